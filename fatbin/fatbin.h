@@ -1,0 +1,100 @@
+// The fat binary: kernel signatures, code images, and the variants that join the two.
+// docs/fatbin.md describes the bytes. This folder needs only libc.
+#ifndef FATBIN_FATBIN_H
+#define FATBIN_FATBIN_H
+
+#include <gpucc/runtime.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  FATBIN_VERSION = 1,
+  // A fat binary at an address with this alignment has its images so aligned too.
+  FATBIN_ALIGNMENT = 16,
+  FATBIN_MAX_ARGUMENT_BYTES = 32764,
+  FATBIN_MAX_ARGUMENT_ALIGNMENT = 128,
+  FATBIN_MAX_PARAMETERS = 1024,
+};
+
+typedef struct {
+  const char *name;
+  const char *type; // as C spells it, for messages
+  uint32_t kind;    // a gpucc_kind
+  uint32_t offset;  // in the argument block
+  uint32_t size;
+} FatbinParameter;
+
+typedef struct {
+  const char *name;
+  uint32_t argument_bytes;
+  uint32_t parameter_count;
+  FatbinParameter *parameters;
+} FatbinKernel;
+
+typedef struct {
+  const char *backend;     // "ptx" or "cpu"
+  const char *processor;   // "sm_90", "x86-64-v3"
+  const char *format;      // "ptx", "cubin" or "elf"
+  uint32_t format_version; // the PTX ISA's version times ten, or CPU_IMAGE_VERSION
+  const char *maths;       // "libdevice" or "libclc"
+  const char *bytes;       // in a fat binary, a zero byte follows them
+  size_t size;
+} FatbinImage;
+
+// A fact about a launch that a variant relies on. No kind is defined yet, and a runtime passes over
+// a variant with a condition that it does not know.
+typedef struct {
+  uint32_t kind;
+  uint32_t subject;
+  uint64_t value;
+} FatbinCondition;
+
+// One way to run one kernel: an entry point in an image.
+typedef struct {
+  uint32_t kernel;
+  uint32_t image;
+  const char *symbol;
+  uint64_t shared_bytes;  // static shared memory, with the padding before the dynamic part
+  uint64_t scratch_bytes; // memory that the runtime lends each running block
+  uint32_t condition_count;
+  FatbinCondition *conditions;
+} FatbinVariant;
+
+typedef struct {
+  uint32_t version; // set by fatbin_read
+  size_t size;      // likewise
+  const char *producer;
+  const char *source;
+  size_t kernel_count, image_count, variant_count;
+  FatbinKernel *kernels;
+  FatbinImage *images;
+  FatbinVariant *variants;
+} Fatbin;
+
+typedef enum {
+  FATBIN_OK,
+  FATBIN_NOT_A_FATBIN,
+  FATBIN_TOO_NEW,
+  FATBIN_TRUNCATED,
+  FATBIN_BAD_CHECKSUM,
+  FATBIN_MALFORMED,
+  FATBIN_OUT_OF_MEMORY,
+} FatbinResult;
+
+// Encodes `fatbin` into `bytes` and returns the size. With null `bytes` it only measures.
+size_t fatbin_write(const Fatbin *fatbin, unsigned char *bytes);
+
+// Decodes and checks the fat binary at the start of `bytes`; what follows it is ignored. Strings
+// and images point into `bytes`. After FATBIN_OK, and only then, call fatbin_release.
+FatbinResult fatbin_read(Fatbin *fatbin, const void *bytes, size_t size);
+void fatbin_release(Fatbin *fatbin);
+
+// Completes the sentence "the file ...".
+const char *fatbin_result_text(FatbinResult result);
+
+// The first place in a program or object where a fat binary seems to start, or null.
+const unsigned char *fatbin_find(const unsigned char *bytes, size_t size);
+
+#endif

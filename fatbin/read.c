@@ -1,0 +1,266 @@
+// Decodes a fat binary. It trusts no count, size or index, even under a good checksum.
+#include "fatbin/fatbin.h"
+#include "fatbin/format.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+// After the first fault, which `result` keeps, every read gives zero or an empty string.
+typedef struct {
+  const unsigned char *bytes;
+  size_t position, end;
+  FatbinResult result;
+} Reader;
+
+static void reject(Reader *reader, FatbinResult result) {
+  if (reader->result == FATBIN_OK) {
+    reader->result = result;
+  }
+}
+
+static const unsigned char *take(Reader *reader, uint64_t size) {
+  if (size > reader->end - reader->position) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+  if (reader->result != FATBIN_OK) {
+    return NULL;
+  }
+  reader->position += size;
+  return reader->bytes + reader->position - size;
+}
+
+static uint64_t number_at(const unsigned char *bytes, size_t width) {
+  uint64_t value = 0;
+  for (size_t i = 0; bytes && i < width; i++) {
+    value |= (uint64_t)bytes[i] << (i * CHAR_BIT);
+  }
+  return value;
+}
+
+static uint32_t take_u32(Reader *reader) {
+  return (uint32_t)number_at(take(reader, sizeof(uint32_t)), sizeof(uint32_t));
+}
+
+static uint64_t take_u64(Reader *reader) {
+  return number_at(take(reader, sizeof(uint64_t)), sizeof(uint64_t));
+}
+
+static const char *take_string(Reader *reader) {
+  const char *start = (const char *)reader->bytes + reader->position;
+  return take(reader, strnlen(start, reader->end - reader->position) + 1) ? start : "";
+}
+
+static void take_padding(Reader *reader) {
+  take(reader, -reader->position % FATBIN_ALIGNMENT);
+}
+
+// Reads a count and allocates that many elements. Each takes a byte of input at least, which bounds
+// the allocation.
+static void *take_list(Reader *reader, uint32_t *count, size_t element_size) {
+  *count = take_u32(reader);
+  if (*count > reader->end - reader->position) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+  void *list = reader->result == FATBIN_OK ? calloc((size_t)*count + 1, element_size) : NULL;
+  if (!list) {
+    reject(reader, FATBIN_OUT_OF_MEMORY);
+    *count = 0;
+  }
+  return list;
+}
+
+// Reads a record's header, steps over the record, and returns a reader for its payload.
+static Reader take_record(Reader *reader, uint32_t *tag) {
+  *tag = take_u32(reader);
+  uint32_t flags = take_u32(reader);
+  uint64_t size = take_u64(reader);
+  size_t start = reader->position;
+  take(reader, size);
+  size_t end = reader->position;
+  take_padding(reader);
+  if ((*tag < RECORD_ORIGIN || *tag > RECORD_VARIANT) && (flags & RECORD_REQUIRED)) {
+    reject(reader, FATBIN_TOO_NEW);
+  }
+  return (Reader){reader->bytes, start, end, reader->result};
+}
+
+static void read_kernel(Reader *reader, FatbinKernel *kernel) {
+  kernel->name = take_string(reader);
+  kernel->argument_bytes = take_u32(reader);
+  kernel->parameters = take_list(reader, &kernel->parameter_count, sizeof(FatbinParameter));
+  if (kernel->argument_bytes > FATBIN_MAX_ARGUMENT_BYTES ||
+      kernel->parameter_count > FATBIN_MAX_PARAMETERS) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    FatbinParameter *parameter = &kernel->parameters[i];
+    parameter->name = take_string(reader);
+    parameter->type = take_string(reader);
+    parameter->kind = take_u32(reader);
+    parameter->offset = take_u32(reader);
+    parameter->size = take_u32(reader);
+    if ((uint64_t)parameter->offset + parameter->size > kernel->argument_bytes) {
+      reject(reader, FATBIN_MALFORMED);
+    }
+  }
+}
+
+static void read_image(Reader *reader, FatbinImage *image) {
+  image->backend = take_string(reader);
+  image->processor = take_string(reader);
+  image->format = take_string(reader);
+  image->format_version = take_u32(reader);
+  image->maths = take_string(reader);
+  image->size = take_u64(reader);
+  take_padding(reader);
+  image->bytes = (const char *)take(reader, image->size);
+  if (*take_string(reader) != '\0') {
+    reject(reader, FATBIN_MALFORMED);
+  }
+}
+
+static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *variant) {
+  variant->kernel = take_u32(reader);
+  variant->image = take_u32(reader);
+  variant->symbol = take_string(reader);
+  variant->shared_bytes = take_u64(reader);
+  variant->scratch_bytes = take_u64(reader);
+  variant->conditions = take_list(reader, &variant->condition_count, sizeof(FatbinCondition));
+  for (uint32_t i = 0; i < variant->condition_count; i++) {
+    variant->conditions[i].kind = take_u32(reader);
+    variant->conditions[i].subject = take_u32(reader);
+    variant->conditions[i].value = take_u64(reader);
+  }
+  if (variant->kernel >= fatbin->kernel_count || variant->image >= fatbin->image_count) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+}
+
+static void read_record(Reader *reader, Fatbin *fatbin) {
+  uint32_t tag = 0;
+  Reader payload = take_record(reader, &tag);
+  switch (tag) {
+  case RECORD_ORIGIN:
+    fatbin->producer = take_string(&payload);
+    fatbin->source = take_string(&payload);
+    break;
+  case RECORD_KERNEL:
+    read_kernel(&payload, &fatbin->kernels[fatbin->kernel_count++]);
+    break;
+  case RECORD_IMAGE:
+    read_image(&payload, &fatbin->images[fatbin->image_count++]);
+    break;
+  case RECORD_VARIANT:
+    read_variant(&payload, fatbin, &fatbin->variants[fatbin->variant_count++]);
+    break;
+  default:
+    break;
+  }
+  reject(reader, payload.result);
+}
+
+// Walks the records once, to give each table room for all of its kind.
+static FatbinResult allocate_tables(Reader reader, Fatbin *fatbin) {
+  size_t kernels = 0;
+  size_t images = 0;
+  size_t variants = 0;
+  while (reader.result == FATBIN_OK && reader.position < reader.end) {
+    uint32_t tag = 0;
+    take_record(&reader, &tag);
+    kernels += tag == RECORD_KERNEL;
+    images += tag == RECORD_IMAGE;
+    variants += tag == RECORD_VARIANT;
+  }
+  fatbin->kernels = calloc(kernels + 1, sizeof(FatbinKernel));
+  fatbin->images = calloc(images + 1, sizeof(FatbinImage));
+  fatbin->variants = calloc(variants + 1, sizeof(FatbinVariant));
+  if (!fatbin->kernels || !fatbin->images || !fatbin->variants) {
+    return FATBIN_OUT_OF_MEMORY;
+  }
+  return reader.result;
+}
+
+static FatbinResult read_header(Fatbin *fatbin, const unsigned char *bytes, size_t size) {
+  if (size < MAGIC_BYTES || memcmp(bytes, FATBIN_MAGIC, MAGIC_BYTES) != 0) {
+    return FATBIN_NOT_A_FATBIN;
+  }
+  if (size < HEADER_BYTES) {
+    return FATBIN_TRUNCATED;
+  }
+  fatbin->version = (uint32_t)number_at(bytes + VERSION_OFFSET, sizeof(uint32_t));
+  fatbin->size = number_at(bytes + SIZE_OFFSET, sizeof(uint64_t));
+  if (fatbin->version > FATBIN_VERSION) {
+    return FATBIN_TOO_NEW;
+  }
+  if (fatbin->version == 0 || fatbin->size < HEADER_BYTES) {
+    return FATBIN_MALFORMED;
+  }
+  if (fatbin->size > size) {
+    return FATBIN_TRUNCATED;
+  }
+  uint64_t checksum = number_at(bytes + CHECKSUM_OFFSET, sizeof(uint32_t));
+  return checksum == fatbin_checksum(bytes, fatbin->size) ? FATBIN_OK : FATBIN_BAD_CHECKSUM;
+}
+
+FatbinResult fatbin_read(Fatbin *fatbin, const void *bytes, size_t size) {
+  *fatbin = (Fatbin){.producer = "", .source = ""};
+  FatbinResult result = read_header(fatbin, bytes, size);
+  if (result != FATBIN_OK) {
+    return result;
+  }
+  Reader reader = {.bytes = bytes, .position = HEADER_BYTES, .end = fatbin->size};
+  reader.result = allocate_tables(reader, fatbin);
+  while (reader.result == FATBIN_OK && reader.position < reader.end) {
+    read_record(&reader, fatbin);
+  }
+  if (reader.result != FATBIN_OK) {
+    fatbin_release(fatbin);
+  }
+  return reader.result;
+}
+
+void fatbin_release(Fatbin *fatbin) {
+  for (size_t i = 0; i < fatbin->kernel_count; i++) {
+    free(fatbin->kernels[i].parameters);
+  }
+  for (size_t i = 0; i < fatbin->variant_count; i++) {
+    free(fatbin->variants[i].conditions);
+  }
+  free(fatbin->kernels);
+  free(fatbin->images);
+  free(fatbin->variants);
+  *fatbin = (Fatbin){0};
+}
+
+const char *fatbin_result_text(FatbinResult result) {
+  static const char *const TEXTS[] = {
+      [FATBIN_OK] = "is a fat binary",
+      [FATBIN_NOT_A_FATBIN] = "is not a gpucc fat binary",
+      [FATBIN_TOO_NEW] = "needs a later version of gpucc than " GPUCC_VERSION,
+      [FATBIN_TRUNCATED] = "is cut short",
+      [FATBIN_BAD_CHECKSUM] = "is damaged: its checksum is wrong",
+      [FATBIN_MALFORMED] = "is damaged: a record is malformed",
+      [FATBIN_OUT_OF_MEMORY] = "cannot be read: out of host memory",
+  };
+  return TEXTS[result];
+}
+
+// Any program with the runtime in it holds the magic number as a constant. What follows that copy
+// is most unlikely to pass for a version and the header's zero padding.
+static bool is_plausible_header(const unsigned char *bytes) {
+  uint64_t version = number_at(bytes + VERSION_OFFSET, sizeof(uint32_t));
+  uint64_t size = number_at(bytes + SIZE_OFFSET, sizeof(uint64_t));
+  uint64_t padding = number_at(bytes + SIZE_OFFSET + sizeof(uint64_t), sizeof(uint64_t));
+  return version > 0 && version <= UCHAR_MAX && size > HEADER_BYTES &&
+         size % FATBIN_ALIGNMENT == 0 && padding == 0;
+}
+
+const unsigned char *fatbin_find(const unsigned char *bytes, size_t size) {
+  for (size_t i = 0; i + HEADER_BYTES <= size; i++) {
+    if (memcmp(bytes + i, FATBIN_MAGIC, MAGIC_BYTES) == 0 && is_plausible_header(bytes + i)) {
+      return bytes + i;
+    }
+  }
+  return NULL;
+}

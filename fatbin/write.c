@@ -1,0 +1,139 @@
+// Encodes a fat binary.
+#include "fatbin/fatbin.h"
+#include "fatbin/format.h"
+
+#include <limits.h>
+#include <string.h>
+
+typedef struct {
+  unsigned char *bytes; // null while measuring
+  size_t size;
+} Writer;
+
+static void set_number(Writer *writer, size_t offset, uint64_t value, size_t width) {
+  for (size_t i = 0; writer->bytes && i < width; i++) {
+    writer->bytes[offset + i] = (unsigned char)(value >> (i * CHAR_BIT));
+  }
+}
+
+static void put_number(Writer *writer, uint64_t value, size_t width) {
+  set_number(writer, writer->size, value, width);
+  writer->size += width;
+}
+
+static void put_u32(Writer *writer, uint32_t value) {
+  put_number(writer, value, sizeof value);
+}
+
+static void put_u64(Writer *writer, uint64_t value) {
+  put_number(writer, value, sizeof value);
+}
+
+static void put_bytes(Writer *writer, const void *bytes, size_t size) {
+  if (writer->bytes) {
+    memcpy(writer->bytes + writer->size, bytes, size);
+  }
+  writer->size += size;
+}
+
+static void put_string(Writer *writer, const char *string) {
+  put_bytes(writer, string, strlen(string) + 1);
+}
+
+static void put_padding(Writer *writer) {
+  while (writer->size % FATBIN_ALIGNMENT != 0) {
+    put_number(writer, 0, 1);
+  }
+}
+
+// Returns where the payload starts, for end_record.
+static size_t begin_record(Writer *writer, RecordTag tag) {
+  put_u32(writer, tag);
+  put_u32(writer, RECORD_REQUIRED);
+  put_u64(writer, 0);
+  return writer->size;
+}
+
+static void end_record(Writer *writer, size_t payload) {
+  set_number(writer, payload - sizeof(uint64_t), writer->size - payload, sizeof(uint64_t));
+  put_padding(writer);
+}
+
+static void put_origin(Writer *writer, const Fatbin *fatbin) {
+  size_t payload = begin_record(writer, RECORD_ORIGIN);
+  put_string(writer, fatbin->producer);
+  put_string(writer, fatbin->source);
+  end_record(writer, payload);
+}
+
+static void put_kernel(Writer *writer, const FatbinKernel *kernel) {
+  size_t payload = begin_record(writer, RECORD_KERNEL);
+  put_string(writer, kernel->name);
+  put_u32(writer, kernel->argument_bytes);
+  put_u32(writer, kernel->parameter_count);
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    const FatbinParameter *parameter = &kernel->parameters[i];
+    put_string(writer, parameter->name);
+    put_string(writer, parameter->type);
+    put_u32(writer, parameter->kind);
+    put_u32(writer, parameter->offset);
+    put_u32(writer, parameter->size);
+  }
+  end_record(writer, payload);
+}
+
+static void put_image(Writer *writer, const FatbinImage *image) {
+  size_t payload = begin_record(writer, RECORD_IMAGE);
+  put_string(writer, image->backend);
+  put_string(writer, image->processor);
+  put_string(writer, image->format);
+  put_u32(writer, image->format_version);
+  put_string(writer, image->maths);
+  put_u64(writer, image->size);
+  put_padding(writer);
+  put_bytes(writer, image->bytes, image->size);
+  put_string(writer, "");
+  end_record(writer, payload);
+}
+
+static void put_variant(Writer *writer, const FatbinVariant *variant) {
+  size_t payload = begin_record(writer, RECORD_VARIANT);
+  put_u32(writer, variant->kernel);
+  put_u32(writer, variant->image);
+  put_string(writer, variant->symbol);
+  put_u64(writer, variant->shared_bytes);
+  put_u64(writer, variant->scratch_bytes);
+  put_u32(writer, variant->condition_count);
+  for (uint32_t i = 0; i < variant->condition_count; i++) {
+    put_u32(writer, variant->conditions[i].kind);
+    put_u32(writer, variant->conditions[i].subject);
+    put_u64(writer, variant->conditions[i].value);
+  }
+  end_record(writer, payload);
+}
+
+size_t fatbin_write(const Fatbin *fatbin, unsigned char *bytes) {
+  Writer writer = {.bytes = bytes};
+  put_bytes(&writer, FATBIN_MAGIC, MAGIC_BYTES);
+  put_u32(&writer, FATBIN_VERSION);
+  put_u32(&writer, 0); // the checksum
+  put_u64(&writer, 0); // the size
+  put_padding(&writer);
+
+  put_origin(&writer, fatbin);
+  for (size_t i = 0; i < fatbin->kernel_count; i++) {
+    put_kernel(&writer, &fatbin->kernels[i]);
+  }
+  for (size_t i = 0; i < fatbin->image_count; i++) {
+    put_image(&writer, &fatbin->images[i]);
+  }
+  for (size_t i = 0; i < fatbin->variant_count; i++) {
+    put_variant(&writer, &fatbin->variants[i]);
+  }
+
+  if (bytes) {
+    set_number(&writer, SIZE_OFFSET, writer.size, sizeof(uint64_t));
+    set_number(&writer, CHECKSUM_OFFSET, fatbin_checksum(bytes, writer.size), sizeof(uint32_t));
+  }
+  return writer.size;
+}
