@@ -1,0 +1,24 @@
+// The record of live allocations, which tells which device an address belongs to.
+#ifndef RUNTIME_ALLOCATIONS_H
+#define RUNTIME_ALLOCATIONS_H
+
+#include "runtime/driver.h"
+
+#include <stdint.h>
+
+typedef struct {
+  Device *device;
+  uintptr_t start;
+  size_t size;
+} Allocation;
+
+// Returns false if the host is out of memory.
+bool allocations_add(Allocation allocation);
+
+// Returns false if another thread has removed it first.
+bool allocations_remove(Allocation allocation);
+
+// Finds the allocation on `device` that holds `address`.
+bool allocations_find(const Device *device, const void *address, Allocation *found);
+
+#endif

@@ -1,0 +1,32 @@
+// Runs kernel code so that a crash in it is a result, not the end of the program.
+#ifndef RUNTIME_CPU_GUARD_H
+#define RUNTIME_CPU_GUARD_H
+
+#include "fatbin/cpu_image.h"
+
+#include <setjmp.h>
+#include <stdbool.h>
+
+enum { SIGNAL_STACK_BYTES = 128 * 1024 };
+
+// One for each thread that runs kernels.
+typedef struct {
+  sigjmp_buf escape;
+  volatile bool is_armed;
+  const char *volatile cause;
+  void *volatile address; // of the bad access, if `has_address`
+  volatile bool has_address;
+  char signal_stack[SIGNAL_STACK_BYTES];
+} Guard;
+
+// Installs the signal handlers, once. They pass on every signal that is not a kernel's.
+bool guard_install(void);
+
+// Gives the calling thread its guard.
+void guard_adopt(Guard *guard);
+
+// Calls `entry`. If it returns false, the guard holds the cause.
+bool guard_run(Guard *guard, CpuEntry *entry, const CpuLaunch *launch, uint64_t first,
+               uint64_t count);
+
+#endif

@@ -1,0 +1,96 @@
+// The part of the CUDA Driver API that the runtime calls, declared here so that building needs no
+// SDK. The names and values are those of cuda.h, and tests/runtime/cuda_header.c compares them.
+#ifndef RUNTIME_CUDA_API_H
+#define RUNTIME_CUDA_API_H
+
+#include <gpucc/runtime.h>
+
+#include <stddef.h>
+
+typedef unsigned CudaResult;
+typedef unsigned long long CudaAddress;
+typedef struct CUctx_st *CudaContext;
+typedef struct CUmod_st *CudaModule;
+typedef struct CUfunc_st *CudaFunction;
+typedef struct CUstream_st *CudaStream;
+
+#define CUDA_CONSTANTS(X)                                                                          \
+  X(CUDA_SUCCESS, 0)                                                                               \
+  X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                   \
+  X(CUDA_ERROR_INVALID_IMAGE, 200)                                                                 \
+  X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                             \
+  X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                       \
+  X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                               \
+  X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                                                       \
+  X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                                \
+  X(CUDA_ERROR_ASSERT, 710)                                                                        \
+  X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                                          \
+  X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715)                                                           \
+  X(CUDA_ERROR_MISALIGNED_ADDRESS, 716)                                                            \
+  X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717)                                                         \
+  X(CUDA_ERROR_INVALID_PC, 718)                                                                    \
+  X(CUDA_ERROR_LAUNCH_FAILED, 719)                                                                 \
+  X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                  \
+  X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                        \
+  X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3)                                                        \
+  X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 4)                                                        \
+  X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                         \
+  X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                                         \
+  X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                                         \
+  X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                  \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                              \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                              \
+  X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                     \
+  X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                    \
+  X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                        \
+  X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                            \
+  X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                    \
+  X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
+
+// Each returns a CudaResult.
+#define CUDA_FUNCTIONS(X)                                                                          \
+  X(cuInit, unsigned)                                                                              \
+  X(cuDriverGetVersion, int *)                                                                     \
+  X(cuGetErrorString, CudaResult, const char **)                                                   \
+  X(cuDeviceGetCount, int *)                                                                       \
+  X(cuDeviceGet, int *, int)                                                                       \
+  X(cuDeviceGetName, char *, int, int)                                                             \
+  X(cuDeviceGetAttribute, int *, unsigned, int)                                                    \
+  X(cuDeviceTotalMem_v2, size_t *, int)                                                            \
+  X(cuDevicePrimaryCtxRetain, CudaContext *, int)                                                  \
+  X(cuCtxGetCurrent, CudaContext *)                                                                \
+  X(cuCtxSetCurrent, CudaContext)                                                                  \
+  X(cuCtxSynchronize, void)                                                                        \
+  X(cuMemGetInfo_v2, size_t *, size_t *)                                                           \
+  X(cuMemAlloc_v2, CudaAddress *, size_t)                                                          \
+  X(cuMemFree_v2, CudaAddress)                                                                     \
+  X(cuMemcpy, CudaAddress, CudaAddress, size_t)                                                    \
+  X(cuStreamSynchronize, CudaStream)                                                               \
+  X(cuModuleLoadDataEx, CudaModule *, const void *, unsigned, unsigned *, void **)                 \
+  X(cuModuleUnload, CudaModule)                                                                    \
+  X(cuModuleGetFunction, CudaFunction *, CudaModule, const char *)                                 \
+  X(cuFuncGetAttribute, int *, unsigned, CudaFunction)                                             \
+  X(cuFuncSetAttribute, CudaFunction, unsigned, int)                                               \
+  X(cuLaunchKernel, CudaFunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,      \
+    unsigned, CudaStream, void **, void **)
+
+#ifndef CUDA_VERSION // cuda.h has its own
+#define CUDA_ENUMERATOR(name, value) name = (value),
+enum { CUDA_CONSTANTS(CUDA_ENUMERATOR) };
+#endif
+
+#define CUDA_MEMBER(name, ...) CudaResult (*(name))(__VA_ARGS__);
+typedef struct {
+  CUDA_FUNCTIONS(CUDA_MEMBER)
+} CudaApi;
+
+// Valid once cuda_open has succeeded.
+extern CudaApi cuda;
+
+// Loads the driver's library and initialises it.
+gpucc_status cuda_open(void);
+
+// The driver's own words for a result.
+const char *cuda_result_text(CudaResult result);
+
+#endif

@@ -1,0 +1,96 @@
+// Switches CUDA contexts, and turns the driver's results into statuses and messages.
+#include "runtime/cuda/context.h"
+
+#include "runtime/devices.h"
+
+CudaResult cuda_enter(const Device *device, CudaContext *displaced) {
+  CudaDevice *state = device->state;
+  *displaced = NULL;
+  CudaContext context = atomic_load_explicit(&state->context, memory_order_acquire);
+  if (!context) {
+    // Threads that race here get the same context, which is never released.
+    CudaResult result = cuda.cuDevicePrimaryCtxRetain(&context, state->handle);
+    if (result != CUDA_SUCCESS) {
+      return result;
+    }
+    atomic_store_explicit(&state->context, context, memory_order_release);
+  }
+
+  CudaContext current = NULL;
+  CudaResult result = cuda.cuCtxGetCurrent(&current);
+  if (result != CUDA_SUCCESS || current == context) {
+    return result;
+  }
+  *displaced = current;
+  return cuda.cuCtxSetCurrent(context);
+}
+
+static bool is_kernel_fault(CudaResult result) {
+  switch (result) {
+  case CUDA_ERROR_ILLEGAL_ADDRESS:
+  case CUDA_ERROR_LAUNCH_TIMEOUT:
+  case CUDA_ERROR_ASSERT:
+  case CUDA_ERROR_HARDWARE_STACK_ERROR:
+  case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+  case CUDA_ERROR_MISALIGNED_ADDRESS:
+  case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+  case CUDA_ERROR_INVALID_PC:
+  case CUDA_ERROR_LAUNCH_FAILED:
+    return true;
+  default:
+    return false;
+  }
+}
+
+static gpucc_status fail_kernel_fault(const Device *device, CudaResult result) {
+  CudaDevice *state = device->state;
+  error_set("%s", "");
+  unsigned suspects = 0;
+  pthread_mutex_lock(&state->lock);
+  for (const CudaKernel *kernel = state->kernels; kernel; kernel = kernel->next) {
+    if (kernel->epoch >= state->oldest_unfinished_epoch) {
+      error_append("%s '%s'", suspects++ > 0 ? " or" : "kernel", kernel->name);
+    }
+  }
+  pthread_mutex_unlock(&state->lock);
+  return FAIL(GPUCC_ERROR_KERNEL_FAULT,
+              "%.700s faulted on " DEVICE_FORMAT
+              ": %s. The driver refuses all further work from this process",
+              suspects > 0 ? gpucc_last_error() : "a kernel", DEVICE_ARGUMENTS(device),
+              cuda_result_text(result));
+}
+
+gpucc_status cuda_leave(const Device *device, CudaContext displaced, CudaResult result) {
+  if (displaced) {
+    cuda.cuCtxSetCurrent(displaced);
+  }
+  if (result == CUDA_SUCCESS) {
+    return GPUCC_OK;
+  }
+  if (is_kernel_fault(result)) {
+    return fail_kernel_fault(device, result);
+  }
+  error_set("%s (CUDA error %u)", cuda_result_text(result), result);
+  switch (result) {
+  case CUDA_ERROR_OUT_OF_MEMORY:
+    return GPUCC_ERROR_OUT_OF_MEMORY;
+  case CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
+    return GPUCC_ERROR_LAUNCH_SIZE;
+  case CUDA_ERROR_INVALID_IMAGE:
+  case CUDA_ERROR_NO_BINARY_FOR_GPU:
+  case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
+    return GPUCC_ERROR_NO_IMAGE;
+  default:
+    return GPUCC_ERROR_SYSTEM;
+  }
+}
+
+CudaResult cuda_wait(const Device *device, bool whole_context) {
+  CudaDevice *state = device->state;
+  uint64_t next_epoch = ++state->epoch;
+  CudaResult result = whole_context ? cuda.cuCtxSynchronize() : cuda.cuStreamSynchronize(NULL);
+  if (result == CUDA_SUCCESS) {
+    state->oldest_unfinished_epoch = next_epoch;
+  }
+  return result;
+}

@@ -1,0 +1,256 @@
+// The driver for NVIDIA GPUs. It works in each device's primary context and on the legacy default
+// stream, so its memory and its order of work are shared with CUDA's own libraries.
+#include "runtime/cuda/context.h"
+#include "runtime/error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { JIT_LOG_BYTES = 512, RANK_OF_CUBINS = 1 << 16 };
+
+static CudaDevice cuda_devices[MAX_DEVICES];
+
+static CudaResult describe(Device *device, CudaDevice *state) {
+  gpucc_device_info *info = &device->info;
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned shared_bytes = 0;
+  const struct {
+    unsigned attribute;
+    unsigned *value;
+  } queries[] = {
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->compute_units},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &info->max_block_threads},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, &info->max_block.x},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, &info->max_block.y},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, &info->max_block.z},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &info->max_grid.x},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &info->max_grid.y},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &info->max_grid.z},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &shared_bytes},
+  };
+  CudaResult result = cuda.cuDeviceGetName(device->name, sizeof device->name, state->handle);
+  for (size_t i = 0; result == CUDA_SUCCESS && i < sizeof queries / sizeof *queries; i++) {
+    result =
+        cuda.cuDeviceGetAttribute((int *)queries[i].value, queries[i].attribute, state->handle);
+  }
+  info->max_shared_bytes = shared_bytes;
+  state->capability = major * 10 + minor;
+  snprintf(device->target, sizeof device->target, "ptx:sm_%u", state->capability);
+  return result == CUDA_SUCCESS ? cuda.cuDeviceTotalMem_v2(&info->memory_bytes, state->handle)
+                                : result;
+}
+
+static gpucc_status open_devices(Device *devices, int room, int *count) {
+  gpucc_status status = cuda_open();
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  CudaResult result = cuda.cuDeviceGetCount(count);
+  *count = *count < room ? *count : room;
+  for (int i = 0; result == CUDA_SUCCESS && i < *count; i++) {
+    CudaDevice *state = &cuda_devices[i];
+    pthread_mutex_init(&state->lock, NULL);
+    state->epoch = state->oldest_unfinished_epoch = 1;
+    devices[i].state = state;
+    result = cuda.cuDeviceGet(&state->handle, i);
+    result = result == CUDA_SUCCESS ? describe(&devices[i], state) : result;
+  }
+  if (result != CUDA_SUCCESS) {
+    return FAIL(GPUCC_ERROR_NO_DEVICE, "the NVIDIA driver cannot list its devices: %s",
+                cuda_result_text(result));
+  }
+  return *count > 0 ? GPUCC_OK : FAIL(GPUCC_ERROR_NO_DEVICE, "the NVIDIA driver finds no GPU");
+}
+
+static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
+  CudaContext displaced = NULL;
+  CudaAddress address = 0;
+  CudaResult result = cuda_enter(device, &displaced);
+  result = result == CUDA_SUCCESS ? cuda.cuMemAlloc_v2(&address, bytes) : result;
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  bool is_full = result == CUDA_ERROR_OUT_OF_MEMORY &&
+                 cuda.cuMemGetInfo_v2(&free_bytes, &total_bytes) == CUDA_SUCCESS;
+  gpucc_status status = cuda_leave(device, displaced, result);
+  memcpy((void *)pointer, &address, sizeof address);
+  return is_full ? FAIL(status, "%zu of its %zu bytes are free", free_bytes, total_bytes) : status;
+}
+
+static gpucc_status release(const Device *device, void *pointer) {
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
+  result = result == CUDA_SUCCESS ? cuda.cuMemFree_v2((uintptr_t)pointer) : result;
+  return cuda_leave(device, displaced, result);
+}
+
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  result = result == CUDA_SUCCESS ? cuda.cuMemcpy((uintptr_t)to, (uintptr_t)from, bytes) : result;
+  // cuMemcpy may return before a copy to the device is done.
+  result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
+  return cuda_leave(device, displaced, result);
+}
+
+static gpucc_status sync_device(const Device *device) {
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  result = result == CUDA_SUCCESS ? cuda_wait(device, true) : result;
+  return cuda_leave(device, displaced, result);
+}
+
+// PTX runs on its own architecture and on all later ones, and a cubin within one major version.
+// A suffix narrows that: "f" to the major version, "a" to the one architecture.
+static unsigned rank_image(const Device *device, const FatbinImage *image) {
+  if (strcmp(image->backend, "ptx") != 0 || strncmp(image->processor, "sm_", 3) != 0) {
+    return 0;
+  }
+  unsigned capability = ((const CudaDevice *)device->state)->capability;
+  char *suffix = NULL;
+  unsigned long wanted = strtoul(image->processor + 3, &suffix, 10);
+  bool is_cubin = strcmp(image->format, "cubin") == 0;
+  if (wanted > capability || (!is_cubin && strcmp(image->format, "ptx") != 0) ||
+      ((is_cubin || *suffix) && wanted / 10 != capability / 10) ||
+      (*suffix == 'a' && wanted != capability)) {
+    return 0;
+  }
+  return (is_cubin ? RANK_OF_CUBINS : 0) + (unsigned)wanted * 2 + (*suffix != '\0');
+}
+
+static gpucc_status load_image(const Device *device, const FatbinImage *image, void **loaded) {
+  char log[JIT_LOG_BYTES] = "";
+  unsigned options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in this array of pointers.
+  void *values[] = {log, (void *)sizeof log};
+  CudaModule module = NULL;
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  if (result == CUDA_SUCCESS) {
+    result = cuda.cuModuleLoadDataEx(&module, image->bytes, 2, options, values);
+  }
+  gpucc_status status = cuda_leave(device, displaced, result);
+  *loaded = status == GPUCC_OK ? module : NULL;
+
+  int version = 0;
+  if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION &&
+      cuda.cuDriverGetVersion(&version) == CUDA_SUCCESS) {
+    return FAIL(status,
+                "its image is PTX ISA %u.%u, which this driver, for CUDA %d.%d, is too old to "
+                "read. Update the NVIDIA driver",
+                image->format_version / 10, image->format_version % 10, version / 1000,
+                version % 1000 / 10);
+  }
+  if (status != GPUCC_OK && status != GPUCC_ERROR_KERNEL_FAULT) {
+    return FAIL(status, "the driver refuses its %s for %s: %s%s%s", image->format, image->processor,
+                gpucc_last_error(), *log ? ": " : "", log);
+  }
+  return status;
+}
+
+static void forget_kernels(CudaDevice *state, CudaModule module) {
+  pthread_mutex_lock(&state->lock);
+  for (CudaKernel **link = &state->kernels; *link;) {
+    CudaKernel *kernel = *link;
+    if (kernel->module == module) {
+      *link = kernel->next;
+      free(kernel);
+    } else {
+      link = &kernel->next;
+    }
+  }
+  pthread_mutex_unlock(&state->lock);
+}
+
+static void unload_image(const Device *device, void *loaded) {
+  CudaContext displaced = NULL;
+  // After a fault the kernels stay on the list, so that later calls can name them.
+  if (cuda_enter(device, &displaced) == CUDA_SUCCESS && cuda_wait(device, false) == CUDA_SUCCESS) {
+    forget_kernels(device->state, loaded);
+    cuda.cuModuleUnload(loaded);
+  }
+  cuda_leave(device, displaced, CUDA_SUCCESS);
+}
+
+static CudaResult prepare_function(const Device *device, CudaFunction handle, Function *function) {
+  int threads = 0;
+  int shared_bytes = 0;
+  CudaResult result =
+      cuda.cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
+  if (result == CUDA_SUCCESS) {
+    result = cuda.cuFuncGetAttribute(&shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, handle);
+  }
+  if (result != CUDA_SUCCESS) {
+    return result;
+  }
+  function->max_block_threads = (unsigned)threads;
+  function->static_shared_bytes = (size_t)shared_bytes;
+  // CUDA asks a program to opt in to more than 48 KiB. Raising the limit costs a launch nothing.
+  return cuda.cuFuncSetAttribute(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                 (int)device->info.max_shared_bytes - shared_bytes);
+}
+
+static gpucc_status load_function(const Device *device, void *loaded, Function *function) {
+  size_t name_bytes = strlen(function->kernel->name) + 1;
+  CudaKernel *kernel = calloc(1, sizeof *kernel + name_bytes);
+  if (!kernel) {
+    return FAIL_HOST_MEMORY();
+  }
+  memcpy(kernel->name, function->kernel->name, name_bytes);
+  kernel->module = loaded;
+
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  if (result == CUDA_SUCCESS) {
+    result = cuda.cuModuleGetFunction(&kernel->function, loaded, function->variant->symbol);
+  }
+  result = result == CUDA_SUCCESS ? prepare_function(device, kernel->function, function) : result;
+  gpucc_status status = cuda_leave(device, displaced, result);
+  if (status != GPUCC_OK) {
+    free(kernel);
+    return status;
+  }
+
+  CudaDevice *state = device->state;
+  pthread_mutex_lock(&state->lock);
+  kernel->next = state->kernels;
+  state->kernels = kernel;
+  pthread_mutex_unlock(&state->lock);
+  function->state = kernel;
+  return GPUCC_OK;
+}
+
+static gpucc_status launch(const Device *device, const Function *function,
+                           const gpucc_config *config, const void *const *arguments) {
+  CudaKernel *kernel = function->state;
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  if (result == CUDA_SUCCESS) {
+    result = cuda.cuLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
+                                 config->block.x, config->block.y, config->block.z,
+                                 (unsigned)config->shared_bytes, NULL, (void **)arguments, NULL);
+  }
+  if (result == CUDA_SUCCESS) {
+    CudaDevice *state = device->state;
+    atomic_store_explicit(&kernel->epoch, state->epoch, memory_order_relaxed);
+  }
+  return cuda_leave(device, displaced, result);
+}
+
+const Driver CUDA_DRIVER = {
+    .name = "cuda",
+    .open = open_devices,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .sync = sync_device,
+    .rank_image = rank_image,
+    .load_image = load_image,
+    .unload_image = unload_image,
+    .load_function = load_function,
+    .launch = launch,
+};

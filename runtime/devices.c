@@ -1,0 +1,136 @@
+// Opens the drivers that GPUCC_BACKEND allows, lists their devices, and keeps each thread's choice.
+#include "runtime/devices.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// GPUs come before the CPU.
+static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &CPU_DRIVER};
+enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0] };
+
+static pthread_once_t opened = PTHREAD_ONCE_INIT;
+static DriverReport reports[DRIVER_COUNT];
+static Device devices[MAX_DEVICES];
+static int device_count;
+static char why_no_device[ERROR_BYTES];
+static _Thread_local int current_index;
+
+// The runtime starts threads and installs signal handlers, so its code must outlive a dlclose of
+// the plug-in that it was linked into.
+static void pin_this_library(void) {
+  Dl_info library;
+  if (dladdr(&opened, &library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) {
+    dlerror(); // It is the main program.
+  }
+}
+
+static void open_driver(DriverReport *report, int room) {
+  Device *first = &devices[device_count];
+  if (report->driver->open(first, room, &report->device_count) != GPUCC_OK) {
+    report->device_count = 0;
+    snprintf(report->absence, sizeof report->absence, "%s", gpucc_last_error());
+  }
+  for (Device *device = first; device < first + report->device_count; device++) {
+    device->driver = report->driver;
+    device->index = device_count++;
+    device->info.name = device->name;
+    device->info.backend = report->driver->name;
+    device->info.target = device->target;
+  }
+}
+
+static void explain_empty_list(const char *wanted) {
+  error_set("GPUCC_BACKEND=%s names no back end of this runtime, which has", wanted);
+  for (int i = 0; i < DRIVER_COUNT; i++) {
+    error_append("%s %s", i > 0 ? "," : ":", DRIVERS[i]->name);
+  }
+  for (int i = 0; i < DRIVER_COUNT; i++) {
+    if (strcmp(wanted, DRIVERS[i]->name) == 0) {
+      error_set("GPUCC_BACKEND=%s leaves no device: %s", wanted, reports[i].absence);
+    }
+  }
+  snprintf(why_no_device, sizeof why_no_device, "%s", gpucc_last_error());
+}
+
+static void open_drivers(void) {
+  pin_this_library();
+  const char *wanted = getenv("GPUCC_BACKEND");
+  wanted = wanted ? wanted : "";
+  for (int i = 0; i < DRIVER_COUNT; i++) {
+    reports[i].driver = DRIVERS[i];
+    if (*wanted == '\0' || strcmp(wanted, DRIVERS[i]->name) == 0) {
+      int drivers_after = DRIVER_COUNT - 1 - i;
+      open_driver(&reports[i], MAX_DEVICES - device_count - drivers_after);
+    } else {
+      snprintf(reports[i].absence, sizeof reports[i].absence, "GPUCC_BACKEND=%s excludes it",
+               wanted);
+    }
+  }
+  if (device_count == 0) {
+    explain_empty_list(wanted);
+  }
+  error_set("%s", ""); // A missing driver is not a failure of the call that came here.
+}
+
+const DriverReport *driver_reports(size_t *count) {
+  pthread_once(&opened, open_drivers);
+  *count = DRIVER_COUNT;
+  return reports;
+}
+
+int gpucc_device_count(void) {
+  pthread_once(&opened, open_drivers);
+  if (device_count == 0) {
+    error_set("%s", why_no_device);
+  }
+  return device_count;
+}
+
+gpucc_status device_at(int index, Device **device) {
+  int count = gpucc_device_count();
+  if (count == 0) {
+    return GPUCC_ERROR_NO_DEVICE;
+  }
+  if (index < 0 || index >= count) {
+    return FAIL(GPUCC_ERROR_NO_DEVICE, "there is no device %d: the devices are 0 to %d", index,
+                count - 1);
+  }
+  *device = &devices[index];
+  return GPUCC_OK;
+}
+
+gpucc_status device_current(Device **device) {
+  return device_at(current_index, device);
+}
+
+gpucc_status gpucc_set_device(int index) {
+  Device *device = NULL;
+  gpucc_status status = device_at(index, &device);
+  if (status == GPUCC_OK) {
+    current_index = index;
+  }
+  return status;
+}
+
+int gpucc_get_device(void) {
+  return current_index;
+}
+
+gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info) {
+  if (!info) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_get_device_info: the result pointer is null");
+  }
+  Device *device = NULL;
+  gpucc_status status = device_at(index, &device);
+  *info = status == GPUCC_OK ? &device->info : NULL;
+  return status;
+}
+
+gpucc_status gpucc_sync(void) {
+  Device *device = NULL;
+  gpucc_status status = device_current(&device);
+  return status == GPUCC_OK ? device->driver->sync(device) : status;
+}

@@ -1,0 +1,24 @@
+// The list of devices, which is made on first use and never changes.
+#ifndef RUNTIME_DEVICES_H
+#define RUNTIME_DEVICES_H
+
+#include "runtime/driver.h"
+#include "runtime/error.h"
+
+typedef struct {
+  const Driver *driver;
+  int device_count;
+  char absence[ERROR_BYTES]; // why it has no device
+} DriverReport;
+
+gpucc_status device_at(int index, Device **device);
+gpucc_status device_current(Device **device);
+
+// What each driver found, in the order of the device list.
+const DriverReport *driver_reports(size_t *count);
+
+// The arguments for DEVICE_FORMAT in a message.
+#define DEVICE_FORMAT "device %d (%s)"
+#define DEVICE_ARGUMENTS(device) (device)->index, (device)->name
+
+#endif

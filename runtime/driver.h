@@ -1,0 +1,65 @@
+// The table of functions behind which each driver stands. Shared code checks every request against
+// the device's limits before a driver sees it. A function that fails sets the error message.
+#ifndef RUNTIME_DRIVER_H
+#define RUNTIME_DRIVER_H
+
+#include "fatbin/fatbin.h"
+
+#include <gpucc/runtime.h>
+
+#include <stdbool.h>
+
+enum { MAX_DEVICES = 64, DEVICE_NAME_BYTES = 128, ALLOCATION_ALIGNMENT = 256 };
+
+typedef struct Driver Driver;
+
+typedef struct {
+  const Driver *driver;
+  int index;
+  gpucc_device_info info;
+  char name[DEVICE_NAME_BYTES];   // info.name
+  char target[DEVICE_NAME_BYTES]; // info.target
+  void *state;                    // the driver's
+} Device;
+
+// One variant of one kernel, ready to launch on one device.
+typedef struct {
+  const FatbinKernel *kernel;
+  const FatbinVariant *variant;
+  unsigned max_block_threads;
+  size_t static_shared_bytes;
+  void *state; // the driver's
+} Function;
+
+struct Driver {
+  const char *name;
+  bool uses_host_memory;
+
+  // Fills in `name`, `target`, `state` and the limits of up to `room` devices. Failure means that
+  // the machine has none, and the message says why.
+  gpucc_status (*open)(Device *devices, int room, int *count);
+
+  gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
+  // Waits for earlier work first. A fault in that work stays to be reported.
+  gpucc_status (*release)(const Device *device, void *pointer);
+  // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
+  gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes);
+  gpucc_status (*sync)(const Device *device);
+
+  // 0 if the device cannot run the image. Images with higher ranks are tried first.
+  unsigned (*rank_image)(const Device *device, const FatbinImage *image);
+  gpucc_status (*load_image)(const Device *device, const FatbinImage *image, void **loaded);
+  // Waits for earlier work, then releases the image and the functions loaded from it.
+  void (*unload_image)(const Device *device, void *loaded);
+  // Sets the function's `state`, and corrects its limits if the driver knows better.
+  gpucc_status (*load_function)(const Device *device, void *loaded, Function *function);
+
+  // Queues a launch whose dimensions are all at least 1. It copies the arguments.
+  gpucc_status (*launch)(const Device *device, const Function *function, const gpucc_config *config,
+                         const void *const *arguments);
+};
+
+extern const Driver CUDA_DRIVER;
+extern const Driver CPU_DRIVER;
+
+#endif

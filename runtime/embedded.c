@@ -1,0 +1,59 @@
+// Launches from a fat binary that is linked into the program.
+#include "runtime/error.h"
+#include "runtime/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Nothing tells the runtime when a plug-in is closed, so these modules are never released. One that
+// is opened again at the same address gets its module back.
+typedef struct Known {
+  struct Known *next;
+  const gpucc_embedded *address;
+  Module *module;
+} Known;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Known *all_known;
+
+static gpucc_status find_or_create(const gpucc_embedded *embedded, Module **module) {
+  for (const Known *known = all_known; known; known = known->next) {
+    if (known->address == embedded && known->module->fatbin.size == embedded->size &&
+        memcmp(known->module->bytes, embedded->bytes, embedded->size) == 0) {
+      *module = known->module;
+      return GPUCC_OK;
+    }
+  }
+
+  Known *known = malloc(sizeof *known);
+  if (!known) {
+    return FAIL_HOST_MEMORY();
+  }
+  gpucc_status status =
+      module_create(module, embedded->bytes, embedded->size, "a fat binary in this program");
+  if (status != GPUCC_OK) {
+    free(known);
+    return status;
+  }
+  *known = (Known){all_known, embedded, *module};
+  all_known = known;
+  return GPUCC_OK;
+}
+
+gpucc_status gpucc_launch_embedded(gpucc_embedded *fatbin, unsigned kernel,
+                                   const gpucc_config *config, const void *const *arguments) {
+  Module *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
+  if (!module) {
+    pthread_mutex_lock(&lock);
+    gpucc_status status = find_or_create(fatbin, &module);
+    pthread_mutex_unlock(&lock);
+    if (status != GPUCC_OK) {
+      return status;
+    }
+    __atomic_store_n(&fatbin->state, module, __ATOMIC_RELEASE);
+  }
+  if (kernel >= module->fatbin.kernel_count) {
+    return FAIL(GPUCC_ERROR_NO_KERNEL, "%s has no kernel number %u", module->fatbin.source, kernel);
+  }
+  return launch_kernel(module, kernel, config, arguments);
+}

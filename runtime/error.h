@@ -1,0 +1,20 @@
+// The calling thread's error message.
+#ifndef RUNTIME_ERROR_H
+#define RUNTIME_ERROR_H
+
+#include <gpucc/runtime.h>
+
+enum { ERROR_BYTES = 1024 };
+
+// Replaces the message. The arguments may include gpucc_last_error(), to give it a context.
+__attribute__((format(printf, 1, 2))) void error_set(const char *format, ...);
+
+// Adds to the end of the message.
+__attribute__((format(printf, 1, 2))) void error_append(const char *format, ...);
+
+// Sets the message and gives `status`.
+#define FAIL(status, ...) (error_set(__VA_ARGS__), (status))
+
+#define FAIL_HOST_MEMORY() FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "out of host memory")
+
+#endif

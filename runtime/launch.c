@@ -1,0 +1,119 @@
+// Makes launch configurations, checks them against a device's limits, and hands them to its driver.
+#include "runtime/launch.h"
+
+#include "runtime/devices.h"
+
+#include <limits.h>
+
+// A count that does not fit becomes one that no device accepts, rather than a small one.
+static unsigned blocks_to_cover(size_t extent, unsigned block) {
+  block = block > 0 ? block : 1;
+  size_t blocks = extent / block + (extent % block != 0);
+  return blocks < UINT_MAX ? (unsigned)blocks : UINT_MAX;
+}
+
+gpucc_config gpucc_cover_3d(size_t width, size_t height, size_t depth, unsigned block_x,
+                            unsigned block_y, unsigned block_z) {
+  gpucc_config config = {.block = {block_x, block_y, block_z}};
+  if (width > 0 && height > 0 && depth > 0) {
+    config.grid.x = blocks_to_cover(width, block_x);
+    config.grid.y = blocks_to_cover(height, block_y);
+    config.grid.z = blocks_to_cover(depth, block_z);
+  }
+  return config;
+}
+
+gpucc_config gpucc_cover_2d(size_t width, size_t height, unsigned block_x, unsigned block_y) {
+  return gpucc_cover_3d(width, height, 1, block_x, block_y, 1);
+}
+
+gpucc_config gpucc_cover_1d(size_t width, unsigned block_x) {
+  return gpucc_cover_3d(width, 1, 1, block_x, 1, 1);
+}
+
+static gpucc_dim3 with_defaults(gpucc_dim3 size) {
+  return (gpucc_dim3){size.x, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1};
+}
+
+static gpucc_status check_form(const gpucc_config *config) {
+  if (config->block.x == 0) {
+    return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                "block.x is 0. A config needs both a grid and a block, as in {.grid = {blocks}, "
+                ".block = {256}}; gpucc_cover_1d(n, 256) makes one with a thread for each of n "
+                "elements");
+  }
+  if (config->stream || config->flags || config->next) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "the config's stream, flags and next must be zero");
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status check_dimensions(const char *name, gpucc_dim3 size, gpucc_dim3 limit) {
+  const unsigned sizes[] = {size.x, size.y, size.z};
+  const unsigned limits[] = {limit.x, limit.y, limit.z};
+  for (int axis = 0; axis < 3; axis++) {
+    if (sizes[axis] > limits[axis]) {
+      return FAIL(GPUCC_ERROR_LAUNCH_SIZE, "%s.%c is %u, and the limit is %u", name, "xyz"[axis],
+                  sizes[axis], limits[axis]);
+    }
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status check_limits(const gpucc_device_info *device, const Function *function,
+                                 const gpucc_config *config) {
+  gpucc_dim3 block = config->block;
+  if (check_dimensions("block", block, device->max_block) != GPUCC_OK ||
+      check_dimensions("grid", config->grid, device->max_grid) != GPUCC_OK) {
+    return GPUCC_ERROR_LAUNCH_SIZE;
+  }
+  unsigned threads = block.x * block.y * block.z;
+  if (threads > function->max_block_threads) {
+    bool is_the_kernels = function->max_block_threads < device->max_block_threads;
+    return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                "a block of %ux%ux%u has %u threads, and the limit is %u%s", block.x, block.y,
+                block.z, threads, function->max_block_threads,
+                is_the_kernels ? " for a kernel with this many registers" : "");
+  }
+  if (function->static_shared_bytes > device->max_shared_bytes ||
+      config->shared_bytes > device->max_shared_bytes - function->static_shared_bytes) {
+    return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                "it needs %zu static and %zu dynamic bytes of shared memory, and the limit for "
+                "their sum is %zu",
+                function->static_shared_bytes, config->shared_bytes, device->max_shared_bytes);
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpucc_config config,
+                              const void *const *arguments) {
+  gpucc_status status = check_form(&config);
+  if (status != GPUCC_OK || config.grid.x == 0) {
+    return status;
+  }
+  config.grid = with_defaults(config.grid);
+  config.block = with_defaults(config.block);
+
+  const Function *function = NULL;
+  status = module_function(module, device, kernel, &function);
+  if (status == GPUCC_OK) {
+    status = check_limits(&device->info, function, &config);
+  }
+  return status == GPUCC_OK ? device->driver->launch(device, function, &config, arguments) : status;
+}
+
+gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,
+                           const void *const *arguments) {
+  const char *name = module->fatbin.kernels[kernel].name;
+  Device *device = NULL;
+  gpucc_status status = device_current(&device);
+  if (status != GPUCC_OK) {
+    return FAIL(status, "cannot launch kernel '%s': %s", name, gpucc_last_error());
+  }
+  status = launch_on(device, module, kernel, *config, arguments);
+  if (status != GPUCC_OK) {
+    return FAIL(status, "cannot launch kernel '%s' on " DEVICE_FORMAT ": %s", name,
+                DEVICE_ARGUMENTS(device), gpucc_last_error());
+  }
+  return GPUCC_OK;
+}

@@ -1,0 +1,216 @@
+// Fat binaries that the program loads while it runs: their handles, and launches by name.
+#include "runtime/error.h"
+#include "runtime/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Handle {
+  struct Handle *next;
+  unsigned long long id;
+  Module *module;
+  unsigned users; // the list, and each launch under way
+} Handle;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Handle *handles;
+static unsigned long long last_id;
+
+static gpucc_status load(gpucc_module *module, const void *bytes, size_t size,
+                         const char *description) {
+  Handle *handle = calloc(1, sizeof *handle);
+  if (!handle) {
+    return FAIL_HOST_MEMORY();
+  }
+  gpucc_status status = module_create(&handle->module, bytes, size, description);
+  if (status != GPUCC_OK) {
+    free(handle);
+    return status;
+  }
+  pthread_mutex_lock(&lock);
+  module->id = handle->id = ++last_id;
+  handle->users = 1;
+  handle->next = handles;
+  handles = handle;
+  pthread_mutex_unlock(&lock);
+  return GPUCC_OK;
+}
+
+gpucc_status gpucc_module_load(gpucc_module *module, const void *bytes, size_t size) {
+  if (!module || !bytes) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_module_load: a pointer is null");
+  }
+  module->id = 0;
+  return load(module, bytes, size, "the memory given to gpucc_module_load");
+}
+
+static gpucc_status load_descriptor(gpucc_module *module, int descriptor, const char *description) {
+  struct stat file;
+  if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode)) {
+    return FAIL(GPUCC_ERROR_SYSTEM, "%s is not a regular file", description);
+  }
+  size_t size = (size_t)file.st_size;
+  if (size == 0) {
+    return load(module, "", 0, description);
+  }
+  void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (bytes == MAP_FAILED) {
+    return FAIL(GPUCC_ERROR_SYSTEM, "cannot read %s: %s", description, strerror(errno));
+  }
+  gpucc_status status = load(module, bytes, size, description);
+  munmap(bytes, size);
+  return status;
+}
+
+gpucc_status gpucc_module_load_file(gpucc_module *module, const char *path) {
+  if (!module || !path) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_module_load_file: a pointer is null");
+  }
+  module->id = 0;
+  char description[ERROR_BYTES / 2];
+  snprintf(description, sizeof description, "'%s'", path);
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) {
+    return FAIL(GPUCC_ERROR_SYSTEM, "cannot open %s: %s", description, strerror(errno));
+  }
+  gpucc_status status = load_descriptor(module, descriptor, description);
+  close(descriptor);
+  return status;
+}
+
+// Gives the caller a use of the handle: a new one, or with `unlink` the list's own.
+static Handle *acquire(gpucc_module module, bool unlink) {
+  pthread_mutex_lock(&lock);
+  Handle **link = &handles;
+  while (*link && (*link)->id != module.id) {
+    link = &(*link)->next;
+  }
+  Handle *handle = *link;
+  if (!handle) {
+    error_set("the module is not loaded, or has been unloaded");
+  } else if (unlink) {
+    *link = handle->next;
+  } else {
+    handle->users++;
+  }
+  pthread_mutex_unlock(&lock);
+  return handle;
+}
+
+static void release(Handle *handle) {
+  pthread_mutex_lock(&lock);
+  bool was_last = --handle->users == 0;
+  pthread_mutex_unlock(&lock);
+  if (was_last) {
+    module_destroy(handle->module);
+    free(handle);
+  }
+}
+
+gpucc_status gpucc_module_unload(gpucc_module module) {
+  Handle *handle = acquire(module, true);
+  if (!handle) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_module_unload: %s", gpucc_last_error());
+  }
+  release(handle);
+  return GPUCC_OK;
+}
+
+static const char *kind_text(unsigned kind) {
+  switch (kind) {
+  case GPUCC_KIND_INTEGER:
+    return "an integer";
+  case GPUCC_KIND_FLOAT:
+    return "a floating-point number";
+  case GPUCC_KIND_POINTER:
+    return "a pointer";
+  case GPUCC_KIND_AGGREGATE:
+    return "an aggregate";
+  default:
+    return "a value of no known kind";
+  }
+}
+
+static gpucc_status fail_argument_count(const FatbinKernel *kernel, size_t count) {
+  error_set("kernel '%s' was given %zu arguments, and takes %u: (", kernel->name, count,
+            kernel->parameter_count);
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    error_append("%s%s", i > 0 ? ", " : "", kernel->parameters[i].type);
+  }
+  error_append(")");
+  return GPUCC_ERROR_SIGNATURE;
+}
+
+static gpucc_status check_argument(const FatbinKernel *kernel, size_t index,
+                                   const gpucc_argument *argument) {
+  const FatbinParameter *parameter = &kernel->parameters[index];
+  if (argument->kind != parameter->kind || argument->size != parameter->size) {
+    return FAIL(GPUCC_ERROR_SIGNATURE,
+                "argument %zu of kernel '%s' is %s of %zu bytes, but parameter '%s' has type '%s', "
+                "%s of %u bytes",
+                index + 1, kernel->name, kind_text(argument->kind), argument->size, parameter->name,
+                parameter->type, kind_text(parameter->kind), parameter->size);
+  }
+  if (!argument->value) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "argument %zu of kernel '%s' has a null `value`, which must be its address",
+                index + 1, kernel->name);
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status check_and_launch(Module *module, size_t index, const gpucc_config *config,
+                                     const gpucc_argument *arguments, size_t count) {
+  const FatbinKernel *kernel = &module->fatbin.kernels[index];
+  if (count != kernel->parameter_count) {
+    return fail_argument_count(kernel, count);
+  }
+  const void *addresses[FATBIN_MAX_PARAMETERS];
+  for (size_t i = 0; i < count; i++) {
+    gpucc_status status = check_argument(kernel, i, &arguments[i]);
+    if (status != GPUCC_OK) {
+      return status;
+    }
+    addresses[i] = arguments[i].value;
+  }
+  return launch_kernel(module, index, config, addresses);
+}
+
+static gpucc_status find_kernel(const Fatbin *fatbin, const char *name, size_t *index) {
+  for (*index = 0; *index < fatbin->kernel_count; ++*index) {
+    if (strcmp(fatbin->kernels[*index].name, name) == 0) {
+      return GPUCC_OK;
+    }
+  }
+  error_set("%s has no kernel '%s'; it has%s", fatbin->source, name,
+            fatbin->kernel_count > 0 ? "" : " none");
+  for (size_t i = 0; i < fatbin->kernel_count; i++) {
+    error_append("%s %s", i > 0 ? "," : "", fatbin->kernels[i].name);
+  }
+  return GPUCC_ERROR_NO_KERNEL;
+}
+
+gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpucc_config config,
+                          const gpucc_argument *arguments, size_t count) {
+  if (!kernel || (!arguments && count > 0)) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_launch: a pointer is null");
+  }
+  Handle *handle = acquire(module, false);
+  if (!handle) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "cannot launch kernel '%s': %s", kernel,
+                gpucc_last_error());
+  }
+  size_t index = 0;
+  gpucc_status status = find_kernel(&handle->module->fatbin, kernel, &index);
+  if (status == GPUCC_OK) {
+    status = check_and_launch(handle->module, index, &config, arguments, count);
+  }
+  release(handle);
+  return status;
+}

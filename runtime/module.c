@@ -1,0 +1,174 @@
+// Chooses an image for each kernel and device, and loads it at the first launch.
+#include "runtime/module.h"
+
+#include "runtime/devices.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static gpucc_status read_copy(Module *module, const void *bytes, size_t size,
+                              const char *description) {
+  _Static_assert(_Alignof(max_align_t) >= FATBIN_ALIGNMENT, "malloc aligns the images");
+  module->bytes = malloc(size > 0 ? size : 1);
+  if (!module->bytes) {
+    return FAIL_HOST_MEMORY();
+  }
+  memcpy(module->bytes, bytes, size);
+  FatbinResult result = fatbin_read(&module->fatbin, module->bytes, size);
+  if (result != FATBIN_OK) {
+    return FAIL(result == FATBIN_OUT_OF_MEMORY ? GPUCC_ERROR_OUT_OF_MEMORY : GPUCC_ERROR_BAD_FATBIN,
+                "%s %s", description, fatbin_result_text(result));
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status allocate_tables(Module *module) {
+  size_t devices = (size_t)gpucc_device_count();
+  module->images = (void **)calloc(devices * module->fatbin.image_count + 1, sizeof(void *));
+  module->functions = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->functions);
+  if (!module->images || !module->functions) {
+    return FAIL_HOST_MEMORY();
+  }
+  module->device_count = (int)devices;
+  return GPUCC_OK;
+}
+
+gpucc_status module_create(Module **module, const void *bytes, size_t size,
+                           const char *description) {
+  Module *created = calloc(1, sizeof *created);
+  if (!created) {
+    return FAIL_HOST_MEMORY();
+  }
+  pthread_mutex_init(&created->loading, NULL);
+  gpucc_status status = read_copy(created, bytes, size, description);
+  if (status == GPUCC_OK) {
+    status = allocate_tables(created);
+  }
+  if (status != GPUCC_OK) {
+    module_destroy(created);
+    return status;
+  }
+  *module = created;
+  return GPUCC_OK;
+}
+
+static void **image_slot(const Module *module, const Device *device, size_t image) {
+  return &module->images[(size_t)device->index * module->fatbin.image_count + image];
+}
+
+static _Atomic(Function *) *function_slot(const Module *module, const Device *device,
+                                          size_t kernel) {
+  return &module->functions[(size_t)device->index * module->fatbin.kernel_count + kernel];
+}
+
+void module_destroy(Module *module) {
+  Device *device = NULL;
+  for (int i = 0; i < module->device_count && device_at(i, &device) == GPUCC_OK; i++) {
+    for (size_t image = 0; image < module->fatbin.image_count; image++) {
+      if (*image_slot(module, device, image)) {
+        device->driver->unload_image(device, *image_slot(module, device, image));
+      }
+    }
+    for (size_t kernel = 0; kernel < module->fatbin.kernel_count; kernel++) {
+      free(*function_slot(module, device, kernel));
+    }
+  }
+  free((void *)module->images);
+  free(module->functions);
+  fatbin_release(&module->fatbin);
+  free(module->bytes);
+  pthread_mutex_destroy(&module->loading);
+  free(module);
+}
+
+// The best variant that needs no condition, among the images of a rank under `limit`. It lowers
+// `limit` to that rank, so that the next call gives the next best.
+static const FatbinVariant *next_variant(const Fatbin *fatbin, const Device *device, size_t kernel,
+                                         unsigned *limit) {
+  const FatbinVariant *best = NULL;
+  unsigned best_rank = 0;
+  for (size_t i = 0; i < fatbin->variant_count; i++) {
+    const FatbinVariant *variant = &fatbin->variants[i];
+    if (variant->kernel != kernel || variant->condition_count > 0) {
+      continue;
+    }
+    unsigned rank = device->driver->rank_image(device, &fatbin->images[variant->image]);
+    if (rank > best_rank && rank < *limit) {
+      best = variant;
+      best_rank = rank;
+    }
+  }
+  *limit = best_rank;
+  return best;
+}
+
+static gpucc_status fail_no_image(const Fatbin *fatbin, const Device *device, size_t kernel) {
+  error_set("it has no image for this device; it has");
+  size_t listed = 0;
+  for (size_t i = 0; i < fatbin->variant_count; i++) {
+    const FatbinVariant *variant = &fatbin->variants[i];
+    const FatbinImage *image = &fatbin->images[variant->image];
+    if (variant->kernel == kernel && variant->condition_count == 0) {
+      error_append("%s %s:%s (%s)", listed++ > 0 ? "," : "", image->backend, image->processor,
+                   image->format);
+    }
+  }
+  error_append("%s. Add %s to --target when you compile %s", listed > 0 ? "" : " none",
+               device->target, fatbin->source);
+  return GPUCC_ERROR_NO_IMAGE;
+}
+
+static gpucc_status load_variant(Module *module, Device *device, const FatbinVariant *variant,
+                                 Function *function) {
+  void **image = image_slot(module, device, variant->image);
+  if (!*image) {
+    gpucc_status status =
+        device->driver->load_image(device, &module->fatbin.images[variant->image], image);
+    if (status != GPUCC_OK) {
+      return status;
+    }
+  }
+  *function = (Function){
+      .kernel = &module->fatbin.kernels[variant->kernel],
+      .variant = variant,
+      .max_block_threads = device->info.max_block_threads,
+      .static_shared_bytes = variant->shared_bytes,
+  };
+  return device->driver->load_function(device, *image, function);
+}
+
+static gpucc_status load_best_variant(Module *module, Device *device, size_t kernel) {
+  Function *function = malloc(sizeof *function);
+  if (!function) {
+    return FAIL_HOST_MEMORY();
+  }
+  unsigned limit = ~0U;
+  const FatbinVariant *variant = next_variant(&module->fatbin, device, kernel, &limit);
+  gpucc_status status =
+      variant ? GPUCC_ERROR_NO_IMAGE : fail_no_image(&module->fatbin, device, kernel);
+  // A driver may refuse an image that suits the device, such as a cubin from a newer toolkit.
+  while (variant && status == GPUCC_ERROR_NO_IMAGE) {
+    status = load_variant(module, device, variant, function);
+    variant = next_variant(&module->fatbin, device, kernel, &limit);
+  }
+  if (status != GPUCC_OK) {
+    free(function);
+    return status;
+  }
+  atomic_store_explicit(function_slot(module, device, kernel), function, memory_order_release);
+  return GPUCC_OK;
+}
+
+gpucc_status module_function(Module *module, Device *device, size_t kernel,
+                             const Function **function) {
+  _Atomic(Function *) *slot = function_slot(module, device, kernel);
+  *function = atomic_load_explicit(slot, memory_order_acquire);
+  if (*function) {
+    return GPUCC_OK;
+  }
+  pthread_mutex_lock(&module->loading);
+  gpucc_status status = *slot ? GPUCC_OK : load_best_variant(module, device, kernel);
+  pthread_mutex_unlock(&module->loading);
+  *function = *slot;
+  return status;
+}
