@@ -1,0 +1,81 @@
+// The language calls "gpucc.sinf". A program that declares `sinf` itself calls that, and
+// `__builtin_sinf` becomes "llvm.sin.f32". This pass makes them all one.
+#include "frontend/passes.h"
+#include "ir/builtins.h"
+
+// The builtin that an undefined function stands for, or null.
+static const Builtin *maths_builtin_of(LLVMValueRef function) {
+  const char *name = name_of(function);
+  const char *intrinsic = after_prefix(name, "llvm.");
+  if (intrinsic && (ends_with(name, ".f32") || ends_with(name, ".f64"))) {
+    name = format("%s%s", split(intrinsic, '.').items[0], ends_with(name, ".f32") ? "f" : "");
+  }
+  const Builtin *builtin = builtin_of_function(function);
+  builtin = builtin ? builtin : builtin_named(name);
+  bool matches = builtin && builtin->effect == EFFECT_MATHS &&
+                 builtin_type(builtin) == LLVMGlobalGetValueType(function);
+  return matches ? builtin : NULL;
+}
+
+// Builtins and intrinsics have no addresses, so `apply(sqrtf, x)` needs a function around one.
+static LLVMValueRef wrap(LLVMValueRef builtin, const char *name) {
+  LLVMValueRef wrapper = add_internal_function(
+      LLVMGetGlobalParent(builtin), format("%s.wrapper", name), LLVMGlobalGetValueType(builtin));
+  add_attribute(wrapper, "alwaysinline");
+  LLVMValueRef *parameters = NEW(LLVMValueRef, LLVMCountParams(wrapper));
+  LLVMGetParams(wrapper, parameters);
+  LLVMBuilderRef builder = build_at_end(LLVMAppendBasicBlockInContext(llvm_context(), wrapper, ""));
+  LLVMBuildRet(builder, build_call(builder, builtin, parameters));
+  return wrapper;
+}
+
+static void bind_maths(LLVMValueRef function, const Builtin *builtin) {
+  LLVMModuleRef module = LLVMGetGlobalParent(function);
+  if (starts_with(name_of(function), "llvm.") && builtin->intrinsic) {
+    return;
+  }
+  if (!starts_with(name_of(function), "llvm.")) {
+    rename_value(function, ""); // It may hold the builtin's name.
+  }
+  LLVMValueRef bound = builtin_declare(module, builtin);
+  FOR_EACH_USE (use, function) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if (direct_callee(call) == function) {
+      LLVMSetOperand(call, operand_count(call) - 1, bound);
+    }
+  }
+  if (LLVMGetFirstUse(function)) {
+    LLVMReplaceAllUsesWith(function, wrap(bound, builtin->name));
+  }
+  LLVMDeleteFunction(function);
+}
+
+// `__builtin_fmod` becomes an instruction, which GPUs compute inexactly.
+static void bind_remainders(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
+    if (LLVMGetInstructionOpcode(instruction) == LLVMFRem &&
+        (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind)) {
+      const Builtin *builtin = builtin_named(kind == LLVMFloatTypeKind ? "fmodf" : "fmod");
+      LLVMValueRef operands[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
+      LLVMValueRef callee = builtin_declare(LLVMGetGlobalParent(function), builtin);
+      replace_instruction(instruction, build_call(build_before(instruction), callee, operands));
+    }
+  }
+}
+
+void bind_builtins(Unit *unit) {
+  Values functions = {0};
+  FOR_EACH_FUNCTION (function, unit->module) {
+    PUSH(functions, function);
+  }
+  FOR_EACH (function, functions) {
+    if (!LLVMIsDeclaration(*function)) {
+      bind_remainders(*function);
+    } else if (maths_builtin_of(*function)) {
+      bind_maths(*function, maths_builtin_of(*function));
+    } else if (builtin_of_function(*function)) {
+      builtin_describe(*function, builtin_of_function(*function));
+    }
+  }
+}

@@ -1,0 +1,40 @@
+// Runs Clang in this process.
+#ifndef FRONTEND_CLANG_BRIDGE_H
+#define FRONTEND_CLANG_BRIDGE_H
+
+#include "ir/signature.h"
+#include "support/text.h"
+
+#include <llvm-c/Types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The symbol of every `__shared__` variable starts so.
+#define SHARED_SYMBOL_PREFIX "gpucc.shared."
+
+typedef struct {
+  Strings arguments; // those of `clang -cc1`, without the input
+  const char *path;
+  Text contents;
+  Strings watched_macros;
+} ClangInput;
+
+typedef struct {
+  LLVMModuleRef module;
+  Signatures kernels;
+  Strings included_files;
+  Strings tested_macros; // the watched ones that the source mentions
+} ClangOutput;
+
+// Each prints Clang's diagnostics, and returns false after an error. A diagnostic that an earlier
+// call printed is not printed again.
+bool clang_compile_kernels(const ClangInput *input, LLVMContextRef context, ClangOutput *output);
+bool clang_compile_plain_c(const ClangInput *input, LLVMContextRef context, ClangOutput *output);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

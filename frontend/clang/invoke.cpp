@@ -1,0 +1,139 @@
+// Sets up a compiler instance, and runs it as far as LLVM IR.
+#include "frontend/clang/dialect.hpp"
+
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+using namespace clang;
+
+namespace {
+
+// A file may be parsed once for each target, and its warnings should be seen once.
+class OncePrinter : public TextDiagnosticPrinter {
+public:
+  explicit OncePrinter(DiagnosticOptions &options) : TextDiagnosticPrinter(llvm::errs(), options) {
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
+    static llvm::StringSet<> printed;
+    if (level != DiagnosticsEngine::Note) {
+      SmallString<0> key;
+      diagnostic.FormatDiagnostic(key);
+      if (diagnostic.hasSourceManager()) {
+        key += diagnostic.getLocation().printToString(diagnostic.getSourceManager());
+      }
+      is_repeat = level < DiagnosticsEngine::Error && !printed.insert(key).second;
+    }
+    if (!is_repeat) {
+      TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    }
+  }
+
+private:
+  bool is_repeat = false;
+};
+
+class IncludeCollector : public DependencyCollector {
+public:
+  bool needSystemDependencies() override {
+    return true;
+  }
+};
+
+class KernelAction : public EmitLLVMOnlyAction {
+public:
+  KernelAction(llvm::LLVMContext *context, const ClangInput &source, ClangOutput &result)
+      : EmitLLVMOnlyAction(context), input(source), output(result) {
+  }
+
+protected:
+  bool BeginInvocation(CompilerInstance &compiler) override {
+    adjust_target(compiler.getTarget());
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
+                                                 StringRef file) override {
+    adjust_preprocessor(compiler.getPreprocessor(), annotated_files);
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(create_dialect_consumer());
+    consumers.push_back(create_signature_reader(annotated_files, output.kernels));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+
+  // A name that was never read is not in the table. The one that is defined is there in any case.
+  void EndSourceFileAction() override {
+    const Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    const IdentifierTable &names = preprocessor.getIdentifierTable();
+    FOR_EACH (macro, input.watched_macros) {
+      auto found = names.find(*macro);
+      if (found == names.end()) {
+        continue;
+      }
+      const MacroInfo *definition = preprocessor.getMacroInfo(found->second);
+      if (!definition || definition->isUsed()) {
+        PUSH(output.tested_macros, *macro);
+      }
+    }
+    EmitLLVMOnlyAction::EndSourceFileAction();
+  }
+
+private:
+  const ClangInput &input;
+  ClangOutput &output;
+  FileSet annotated_files;
+};
+
+bool configure(CompilerInvocation &invocation, const ClangInput &input) {
+  DiagnosticOptions options;
+  DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, new OncePrinter(options));
+  if (!CompilerInvocation::CreateFromArgs(
+          invocation, ArrayRef(input.arguments.items, input.arguments.count), diagnostics)) {
+    return false;
+  }
+  invocation.getFrontendOpts().Inputs = {FrontendInputFile(input.path, Language::C)};
+  invocation.getCodeGenOpts().MainFileName = input.path;
+  StringRef contents(text_string(&input.contents), input.contents.size);
+  invocation.getPreprocessorOpts().addRemappedFile(
+      input.path, llvm::MemoryBuffer::getMemBuffer(contents, input.path).release());
+  return true;
+}
+
+bool execute(CodeGenAction &action, const ClangInput &input, ClangOutput &output) {
+  CompilerInstance compiler;
+  if (!configure(compiler.getInvocation(), input)) {
+    return false;
+  }
+  auto includes = std::make_shared<IncludeCollector>();
+  compiler.addDependencyCollector(includes);
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(new OncePrinter(compiler.getDiagnosticOpts()));
+  if (!compiler.ExecuteAction(action)) {
+    return false;
+  }
+  for (const std::string &file : includes->getDependencies()) {
+    PUSH(output.included_files, copy_string(file.c_str(), file.size()));
+  }
+  output.module = llvm::wrap(action.takeModule().release());
+  return output.module != nullptr;
+}
+
+} // namespace
+
+bool clang_compile_kernels(const ClangInput *input, LLVMContextRef context, ClangOutput *output) {
+  KernelAction action(llvm::unwrap(context), *input, *output);
+  return execute(action, *input, *output);
+}
+
+bool clang_compile_plain_c(const ClangInput *input, LLVMContextRef context, ClangOutput *output) {
+  EmitLLVMOnlyAction action(llvm::unwrap(context));
+  return execute(action, *input, *output);
+}

@@ -1,0 +1,117 @@
+// Gives Clang its arguments, and runs the passes that make portable IR of its output.
+#include "frontend/frontend.h"
+
+#include "frontend/clang/bridge.h"
+#include "frontend/passes.h"
+#include "support/file.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static void inline_calls(Unit *unit) {
+  if (unit->settings->optimization > 0) {
+    opt_inline(unit);
+  } else {
+    run_llvm_pipeline(unit, "always-inline,globaldce");
+  }
+}
+
+// SROA comes early at every level, because pointers can only be traced through registers.
+static const Pass PASSES[] = {
+    {"normalize", .run = normalize},
+    {"lower-variables", .run = lower_variables},
+    {"bind-builtins", .run = bind_builtins},
+    {"check-subset", .run = check_subset},
+    {"promote", .llvm_pipeline = "function(sroa)"},
+    {"restrict-functions", .run = lower_restrict_in_functions},
+    {"inline", .run = inline_calls},
+    {"promote-inlined", .llvm_pipeline = "function(sroa)"},
+    {"resolve-constants", .run = resolve_constants},
+    {"check-resolved", .run = check_resolved},
+    {"restrict-kernels", .run = lower_restrict_in_kernels},
+};
+
+// Only gpucc's own headers are searched: the C library's describe the host, not a device.
+static void add_common_arguments(Strings *arguments) {
+  PUSH_STRINGS(*arguments, "-x", "c", "-nostdsysteminc", "-nobuiltininc", "-fgnuc-version=4.2.1",
+               "-fno-builtin", "-disable-llvm-passes", "-disable-free", "-ferror-limit", "20");
+  PUSH_STRINGS(*arguments, "-internal-isystem", installed_path("include/gpucc/device/libc"),
+               "-internal-isystem", installed_path("lib/gpucc/include"));
+  const char *terminal = getenv("TERM");
+  if (isatty(STDERR_FILENO) && terminal && !equal(terminal, "dumb") && !getenv("NO_COLOR")) {
+    PUSH(*arguments, "-fcolor-diagnostics");
+  }
+}
+
+static void add_language_arguments(Strings *arguments, const char *macro) {
+  // This triple passes every struct in memory and knows PTX's asm constraints. Nothing else of
+  // NVIDIA's shows through.
+  PUSH_STRINGS(*arguments, "-triple", "nvptx64-nvidia-cuda", "-U__NVPTX__", "-U__PTX__",
+               "-U__CUDA_ARCH__", "-D__GPUCC__=1", format("-D%s=1", macro));
+  // No pass runs in Clang. -O2 only keeps it from marking functions as not to be optimised.
+  PUSH_STRINGS(*arguments, "-std=gnu23", "-O2", "-fconvergent-functions");
+  // A plain `inline` function has a body. Kernels pun types freely, and nvcc lets them.
+  PUSH_STRINGS(*arguments, "-fgnu89-inline", "-relaxed-aliasing");
+  // Complex arithmetic must not call the host's library.
+  PUSH(*arguments, "-complex-range=improved");
+  // `const int n = 32; __shared__ float a[n];` is part of the language.
+  PUSH_STRINGS(*arguments, "-Wno-gnu-folding-constant", "-Wno-deprecated-builtins");
+  PUSH_STRINGS(*arguments, "-include", installed_path("include/gpucc/device/language.h"));
+}
+
+static void add_settings(Strings *arguments, const Settings *settings) {
+  PUSH_STRINGS(*arguments,
+               settings->debug ? "-debug-info-kind=constructor"
+                               : "-debug-info-kind=line-tables-only",
+               "-dwarf-version=4", "-fdebug-compilation-dir=.");
+  PUSH(*arguments, settings->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
+  // Infinities and NaNs keep their meaning, as under nvcc: kernels start a maximum at -INFINITY.
+  if (settings->fast_math) {
+    PUSH_STRINGS(*arguments, "-fapprox-func", "-freciprocal-math", "-mreassociate",
+                 "-fno-signed-zeros", "-D__FAST_MATH__=1");
+  }
+}
+
+bool frontend_translate(const Source *source, const Settings *settings, const char *macro,
+                        const Strings *target_macros, Translation *translation) {
+  ClangInput input = {
+      .path = source->path, .contents = source->contents, .watched_macros = *target_macros};
+  add_common_arguments(&input.arguments);
+  add_language_arguments(&input.arguments, macro);
+  add_settings(&input.arguments, settings);
+  strings_extend(&input.arguments, source->flags.items, source->flags.count);
+  report_progress("parsing %s with %s", source->path, macro);
+  ClangOutput output = {0};
+  if (!clang_compile_kernels(&input, llvm_context(), &output)) {
+    return false;
+  }
+
+  *translation = (Translation){.macro = macro,
+                               .module = output.module,
+                               .kernels = output.kernels,
+                               .tested_macros = output.tested_macros};
+  FOR_EACH (file, output.included_files) {
+    if (!starts_with(*file, installed_path("include/gpucc/")) &&
+        !starts_with(*file, installed_path("lib/gpucc/"))) {
+      PUSH(translation->included_files, *file);
+    }
+  }
+  Unit unit = {.module = output.module, .settings = settings};
+  mark_kernels(&unit, &translation->kernels);
+  return finish_pass(&unit, "parse") && RUN_PASSES(&unit, PASSES);
+}
+
+bool translation_serves(const Translation *translation, const char *macro) {
+  return equal(translation->macro, macro) ||
+         (!strings_contain(&translation->tested_macros, translation->macro) &&
+          !strings_contain(&translation->tested_macros, macro));
+}
+
+LLVMModuleRef frontend_compile_host_code(const Text *code, const char *triple) {
+  ClangInput input = {.path = "gpucc-launchers.c", .contents = *code};
+  add_common_arguments(&input.arguments);
+  PUSH_STRINGS(input.arguments, "-triple", triple, "-std=gnu17", "-O1", "-w", "-pic-level", "2",
+               "-funwind-tables=2", "-internal-isystem", installed_path("include"));
+  ClangOutput output = {0};
+  return clang_compile_plain_c(&input, llvm_context(), &output) ? output.module : NULL;
+}

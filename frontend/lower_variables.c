@@ -1,0 +1,84 @@
+// To Clang, `__shared__` variables and `threadIdx` are ordinary globals with telling symbols.
+#include "frontend/clang/bridge.h"
+#include "frontend/passes.h"
+#include "ir/bridge.h"
+#include "ir/builtins.h"
+
+// All `extern __shared__` arrays start at one address.
+static LLVMValueRef dynamic_shared(LLVMModuleRef module) {
+  LLVMValueRef memory = LLVMGetNamedGlobal(module, DYNAMIC_SHARED_NAME);
+  if (!memory) {
+    memory = LLVMAddGlobalInAddressSpace(module, LLVMArrayType2(integer_type(8), 0),
+                                         DYNAMIC_SHARED_NAME, SPACE_SHARED);
+    LLVMSetAlignment(memory, DYNAMIC_SHARED_ALIGNMENT);
+  }
+  return memory;
+}
+
+static LLVMValueRef static_shared(LLVMModuleRef module, LLVMTypeRef type, const char *name) {
+  LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, type, name, SPACE_SHARED);
+  LLVMSetLinkage(variable, LLVMInternalLinkage);
+  LLVMSetInitializer(variable, LLVMGetUndef(type));
+  LLVMSetAlignment(variable, 1);
+  return variable;
+}
+
+static void lower_shared(LLVMModuleRef module, LLVMValueRef global, const char *name) {
+  LLVMValueRef variable = LLVMIsDeclaration(global)
+                              ? dynamic_shared(module)
+                              : static_shared(module, LLVMGlobalGetValueType(global), name);
+  if (LLVMGetAlignment(global) > LLVMGetAlignment(variable)) {
+    LLVMSetAlignment(variable, LLVMGetAlignment(global));
+  }
+  LLVMReplaceAllUsesWith(global, LLVMConstAddrSpaceCast(variable, pointer_type()));
+  LLVMDeleteGlobal(global);
+}
+
+// A copy on the stack serves any use of the variable, and SROA reduces it to the calls.
+static LLVMValueRef build_index_copy(LLVMValueRef function, const Builtin *first_axis) {
+  LLVMBuilderRef builder = build_before(first_instruction(function));
+  LLVMValueRef copy = LLVMBuildAlloca(builder, LLVMArrayType2(integer_type(32), AXIS_COUNT), "");
+  LLVMValueRef start = first_instruction(function);
+  while (LLVMIsAAllocaInst(start) && LLVMIsAConstant(LLVMGetOperand(start, 0))) {
+    start = LLVMGetNextInstruction(start);
+  }
+  builder = build_before(start);
+  for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
+    LLVMValueRef read = builtin_declare(LLVMGetGlobalParent(function), first_axis + axis);
+    LLVMValueRef value = build_call(builder, read, NULL);
+    LLVMBuildStore(builder, value,
+                   build_byte_offset(builder, copy, constant_i64(axis * sizeof(uint32_t))));
+  }
+  return copy;
+}
+
+static void lower_index(LLVMModuleRef module, LLVMValueRef global, const Builtin *first_axis) {
+  llvm_expand_constant_users(global);
+  FOR_EACH_FUNCTION (function, module) {
+    LLVMValueRef copy = NULL;
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      for (unsigned i = 0; i < operand_count(instruction); i++) {
+        if (LLVMGetOperand(instruction, i) == global) {
+          copy = copy ? copy : build_index_copy(function, first_axis);
+          LLVMSetOperand(instruction, i, copy);
+        }
+      }
+    }
+  }
+  if (!LLVMGetFirstUse(global)) {
+    LLVMDeleteGlobal(global);
+  }
+}
+
+void lower_variables(Unit *unit) {
+  FOR_EACH_GLOBAL (global, unit->module) {
+    const char *shared_name = after_prefix(name_of(global), SHARED_SYMBOL_PREFIX);
+    const char *index_name = after_prefix(name_of(global), BUILTIN_PREFIX);
+    const Builtin *first_axis = index_name ? builtin_named(format("%s_x", index_name)) : NULL;
+    if (shared_name) {
+      lower_shared(unit->module, global, format("%s.shared", shared_name));
+    } else if (first_axis) {
+      lower_index(unit->module, global, first_axis);
+    }
+  }
+}

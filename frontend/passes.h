@@ -1,0 +1,30 @@
+// The passes that turn what Clang emits into portable IR, in the order in which they run.
+#ifndef FRONTEND_PASSES_H
+#define FRONTEND_PASSES_H
+
+#include "ir/passes.h"
+#include "ir/signature.h"
+
+// Checks the signatures, lays out their arguments, and marks their functions as kernels.
+void mark_kernels(Unit *unit, const Signatures *kernels);
+
+// Drops what no kernel reaches, and the attributes that portable IR does not have.
+void normalize(Unit *unit);
+
+// Moves `__shared__` variables to their address space, and reads `threadIdx` and its kin from
+// builtins.
+void lower_variables(Unit *unit);
+
+// Turns every spelling of a maths function into the builtin, and describes builtins to LLVM.
+void bind_builtins(Unit *unit);
+
+// Refuses what is outside the subset however it is optimised.
+void check_subset(Unit *unit);
+
+// Optimises, at any -O level, until function pointers and array sizes are known, if they can be.
+void resolve_constants(Unit *unit);
+
+// Refuses what resolve_constants has left unknown.
+void check_resolved(Unit *unit);
+
+#endif

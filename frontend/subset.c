@@ -1,0 +1,201 @@
+// Refuses, at its source line, whatever a kernel reaches that is outside the subset. These checks
+// are what keeps bad input from LLVM's code generators.
+#include "frontend/passes.h"
+#include "ir/builtins.h"
+#include "support/map.h"
+
+#include <string.h>
+
+// The intrinsics that every back end handles, by the start of their names after "llvm.".
+static const char *const PORTABLE_INTRINSICS[] = {
+    "abs.",          "assume",        "bitreverse.", "bswap.",
+    "ceil.",         "copysign.",     "ctlz.",       "ctpop.",
+    "cttz.",         "expect.",       "fabs.",       "experimental.noalias.scope.decl",
+    "floor.",        "fma.",          "fmuladd.",    "fshl.",
+    "fshr.",         "is.constant.",  "is.fpclass.", "lifetime.",
+    "maxnum.",       "memcpy.",       "memmove.",    "memset.",
+    "minnum.",       "nearbyint.",    "objectsize.", "rint.",
+    "round.",        "roundeven.",    "sadd.",       "scmp.",
+    "smax.",         "smin.",         "smul.with.",  "sqrt.",
+    "ssub.",         "stackrestore.", "stacksave.",  "threadlocal.address.",
+    "trap",          "trunc.",        "uadd.",       "ucmp.",
+    "umax.",         "umin.",         "umul.with.",  "usub.",
+    "vector.reduce."};
+
+typedef struct {
+  bool is_final; // resolve_constants has run
+  Map seen_constants;
+  Map finished, active; // functions
+  Strings reported;     // one error of a kind is enough for a line
+} Checker;
+
+static void refuse(Checker *checker, LLVMValueRef instruction, const char *message) {
+  Location location = location_of(instruction);
+  const char *key = format("%s:%u:%s", location.file ? location.file : "", location.line, message);
+  if (!strings_contain(&checker->reported, key)) {
+    PUSH(checker->reported, key);
+    report_error(location, "%s", message);
+  }
+}
+
+static bool is_portable_intrinsic(const char *name) {
+  for (size_t i = 0; i < LENGTH(PORTABLE_INTRINSICS); i++) {
+    if (starts_with(name + strlen("llvm."), PORTABLE_INTRINSICS[i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static const char *why_not_callable(LLVMValueRef function) {
+  const char *name = name_of(function);
+  if (is_kernel(function)) {
+    return format("'%s' is a kernel, which only the host can launch; move the work to a function "
+                  "that both kernels call",
+                  name);
+  }
+  if (!LLVMIsDeclaration(function)) {
+    return LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function))
+               ? format("'%s' is variadic, which a device function cannot be", name)
+               : NULL;
+  }
+  if (starts_with(name, "llvm.")) {
+    // A variadic function is refused where it is called.
+    return is_portable_intrinsic(name) || starts_with(name, "llvm.va_")
+               ? NULL
+               : format("this builtin ('%s') is not available in device code", name);
+  }
+  if (starts_with(name, "__atomic_")) {
+    return "an atomic operation needs an aligned object of at most 8 bytes";
+  }
+  return builtin_of_function(function)
+             ? NULL
+             : format("'%s' is not available in device code: it is neither defined in this file "
+                      "nor part of the kernel language",
+                      name);
+}
+
+static void check_function(Checker *checker, LLVMValueRef function);
+
+static void check_constant(Checker *checker, LLVMValueRef at, LLVMValueRef value,
+                           bool is_in_initializer);
+
+static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
+                           bool is_in_initializer) {
+  const char *name = name_of(variable);
+  if (is_shared_variable(variable)) {
+    if (is_in_initializer) {
+      refuse(checker, at, "the address of a __shared__ variable cannot initialise a static one");
+    }
+  } else if (LLVMIsThreadLocal(variable)) {
+    refuse(checker, at, format("'%s' is thread-local, which device code does not have", name));
+  } else if (LLVMIsDeclaration(variable)) {
+    refuse(
+        checker, at,
+        format("variable '%s' is not defined in this file; pass it to the kernel instead", name));
+  } else if (map_get(&checker->active, variable)) {
+    refuse(checker, at, format("the initialiser of '%s' leads back to its own address", name));
+  } else if (map_add(&checker->seen_constants, variable)) {
+    map_set(&checker->active, variable, true);
+    check_constant(checker, at, LLVMGetInitializer(variable), true);
+    map_set(&checker->active, variable, false);
+  }
+}
+
+static void check_constant(Checker *checker, LLVMValueRef at, LLVMValueRef value,
+                           bool is_in_initializer) {
+  if (LLVMIsAGlobalVariable(value)) {
+    check_variable(checker, at, value, is_in_initializer);
+  } else if (LLVMIsABlockAddress(value)) {
+    refuse(checker, at, "device code cannot take the address of a label");
+  } else if (LLVMIsAFunction(value)) {
+    const char *reason = why_not_callable(value);
+    if (reason || checker->is_final) {
+      refuse(checker, at,
+             reason ? reason
+                    : format("the address of '%s' is needed at run time; device code can use a "
+                             "function pointer only where optimisation resolves it",
+                             name_of(value)));
+    }
+  } else if (LLVMIsAConstant(value)) {
+    for (unsigned i = 0; i < operand_count(value); i++) {
+      check_constant(checker, at, LLVMGetOperand(value, i), is_in_initializer);
+    }
+  }
+}
+
+static void check_call(Checker *checker, LLVMValueRef call) {
+  LLVMValueRef callee = direct_callee(call);
+  if (!callee) {
+    if (checker->is_final && !is_inline_assembly(call)) {
+      refuse(checker, call,
+             "this call is through a function pointer that optimisation cannot resolve; device "
+             "code must call a known function, with its own type");
+    }
+  } else if (why_not_callable(callee)) {
+    refuse(checker, call, why_not_callable(callee));
+  } else if (map_get(&checker->active, callee)) {
+    refuse(checker, call,
+           format("this call of '%s' is recursive, which device code cannot be", name_of(callee)));
+  } else {
+    check_function(checker, callee);
+  }
+}
+
+static bool is_long_double(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFP128TypeKind;
+}
+
+static void check_instruction(Checker *checker, LLVMValueRef instruction) {
+  bool is_call = LLVMIsACallInst(instruction);
+  bool uses_long_double = is_long_double(instruction);
+  for (unsigned i = 0; i < operand_count(instruction) - is_call; i++) {
+    uses_long_double |= is_long_double(LLVMGetOperand(instruction, i));
+    check_constant(checker, instruction, LLVMGetOperand(instruction, i), false);
+  }
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (uses_long_double) {
+    refuse(checker, instruction, "device code does not have 'long double'; use 'double'");
+  } else if (is_call) {
+    check_call(checker, instruction);
+  } else if (opcode == LLVMCallBr || opcode == LLVMIndirectBr) {
+    refuse(checker, instruction, "device code does not have computed 'goto' or 'asm goto'");
+  } else if (opcode == LLVMAlloca && checker->is_final &&
+             !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
+    refuse(checker, instruction,
+           "the size of this array is not known until run time; give it a constant size, or use "
+           "an 'extern __shared__' array");
+  }
+}
+
+static void check_function(Checker *checker, LLVMValueRef function) {
+  if (!map_add(&checker->finished, function)) {
+    return;
+  }
+  map_set(&checker->active, function, true);
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    check_instruction(checker, instruction);
+  }
+  map_set(&checker->active, function, false);
+}
+
+// Kernels go first, so that a recursion is reported at the call that closes its cycle.
+static void check_module(LLVMModuleRef module, bool is_final) {
+  Checker checker = {.is_final = is_final};
+  FOR_EACH_FUNCTION (function, module) {
+    if (is_kernel(function)) {
+      check_function(&checker, function);
+    }
+  }
+  FOR_EACH_FUNCTION (function, module) {
+    check_function(&checker, function);
+  }
+}
+
+void check_subset(Unit *unit) {
+  check_module(unit->module, false);
+}
+
+void check_resolved(Unit *unit) {
+  check_module(unit->module, true);
+}

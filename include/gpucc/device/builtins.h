@@ -1,0 +1,18 @@
+// Declares each builtin of the table as __gpucc_builtin_<name>. The kernel language is written on
+// these, and the back ends' device libraries define them.
+#ifndef GPUCC_DEVICE_BUILTINS_H
+#define GPUCC_DEVICE_BUILTINS_H
+
+#define __GPUCC_PARAMETERS_1(T) (T x)
+#define __GPUCC_PARAMETERS_2(T) (T x, T y)
+#define __GPUCC_PARAMETERS_3(T) (T x, T y, T z)
+
+#define BUILTIN(name, result, parameters, effect, description)                                     \
+  result __gpucc_builtin_##name parameters __asm__("gpucc." #name);
+#define MATHS(name, arity, description)                                                            \
+  float __gpucc_builtin_##name##f __GPUCC_PARAMETERS_##arity(float) __asm__("gpucc." #name "f");   \
+  double __gpucc_builtin_##name __GPUCC_PARAMETERS_##arity(double) __asm__("gpucc." #name);
+#define EXACT_MATHS(name, arity, intrinsic, description) MATHS(name, arity, description)
+#include "builtins.def"
+
+#endif

@@ -1,0 +1,12 @@
+// <assert.h> for kernel files. A failed assertion is a kernel fault. As the standard asks, the
+// header has no guard: each inclusion looks at NDEBUG.
+#undef assert
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
+#endif
+
+#if __STDC_VERSION__ < 202311L
+#define static_assert _Static_assert
+#endif

@@ -1,0 +1,116 @@
+// Maths that follows its arguments' types. Part of language.h.
+#ifndef GPUCC_DEVICE_MATHS_H
+#define GPUCC_DEVICE_MATHS_H
+
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
+#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VALF __builtin_huge_valf()
+#define M_E 2.7182818284590452354
+#define M_LOG2E 1.4426950408889634074
+#define M_LOG10E 0.43429448190325182765
+#define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_PI 3.14159265358979323846
+#define M_PI_2 1.57079632679489661923
+#define M_PI_4 0.78539816339744830962
+#define M_1_PI 0.31830988618379067154
+#define M_2_PI 0.63661977236758134308
+#define M_2_SQRTPI 1.12837916709551257390
+#define M_SQRT2 1.41421356237309504880
+#define M_SQRT1_2 0.70710678118654752440
+
+// An integer converts to float as readily as to double. Among overloads that tie, Clang picks the
+// one with the most enable_if attributes: so integers alone give double, and an integer beside
+// floats gives float.
+#define __GPUCC_RANK_1 __attribute__((__enable_if__(1, "")))
+#define __GPUCC_RANK_2 __GPUCC_RANK_1 __GPUCC_RANK_1
+#define __GPUCC_RANK_3 __GPUCC_RANK_2 __GPUCC_RANK_1
+
+#define __GPUCC_MIXED_1(name)
+#define __GPUCC_MIXED_2(name)                                                                      \
+  __GPUCC_MIX(name, , (x, y), float x, double y)                                                   \
+  __GPUCC_MIX(name, , (x, y), double x, float y)
+#define __GPUCC_MIXED_3(name)                                                                      \
+  __GPUCC_MIX(name, , (x, y, z), double x, float y, float z)                                       \
+  __GPUCC_MIX(name, , (x, y, z), float x, double y, float z)                                       \
+  __GPUCC_MIX(name, , (x, y, z), float x, float y, double z)                                       \
+  __GPUCC_MIX(name, __GPUCC_RANK_1, (x, y, z), float x, double y, double z)                        \
+  __GPUCC_MIX(name, __GPUCC_RANK_1, (x, y, z), double x, float y, double z)                        \
+  __GPUCC_MIX(name, __GPUCC_RANK_1, (x, y, z), double x, double y, float z)
+#define __GPUCC_MIX(name, rank, arguments, ...)                                                    \
+  __GPUCC_FUNCTION double __GPUCC_NAME(name)(__VA_ARGS__) rank {                                   \
+    return __gpucc_builtin_##name arguments;                                                       \
+  }
+
+#define BUILTIN(name, result, parameters, effect, description)
+#define MATHS(name, arity, description)                                                            \
+  float __GPUCC_NAME(name##f) __GPUCC_PARAMETERS_##arity(float) __asm__("gpucc." #name "f");       \
+  __attribute__((__overloadable__)) float __GPUCC_NAME(name)                                       \
+      __GPUCC_PARAMETERS_##arity(float) __asm__("gpucc." #name "f") __GPUCC_RANK_2;                \
+  __attribute__((__overloadable__)) double __GPUCC_NAME(name)                                      \
+      __GPUCC_PARAMETERS_##arity(double) __asm__("gpucc." #name) __GPUCC_RANK_3;                   \
+  __GPUCC_MIXED_##arity(name)
+#define EXACT_MATHS(name, arity, intrinsic, description) MATHS(name, arity, description)
+#include "builtins.def"
+
+#define __GPUCC_FLOAT_FUNCTIONS(T, unused)                                                         \
+  __GPUCC_FUNCTION T __GPUCC_NAME(abs)(T x) {                                                      \
+    return __GPUCC_NAME(fabs)(x);                                                                  \
+  }                                                                                                \
+  __GPUCC_FUNCTION int __GPUCC_NAME(isnan)(T x) {                                                  \
+    return __builtin_isnan(x);                                                                     \
+  }                                                                                                \
+  __GPUCC_FUNCTION int __GPUCC_NAME(isinf)(T x) {                                                  \
+    return __builtin_isinf(x);                                                                     \
+  }                                                                                                \
+  __GPUCC_FUNCTION int __GPUCC_NAME(isfinite)(T x) {                                               \
+    return __builtin_isfinite(x);                                                                  \
+  }                                                                                                \
+  __GPUCC_FUNCTION int __GPUCC_NAME(signbit)(T x) {                                                \
+    return __builtin_signbit(x);                                                                   \
+  }                                                                                                \
+  __GPUCC_FUNCTION void __GPUCC_NAME(sincos)(T x, T * sine, T * cosine) {                          \
+    *sine = __GPUCC_NAME(sin)(x);                                                                  \
+    *cosine = __GPUCC_NAME(cos)(x);                                                                \
+  }
+__GPUCC_EACH_FLOAT(__GPUCC_FLOAT_FUNCTIONS, )
+
+__GPUCC_FUNCTION void __GPUCC_NAME(sincosf)(float x, float *sine, float *cosine) {
+  __GPUCC_NAME(sincos)(x, sine, cosine);
+}
+
+// As in C, an unsigned argument is taken as signed: abs(a - b) is the distance between a and b.
+#define __GPUCC_ABS(T, name, Argument)                                                             \
+  __GPUCC_FUNCTION T __GPUCC_NAME(name)(Argument x) {                                              \
+    return __builtin_elementwise_abs((T)x);                                                        \
+  }
+__GPUCC_ABS(int, abs, int)
+__GPUCC_ABS(int, abs, unsigned)
+__GPUCC_ABS(long, abs, long)
+__GPUCC_ABS(long, abs, unsigned long)
+__GPUCC_ABS(long long, abs, long long)
+__GPUCC_ABS(long long, abs, unsigned long long)
+__GPUCC_ABS(long, labs, long)
+__GPUCC_ABS(long long, llabs, long long)
+
+// min and max work in the type of x + y. For floats they are fmin and fmax.
+#define __GPUCC_EXTREME(name, A, B)                                                                \
+  __GPUCC_FUNCTION __typeof__((A)0 + (B)0) __GPUCC_NAME(name)(A x, B y) {                          \
+    return __builtin_elementwise_##name((__typeof__(x + y))x, (__typeof__(x + y))y);               \
+  }
+#define __GPUCC_EXTREMES_OF(A, name)                                                               \
+  __GPUCC_EXTREME(name, A, int)                                                                    \
+  __GPUCC_EXTREME(name, A, unsigned)                                                               \
+  __GPUCC_EXTREME(name, A, long)                                                                   \
+  __GPUCC_EXTREME(name, A, unsigned long)                                                          \
+  __GPUCC_EXTREME(name, A, long long)                                                              \
+  __GPUCC_EXTREME(name, A, unsigned long long)                                                     \
+  __GPUCC_EXTREME(name, A, float)                                                                  \
+  __GPUCC_EXTREME(name, A, double)
+__GPUCC_EACH_INTEGER(__GPUCC_EXTREMES_OF, min)
+__GPUCC_EACH_INTEGER(__GPUCC_EXTREMES_OF, max)
+__GPUCC_EACH_FLOAT(__GPUCC_EXTREMES_OF, min)
+__GPUCC_EACH_FLOAT(__GPUCC_EXTREMES_OF, max)
+
+#endif

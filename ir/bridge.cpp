@@ -1,0 +1,196 @@
+// The parts of LLVM that gpucc needs and its C API lacks. No policy lives here.
+#include "ir/bridge.h"
+
+#include "support/text.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+const char *llvm_set_options(const char *const *options, size_t count) {
+  SmallVector<const char *> arguments = {"gpucc"};
+  arguments.append(options, options + count);
+  std::string complaint;
+  raw_string_ostream stream(complaint);
+  cl::ResetAllOptionOccurrences();
+  if (cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), "",
+                                  &stream)) {
+    return nullptr;
+  }
+  StringRef line = StringRef(complaint).split('\n').first;
+  return copy_string(complaint.c_str(), line.size());
+}
+
+bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library) {
+  std::unique_ptr<Module> source(unwrap(library));
+  source->setTargetTriple(unwrap(module)->getTargetTriple());
+  source->setDataLayout(unwrap(module)->getDataLayout());
+  auto internalize = [](Module &linked, const StringSet<> &names) {
+    for (const auto &name : names) {
+      GlobalValue *value = linked.getNamedValue(name.getKey());
+      if (value && !value->isDeclaration()) {
+        value->setLinkage(GlobalValue::InternalLinkage);
+      }
+    }
+  };
+  return !Linker::linkModules(*unwrap(module), std::move(source), Linker::LinkOnlyNeeded,
+                              internalize);
+}
+
+void llvm_mark_pure(LLVMValueRef function) {
+  auto *pure = unwrap<Function>(function);
+  pure->setDoesNotAccessMemory();
+  pure->setSpeculatable();
+  pure->setWillReturn();
+  pure->setNoSync();
+}
+
+void llvm_mark_without_visible_memory(LLVMValueRef function) {
+  unwrap<Function>(function)->setOnlyAccessesInaccessibleMemory();
+}
+
+void llvm_expand_constant_users(LLVMValueRef global) {
+  convertUsersOfConstantsToInstructions(unwrap<Constant>(global));
+}
+
+size_t llvm_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, size_t room) {
+  SmallVector<const Value *> found;
+  getUnderlyingObjects(unwrap(pointer), found, nullptr, /*MaxLookup=*/0);
+  if (found.size() > room) {
+    return 0;
+  }
+  transform(found, objects, [](const Value *object) { return wrap(object); });
+  return found.size();
+}
+
+bool llvm_is_pure_and_speculatable(LLVMValueRef instruction) {
+  const auto *candidate = unwrap<Instruction>(instruction);
+  return !candidate->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(candidate);
+}
+
+void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place) {
+  auto *moved = unwrap<Instruction>(instruction);
+  moved->dropUBImplyingAttrsAndMetadata();
+  moved->moveBefore(unwrap<Instruction>(place)->getIterator());
+}
+
+bool llvm_is_atomic(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->isAtomic();
+}
+
+bool llvm_is_volatile(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->isVolatile();
+}
+
+void llvm_make_non_atomic(LLVMValueRef instruction) {
+  if (auto *update = dyn_cast<AtomicRMWInst>(unwrap(instruction))) {
+    lowerAtomicRMWInst(update);
+  } else {
+    lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(instruction));
+  }
+}
+
+LLVMBasicBlockRef llvm_split_block_before(LLVMValueRef instruction, const char *name) {
+  auto *first = unwrap<Instruction>(instruction);
+  return wrap(first->getParent()->splitBasicBlock(first, name));
+}
+
+LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction) {
+  return wrap(DemoteRegToStack(*unwrap<Instruction>(instruction)));
+}
+
+void llvm_post_dominators(LLVMValueRef function, LLVMBasicBlockRef *post_dominators) {
+  PostDominatorTree tree(*unwrap<Function>(function));
+  for (BasicBlock &block : *unwrap<Function>(function)) {
+    const DomTreeNode *node = tree.getNode(&block);
+    *post_dominators++ = node && node->getIDom() ? wrap(node->getIDom()->getBlock()) : nullptr;
+  }
+}
+
+void llvm_create_alias_scopes(LLVMContextRef context, LLVMMetadataRef *scopes, size_t count) {
+  MDBuilder builder(*unwrap(context));
+  MDNode *domain = builder.createAnonymousAliasScopeDomain();
+  for (size_t i = 0; i < count; i++) {
+    scopes[i] = wrap(builder.createAnonymousAliasScope(domain));
+  }
+}
+
+void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadataRef *scopes,
+                     size_t count) {
+  auto *access = unwrap<Instruction>(instruction);
+  for (size_t i = 0; i < count; i++) {
+    MDNode *list = MDNode::get(access->getContext(), unwrap(scopes[i]));
+    access->setMetadata(kind, MDNode::concatenate(access->getMetadata(kind), list));
+  }
+}
+
+void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee) {
+  auto *caller = unwrap<Function>(function);
+  LLVMContext &context = caller->getContext();
+  DominatorTree dominators(*caller);
+  LoopInfo loops(dominators);
+  for (User *user : unwrap(callee)->users()) {
+    auto *call = dyn_cast<CallInst>(user);
+    Loop *loop = call ? loops.getLoopFor(call->getParent()) : nullptr;
+    if (!loop) {
+      continue;
+    }
+    // The inliner hands a call's access group on to the accesses that it inlines.
+    MDNode *group = MDNode::getDistinct(context, {});
+    call->setMetadata(LLVMContext::MD_access_group, group);
+    MDNode *promise =
+        MDNode::get(context, {MDString::get(context, "llvm.loop.parallel_accesses"), group});
+    loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(), {}, promise));
+  }
+}
+
+void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original) {
+  auto *generated = unwrap<Function>(function);
+  const DISubprogram *model = unwrap<Function>(original)->getSubprogram();
+  if (!model) {
+    return;
+  }
+  DIBuilder builder(*generated->getParent(), /*AllowUnresolved=*/false, model->getUnit());
+  DISubprogram *scope = builder.createFunction(
+      model->getFile(), generated->getName(), "", model->getFile(), model->getLine(),
+      builder.createSubroutineType(builder.getOrCreateTypeArray({})), model->getLine(),
+      DINode::FlagArtificial, DISubprogram::SPFlagDefinition);
+  builder.finalizeSubprogram(scope);
+  generated->setSubprogram(scope);
+  for (BasicBlock &block : *generated) {
+    for (Instruction &instruction : block) {
+      instruction.setDebugLoc(DILocation::get(scope->getContext(), scope->getLine(), 0, scope));
+    }
+  }
+}
+
+void llvm_keep_only_line_directives(LLVMModuleRef module) {
+  stripNonLineTableDebugInfo(*unwrap(module));
+  DebugInfoFinder found;
+  found.processModule(*unwrap(module));
+  if (found.compile_unit_count() == 0) {
+    return;
+  }
+  // A unit's kind cannot change, so the functions move to a new unit.
+  const DICompileUnit *old = *found.compile_units().begin();
+  unwrap(module)->getOrInsertNamedMetadata("llvm.dbg.cu")->clearOperands();
+  DIBuilder builder(*unwrap(module));
+  DICompileUnit *unit =
+      builder.createCompileUnit(old->getSourceLanguage(), old->getFile(), old->getProducer(),
+                                old->isOptimized(), "", 0, "", DICompileUnit::DebugDirectivesOnly);
+  for (DISubprogram *function : found.subprograms()) {
+    function->replaceUnit(unit);
+  }
+  builder.finalize();
+}

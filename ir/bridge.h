@@ -1,0 +1,75 @@
+// The parts of LLVM that gpucc needs and its C API lacks.
+#ifndef IR_BRIDGE_H
+#define IR_BRIDGE_H
+
+#include <llvm-c/Types.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Sets LLVM's process-wide options to their defaults, and then to these. Returns null, or what is
+// wrong with one.
+const char *llvm_set_options(const char *const *options, size_t count);
+
+// Links in, as internal, the definitions that `module` lacks, and takes ownership of `library`.
+bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library);
+
+// Marks a function as one that LLVM may move, merge or delete freely.
+void llvm_mark_pure(LLVMValueRef function);
+
+// Marks a function as having effects, but none on memory that the program can reach.
+void llvm_mark_without_visible_memory(LLVMValueRef function);
+
+// Turns the constant expressions around a global, where instructions use them, into instructions.
+void llvm_expand_constant_users(LLVMValueRef global);
+
+// Writes the values that a pointer may be derived from, through offsets, casts, phis and selects.
+// Returns their number, or 0 if there are more than `room`.
+size_t llvm_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, size_t room);
+
+// Whether an instruction touches no memory, and is harmless to run where the program would not.
+bool llvm_is_pure_and_speculatable(LLVMValueRef instruction);
+
+// Moves an instruction to a place where it may run although the program would not have run it.
+void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place);
+
+bool llvm_is_atomic(LLVMValueRef instruction);
+bool llvm_is_volatile(LLVMValueRef instruction);
+
+// Replaces a read-modify-write or compare-and-swap with a plain load and store.
+void llvm_make_non_atomic(LLVMValueRef instruction);
+
+// Moves an instruction, and those after it, to a new block that the old one branches to.
+LLVMBasicBlockRef llvm_split_block_before(LLVMValueRef instruction, const char *name);
+
+// Stores an instruction's value in a new stack slot, which its users then load. Returns the slot.
+LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction);
+
+// Writes each block's immediate post-dominator, or null, in the order of the function's blocks.
+void llvm_post_dominators(LLVMValueRef function, LLVMBasicBlockRef *post_dominators);
+
+// Writes `count` new alias scopes, of one new domain.
+void llvm_create_alias_scopes(LLVMContextRef context, LLVMMetadataRef *scopes, size_t count);
+
+// Adds scopes to an instruction's `alias.scope` or `noalias` list.
+void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadataRef *scopes,
+                     size_t count);
+
+// Promises that, in each innermost loop around a call of `callee`, the iterations are independent.
+void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee);
+
+// Gives a generated function debug information, beside that of `original` if it has any.
+void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original);
+
+// Reduces debug information to source positions, which need no DWARF sections.
+void llvm_keep_only_line_directives(LLVMModuleRef module);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

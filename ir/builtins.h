@@ -1,0 +1,49 @@
+// The compiler's view of the table in include/gpucc/device/builtins.def.
+#ifndef IR_BUILTINS_H
+#define IR_BUILTINS_H
+
+#include <llvm-c/Types.h>
+
+#include <stddef.h>
+
+#define BUILTIN_PREFIX "gpucc."
+
+typedef enum {
+  EFFECT_INDEX,    // none; the result stays the same for the life of a thread
+  EFFECT_MATHS,    // none; the result depends on the arguments alone
+  EFFECT_FENCE,    // orders the thread's accesses to memory
+  EFFECT_BARRIER,  // waits for other threads, and orders accesses to memory
+  EFFECT_EXCHANGE, // waits for other threads, and orders nothing
+} Effect;
+
+typedef struct {
+  const char *name; // without the prefix
+  const char *result, *parameters, *description;
+  Effect effect;
+  // For maths:
+  const char *family;    // "sin" for both sin and sinf
+  const char *intrinsic; // what portable IR calls instead, or null
+  unsigned arity, bits;
+} Builtin;
+
+// The table starts with the twelve index builtins: x, y and z of thread index, block index, block
+// size and grid size.
+enum { AXIS_COUNT = 3, INDEX_BUILTIN_COUNT = 12 };
+extern const Builtin BUILTINS[];
+extern const size_t BUILTIN_COUNT;
+
+// Each gives null if there is no such builtin.
+const Builtin *builtin_named(const char *name);
+const Builtin *builtin_of_function(LLVMValueRef function);
+const Builtin *builtin_of_call(LLVMValueRef instruction);
+
+// The type of an index or maths builtin.
+LLVMTypeRef builtin_type(const Builtin *builtin);
+
+// The function that portable IR calls for an index or maths builtin.
+LLVMValueRef builtin_declare(LLVMModuleRef module, const Builtin *builtin);
+
+// Gives a builtin's declaration the attributes that tell LLVM of its effect.
+void builtin_describe(LLVMValueRef function, const Builtin *builtin);
+
+#endif

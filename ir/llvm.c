@@ -1,0 +1,236 @@
+// Short forms of what every pass asks of LLVM's C API.
+#include "ir/llvm.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+
+#include <string.h>
+
+// Warnings and remarks are about LLVM's own optimisations, which a user cannot act on.
+static void handle_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
+  (void)unused;
+  if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError) {
+    char *message = LLVMGetDiagInfoDescription(diagnostic);
+    report_error(NOWHERE, "%s", message);
+    LLVMDisposeMessage(message);
+  }
+}
+
+LLVMContextRef llvm_context(void) {
+  static LLVMContextRef context;
+  if (!context) {
+    context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, handle_diagnostic, NULL);
+  }
+  return context;
+}
+
+LLVMTypeRef integer_type(unsigned bits) {
+  return LLVMIntTypeInContext(llvm_context(), bits);
+}
+
+LLVMTypeRef pointer_type(void) {
+  return LLVMPointerTypeInContext(llvm_context(), 0);
+}
+
+LLVMValueRef constant_i32(uint64_t value) {
+  return LLVMConstInt(integer_type(32), value, false);
+}
+
+LLVMValueRef constant_i64(uint64_t value) {
+  return LLVMConstInt(integer_type(64), value, false);
+}
+
+uint64_t size_of(LLVMValueRef global, LLVMTypeRef type) {
+  return LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)), type);
+}
+
+uint64_t alignment_of(LLVMValueRef global, LLVMTypeRef type) {
+  return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)), type);
+}
+
+static LLVMValueRef first_instruction_from(LLVMBasicBlockRef block) {
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef first_instruction(LLVMValueRef function) {
+  return first_instruction_from(LLVMGetFirstBasicBlock(function));
+}
+
+LLVMValueRef next_instruction(LLVMValueRef instruction) {
+  LLVMValueRef next = LLVMGetNextInstruction(instruction);
+  return next
+             ? next
+             : first_instruction_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+unsigned operand_count(LLVMValueRef user) {
+  return (unsigned)LLVMGetNumOperands(user);
+}
+
+const char *name_of(LLVMValueRef value) {
+  size_t length = 0;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length > 0 ? name : "";
+}
+
+void rename_value(LLVMValueRef value, const char *name) {
+  size_t length = strlen(name);
+  LLVMSetValueName2(value, copy_string(name, length), length); // `name` may be part of the old one
+}
+
+Location location_of(LLVMValueRef instruction) {
+  bool is_known = LLVMGetDebugLocLine(instruction) > 0;
+  LLVMValueRef source = is_known ? instruction : function_of(instruction);
+  unsigned length = 0;
+  const char *file = LLVMGetDebugLocFilename(source, &length);
+  if (length == 0) {
+    return NOWHERE;
+  }
+  return (Location){copy_string(file, length), LLVMGetDebugLocLine(source),
+                    is_known ? LLVMGetDebugLocColumn(instruction) : 0};
+}
+
+LLVMValueRef direct_callee(LLVMValueRef instruction) {
+  if (!LLVMIsACallInst(instruction)) {
+    return NULL;
+  }
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
+  return callee && LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(instruction) ? callee
+                                                                                            : NULL;
+}
+
+bool calls_function_named(LLVMValueRef instruction, const char *prefix) {
+  LLVMValueRef callee = direct_callee(instruction);
+  return callee && starts_with(name_of(callee), prefix);
+}
+
+bool is_inline_assembly(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
+LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  return function ? function : LLVMAddFunction(module, name, type);
+}
+
+// It has the attributes that all device code has.
+LLVMValueRef add_internal_function(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
+  LLVMValueRef function = LLVMAddFunction(module, name, type);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  add_attribute(function, "nounwind");
+  add_attribute(function, "no-builtins");
+  return function;
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement) {
+  LLVMReplaceAllUsesWith(instruction, replacement);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static void add_at(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+  unsigned kind = attribute_kind(name);
+  LLVMAddAttributeAtIndex(
+      function, index,
+      kind ? LLVMCreateEnumAttribute(llvm_context(), kind, 0)
+           : LLVMCreateStringAttribute(llvm_context(), name, (unsigned)strlen(name), "", 0));
+}
+
+static LLVMAttributeRef find_at(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  unsigned kind = attribute_kind(name);
+  unsigned length = (unsigned)strlen(name);
+  if (LLVMIsAFunction(holder)) {
+    return kind ? LLVMGetEnumAttributeAtIndex(holder, index, kind)
+                : LLVMGetStringAttributeAtIndex(holder, index, name, length);
+  }
+  return kind ? LLVMGetCallSiteEnumAttribute(holder, index, kind)
+              : LLVMGetCallSiteStringAttribute(holder, index, name, length);
+}
+
+static bool remove_at(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  if (!find_at(holder, index, name)) {
+    return false;
+  }
+  unsigned kind = attribute_kind(name);
+  bool is_function = LLVMIsAFunction(holder);
+  if (kind) {
+    (is_function ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(holder, index,
+                                                                                     kind);
+  } else {
+    (is_function ? LLVMRemoveStringAttributeAtIndex
+                 : LLVMRemoveCallSiteStringAttribute)(holder, index, name, (unsigned)strlen(name));
+  }
+  return true;
+}
+
+static const LLVMAttributeIndex WHOLE_FUNCTION = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
+
+void add_attribute(LLVMValueRef function, const char *name) {
+  add_at(function, WHOLE_FUNCTION, name);
+}
+
+void remove_attribute(LLVMValueRef function_or_call, const char *name) {
+  remove_at(function_or_call, WHOLE_FUNCTION, name);
+}
+
+bool has_attribute(LLVMValueRef function, const char *name) {
+  return find_at(function, WHOLE_FUNCTION, name) != NULL;
+}
+
+void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name) {
+  add_at(function, parameter + 1, name);
+}
+
+bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned parameter,
+                                const char *name) {
+  return remove_at(function_or_call, parameter + 1, name);
+}
+
+LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter) {
+  LLVMAttributeRef attribute = find_at(function, parameter + 1, "byval");
+  return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+unsigned parameter_alignment(LLVMValueRef function, unsigned parameter) {
+  LLVMAttributeRef attribute = find_at(function, parameter + 1, "align");
+  return attribute ? (unsigned)LLVMGetEnumAttributeValue(attribute) : 1;
+}
+
+unsigned metadata_kind(const char *name) {
+  return LLVMGetMDKindIDInContext(llvm_context(), name, (unsigned)strlen(name));
+}
+
+static LLVMBuilderRef the_builder(void) {
+  static LLVMBuilderRef builder;
+  builder = builder ? builder : LLVMCreateBuilderInContext(llvm_context());
+  return builder;
+}
+
+LLVMBuilderRef build_before(LLVMValueRef instruction) {
+  LLVMPositionBuilderBefore(the_builder(), instruction);
+  LLVMSetCurrentDebugLocation2(the_builder(), LLVMInstructionGetDebugLoc(instruction));
+  return the_builder();
+}
+
+LLVMBuilderRef build_at_end(LLVMBasicBlockRef block) {
+  LLVMPositionBuilderAtEnd(the_builder(), block);
+  LLVMSetCurrentDebugLocation2(the_builder(), NULL);
+  return the_builder();
+}
+
+LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments) {
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments,
+                        LLVMCountParams(function), "");
+}
+
+LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset) {
+  return LLVMBuildInBoundsGEP2(builder, integer_type(8), pointer, &offset, 1, "");
+}

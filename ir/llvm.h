@@ -1,0 +1,90 @@
+// Short forms of what every pass asks of LLVM's C API.
+#ifndef IR_LLVM_H
+#define IR_LLVM_H
+
+#include "support/diagnostic.h"
+#include "support/text.h"
+
+#include <llvm-c/Core.h>
+
+typedef ARRAY(LLVMValueRef) Values;
+typedef ARRAY(LLVMBasicBlockRef) Blocks;
+
+// The body of one of these loops may delete the current item, but not the next.
+#define FOR_EACH_LINKED(Type, item, first, next)                                                   \
+  for (Type item = (first), item##_next = NULL; (item) && (item##_next = next(item), true);        \
+       (item) = item##_next)
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+  FOR_EACH_LINKED(LLVMValueRef, function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define FOR_EACH_GLOBAL(global, module)                                                            \
+  FOR_EACH_LINKED(LLVMValueRef, global, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define FOR_EACH_BLOCK(block, function)                                                            \
+  FOR_EACH_LINKED(LLVMBasicBlockRef, block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define FOR_EACH_INSTRUCTION(instruction, function)                                                \
+  FOR_EACH_LINKED(LLVMValueRef, instruction, first_instruction(function), next_instruction)
+#define FOR_EACH_USE(use, value)                                                                   \
+  FOR_EACH_LINKED(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
+
+// All IR lives in this one context, whose errors are reported as gpucc's own.
+LLVMContextRef llvm_context(void);
+
+LLVMTypeRef integer_type(unsigned bits);
+LLVMTypeRef pointer_type(void);
+LLVMValueRef constant_i32(uint64_t value);
+LLVMValueRef constant_i64(uint64_t value);
+
+// In bytes, in the data layout of the module that `global` is in.
+uint64_t size_of(LLVMValueRef global, LLVMTypeRef type);
+uint64_t alignment_of(LLVMValueRef global, LLVMTypeRef type);
+
+// Null for a declaration, and after the function's last instruction.
+LLVMValueRef first_instruction(LLVMValueRef function);
+LLVMValueRef next_instruction(LLVMValueRef instruction);
+
+LLVMValueRef function_of(LLVMValueRef instruction);
+unsigned operand_count(LLVMValueRef user);
+
+const char *name_of(LLVMValueRef value);
+void rename_value(LLVMValueRef value, const char *name);
+
+// Where an instruction comes from, or failing that its function.
+Location location_of(LLVMValueRef instruction);
+
+// The function that an instruction calls, or null if it is not a call, or is one through a pointer
+// or with another type than the function's.
+LLVMValueRef direct_callee(LLVMValueRef instruction);
+bool calls_function_named(LLVMValueRef instruction, const char *prefix);
+bool is_inline_assembly(LLVMValueRef instruction);
+
+// Gives the function of that name, and declares it if there is none.
+LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);
+LLVMValueRef add_internal_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
+
+// Attributes without values, on a function or a call. A name that LLVM does not know is a string
+// attribute.
+void add_attribute(LLVMValueRef function, const char *name);
+void remove_attribute(LLVMValueRef function_or_call, const char *name);
+bool has_attribute(LLVMValueRef function, const char *name);
+void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name);
+
+// Returns whether it was there.
+bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned parameter,
+                                const char *name);
+
+// The type that a `byval` parameter points to, or null for another parameter.
+LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter);
+
+// What is promised of the address in a pointer parameter.
+unsigned parameter_alignment(LLVMValueRef function, unsigned parameter);
+
+unsigned metadata_kind(const char *name);
+
+// The one builder, moved to a place. Before an instruction it takes that one's source location.
+LLVMBuilderRef build_before(LLVMValueRef instruction);
+LLVMBuilderRef build_at_end(LLVMBasicBlockRef block);
+
+LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments);
+LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset);
+
+#endif

@@ -1,0 +1,49 @@
+// Runs passes, and verifies the module after each.
+#include "ir/passes.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include <stdio.h>
+
+void run_llvm_pipeline(Unit *unit, const char *pipeline) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetSLPVectorization(options, unit->settings->optimization >= 2);
+  LLVMErrorRef error = LLVMRunPasses(unit->module, pipeline, unit->machine, options);
+  LLVMDisposePassBuilderOptions(options);
+  if (error) {
+    char *message = LLVMGetErrorMessage(error);
+    report_error(NOWHERE, "LLVM cannot run '%s': %s", pipeline, message);
+    LLVMDisposeErrorMessage(message);
+  }
+}
+
+bool finish_pass(const Unit *unit, const char *name) {
+  const char *wanted = unit->settings->dump_after;
+  if (wanted && (equal(wanted, name) || equal(wanted, "all"))) {
+    char *text = LLVMPrintModuleToString(unit->module);
+    fprintf(stderr, "; After %s\n%s\n", name, text);
+    LLVMDisposeMessage(text);
+  }
+  char *message = NULL;
+  if (error_count() == 0 && LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message)) {
+    report_error(NOWHERE, "internal fault: the IR is invalid after the pass '%s':\n%s", name,
+                 message);
+  }
+  LLVMDisposeMessage(message);
+  return error_count() == 0;
+}
+
+bool run_passes(Unit *unit, const Pass *passes, size_t count) {
+  for (const Pass *pass = passes; pass < passes + count; pass++) {
+    if (pass->run) {
+      pass->run(unit);
+    } else {
+      run_llvm_pipeline(unit, pass->llvm_pipeline);
+    }
+    if (!finish_pass(unit, pass->name)) {
+      return false;
+    }
+  }
+  return true;
+}

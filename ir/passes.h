@@ -1,0 +1,41 @@
+// Running passes, and the passes that serve every target.
+#ifndef IR_PASSES_H
+#define IR_PASSES_H
+
+#include "ir/portable.h"
+
+// One step of a pipeline: a function of ours, or a pipeline of LLVM's in `opt`'s syntax. A function
+// that finds a fault in the input reports it.
+typedef struct {
+  const char *name;
+  void (*run)(Unit *unit);
+  const char *llvm_pipeline;
+} Pass;
+
+// Runs each pass and then finish_pass. Stops, and returns false, after one that reports an error.
+bool run_passes(Unit *unit, const Pass *passes, size_t count);
+
+#define RUN_PASSES(unit, passes) run_passes((unit), (passes), LENGTH(passes))
+
+// Verifies the module, and prints it if --dump-after asks. Returns false after any error.
+bool finish_pass(const Unit *unit, const char *name);
+
+void run_llvm_pipeline(Unit *unit, const char *pipeline);
+
+#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
+
+// A front end replaces `noalias` with this before any pass runs.
+#define RESTRICT_ATTRIBUTE "gpucc.restrict"
+
+// Turn `restrict` parameters into alias scopes: those of inner functions before inlining, and
+// those of kernels after it, when more accesses can be traced to them.
+void lower_restrict_in_functions(Unit *unit);
+void lower_restrict_in_kernels(Unit *unit);
+
+// Inlines all calls but those that ask not to be, and those that would copy a large function.
+void opt_inline(Unit *unit);
+
+// Makes stack arrays whose size has turned out constant into ordinary stack objects.
+void lower_stack_arrays(Unit *unit);
+
+#endif

@@ -1,0 +1,27 @@
+// Where pointers come from, and what is done through them.
+#ifndef IR_POINTERS_H
+#define IR_POINTERS_H
+
+#include "ir/llvm.h"
+
+enum { MAX_ORIGINS = 8 };
+
+// The values that a pointer is derived from by arithmetic and choices. None if there are too many.
+typedef struct {
+  LLVMValueRef items[MAX_ORIGINS];
+  size_t count;
+} Origins;
+
+Origins origins_of(LLVMValueRef pointer);
+
+// Whether a pointer has origins, and each passes the test.
+bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin));
+
+// The address that a load, store or atomic operation uses; null for any other instruction.
+LLVMValueRef accessed_address(LLVMValueRef instruction);
+
+// Whether a pointer, and all that is derived from it, serves only for plain reads, and goes nowhere
+// that this function cannot follow.
+bool is_only_read(LLVMValueRef pointer);
+
+#endif

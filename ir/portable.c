@@ -1,0 +1,79 @@
+// Questions about portable IR that several stages ask.
+#include "ir/portable.h"
+
+#include "support/map.h"
+
+bool is_kernel(LLVMValueRef function) {
+  return has_attribute(function, KERNEL_ATTRIBUTE);
+}
+
+bool is_shared_variable(LLVMValueRef value) {
+  return LLVMIsAGlobalVariable(value) &&
+         LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_SHARED;
+}
+
+static void visit(LLVMValueRef value, Reach *reach, Map *seen) {
+  if (!LLVMIsAConstant(value) || !map_add(seen, value)) {
+    return;
+  }
+  if (is_shared_variable(value)) {
+    PUSH(reach->shared_variables, value);
+  } else if (!LLVMIsAGlobalValue(value)) {
+    for (unsigned i = 0; i < operand_count(value); i++) {
+      visit(LLVMGetOperand(value, i), reach, seen);
+    }
+  } else if (LLVMIsAFunction(value) && !LLVMIsDeclaration(value)) {
+    FOR_EACH_INSTRUCTION (instruction, value) {
+      for (unsigned i = 0; i < operand_count(instruction); i++) {
+        visit(LLVMGetOperand(instruction, i), reach, seen);
+      }
+    }
+    PUSH(reach->functions, value);
+  }
+}
+
+Reach reach_of(LLVMValueRef function) {
+  Reach reach = {0};
+  Map seen = {0};
+  visit(function, &reach, &seen);
+  return reach;
+}
+
+uint64_t lay_out_shared(const Reach *reach, uint64_t *offsets) {
+  const Values *variables = &reach->shared_variables;
+  offsets = offsets ? offsets : NEW(uint64_t, variables->count);
+  uint64_t end = 0;
+  for (size_t i = 0; i < variables->count; i++) {
+    LLVMValueRef variable = variables->items[i];
+    if (!LLVMIsDeclaration(variable)) {
+      offsets[i] = align_up(end, LLVMGetAlignment(variable));
+      end = offsets[i] + size_of(variable, LLVMGlobalGetValueType(variable));
+    }
+  }
+  for (size_t i = 0; i < variables->count; i++) {
+    if (LLVMIsDeclaration(variables->items[i])) {
+      end = align_up(end, LLVMGetAlignment(variables->items[i]));
+      offsets[i] = end;
+    }
+  }
+  return end;
+}
+
+uint64_t stack_bytes(LLVMValueRef function) {
+  Reach reach = reach_of(function);
+  Map needs = {0};
+  FOR_EACH (reached, reach.functions) {
+    uint64_t own = 0;
+    uint64_t deepest = 0;
+    FOR_EACH_INSTRUCTION (instruction, *reached) {
+      LLVMValueRef callee = direct_callee(instruction);
+      if (LLVMIsAAllocaInst(instruction)) {
+        own += size_of(function, LLVMGetAllocatedType(instruction));
+      } else if (callee && map_get(&needs, callee) > deepest) {
+        deepest = map_get(&needs, callee);
+      }
+    }
+    map_set(&needs, *reached, own + deepest);
+  }
+  return map_get(&needs, function);
+}

@@ -1,0 +1,64 @@
+// Portable IR, which every front end makes and every back end takes. It is LLVM IR in which:
+//
+// - Data has the LP64 layout, and pointers are generic (address space 0).
+// - A kernel is an external function with the attribute "gpucc.kernel". It has one IR parameter for
+//   each C parameter, an aggregate being a `byval` pointer. Nothing calls it.
+// - Every other function is internal, a builtin (ir/builtins.h), or an LLVM intrinsic that all
+//   targets have. Calls are direct, no function's address is taken, and there is no recursion.
+// - A `__shared__` variable is a global in space 3 without a value, used through a cast to generic.
+//   Dynamic shared memory is the one external global there. Other globals are in space 0, and the
+//   back end places them.
+// - Stack objects have fixed sizes, and are made in the entry block.
+// - Atomics and fences concern the threads of one device, whatever scope they state.
+// - No parameter is `noalias`: `restrict` has become scopes, which barriers and fences lack.
+// - Whatever may wait for other threads is `convergent`.
+// - Instructions have source locations, for errors. They are dropped later unless -g is given.
+#ifndef IR_PORTABLE_H
+#define IR_PORTABLE_H
+
+#include "ir/llvm.h"
+
+#include <llvm-c/TargetMachine.h>
+
+#define KERNEL_ATTRIBUTE "gpucc.kernel"
+#define DYNAMIC_SHARED_NAME "gpucc_dynamic_shared"
+
+// The numbers are those of NVPTX and AMDGPU.
+enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4 };
+
+enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
+
+// The options that every stage may need.
+typedef struct {
+  unsigned optimization; // 0 to 3
+  bool debug, fast_math;
+  bool contract;          // may fuse a multiplication and an addition
+  const char *dump_after; // a pass's name, "all", or null
+} Settings;
+
+// A module on its way through the compiler.
+typedef struct {
+  LLVMModuleRef module;
+  const Settings *settings;
+  LLVMTargetMachineRef machine; // null while the module is portable
+} Unit;
+
+bool is_kernel(LLVMValueRef function);
+bool is_shared_variable(LLVMValueRef value);
+
+// What a function uses, directly or through its calls, in a repeatable order.
+typedef struct {
+  Values functions; // with bodies; callees come before their callers, so the function is last
+  Values shared_variables;
+} Reach;
+
+Reach reach_of(LLVMValueRef function);
+
+// Lays out a kernel's shared variables in order. Returns the offset of dynamic shared memory, which
+// follows the rest. `offsets`, if not null, gets one for each variable.
+uint64_t lay_out_shared(const Reach *reach, uint64_t *offsets);
+
+// The stack that a function needs for variables, with its deepest chain of calls.
+uint64_t stack_bytes(LLVMValueRef function);
+
+#endif

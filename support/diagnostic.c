@@ -1,0 +1,97 @@
+// Prints errors and notes, with the source line and a caret.
+#include "support/diagnostic.h"
+
+#include "support/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_SHOWN_LINE_BYTES = 500 };
+
+static unsigned errors;
+static bool is_verbose;
+
+static const char *find_line(const char *text, unsigned number) {
+  for (unsigned line = 1; line < number && *text; line++) {
+    text += strcspn(text, "\r\n");
+    text += starts_with(text, "\r\n") ? 2 : *text != '\0';
+  }
+  return text;
+}
+
+static void show_source(Location location) {
+  Text source = {0};
+  if (!is_regular_file(location.file) || !read_file(location.file, &source)) {
+    return;
+  }
+  const char *line = find_line(text_string(&source), location.line);
+  size_t length = strcspn(line, "\r\n");
+  if (length == 0 || length > MAX_SHOWN_LINE_BYTES) {
+    return;
+  }
+  fprintf(stderr, "%5u | %.*s\n", location.line, (int)length, line);
+  if (location.column == 0 || location.column > length) {
+    return;
+  }
+  fputs("      | ", stderr);
+  for (unsigned i = 0; i + 1 < location.column; i++) {
+    bool continues_character = ((unsigned char)line[i] & 0xc0) == 0x80;
+    if (!continues_character) {
+      fputc(line[i] == '\t' ? '\t' : ' ', stderr);
+    }
+  }
+  fputs("^\n", stderr);
+}
+
+__attribute__((format(printf, 3, 0))) static void report(Location location, const char *severity,
+                                                         const char *pattern, va_list arguments) {
+  Text text = {0};
+  text_print(&text, "%s", location.file ? location.file : program_invocation_short_name);
+  if (location.line > 0) {
+    text_print(&text, ":%u", location.line);
+  }
+  if (location.column > 0) {
+    text_print(&text, ":%u", location.column);
+  }
+  text_print(&text, ": %s", severity);
+  text_vprint(&text, pattern, arguments);
+  fprintf(stderr, "%s\n", text.bytes);
+  if (location.file && location.line > 0) {
+    show_source(location);
+  }
+}
+
+bool report_error(Location location, const char *pattern, ...) {
+  errors++;
+  va_list arguments;
+  va_start(arguments, pattern);
+  report(location, "error: ", pattern, arguments);
+  va_end(arguments);
+  return false;
+}
+
+void report_note(Location location, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  report(location, "note: ", pattern, arguments);
+  va_end(arguments);
+}
+
+void report_progress(const char *pattern, ...) {
+  if (!is_verbose) {
+    return;
+  }
+  va_list arguments;
+  va_start(arguments, pattern);
+  report(NOWHERE, "", pattern, arguments);
+  va_end(arguments);
+}
+
+void set_verbose(void) {
+  is_verbose = true;
+}
+
+unsigned error_count(void) {
+  return errors;
+}

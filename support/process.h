@@ -1,0 +1,14 @@
+// Runs other programs, without a shell.
+#ifndef SUPPORT_PROCESS_H
+#define SUPPORT_PROCESS_H
+
+#include "support/text.h"
+
+// Runs the program whose path is the first argument, and collects its standard output and error.
+// Returns whether it exited with 0. If it could not start, `output` says why.
+bool run_program(const Strings *arguments, Text *output);
+
+// The path of a program in PATH, or null.
+const char *find_program(const char *name);
+
+#endif

@@ -1,0 +1,16 @@
+// Files that are removed when the program ends, also when a signal ends it.
+#ifndef SUPPORT_TEMPORARY_H
+#define SUPPORT_TEMPORARY_H
+
+#include <stddef.h>
+
+// Creates an empty file in the directory of `path`, with a new file's usual permissions, to be
+// renamed later. Gives null, with the cause in errno, if it cannot.
+const char *create_temporary_beside(const char *path);
+
+// Each gives a path in a private directory, or reports an error and gives null. The second also
+// writes the file.
+const char *temporary_path(const char *name);
+const char *temporary_file(const char *name, const void *bytes, size_t size);
+
+#endif
