@@ -1,0 +1,79 @@
+// What a back end provides. To add one, add a folder with these hooks and a row in targets.c.
+// A hook that finds a fault reports it, and the build stops after that hook.
+#ifndef CODEGEN_BACKEND_H
+#define CODEGEN_BACKEND_H
+
+#include "fatbin/fatbin.h"
+#include "ir/passes.h"
+#include "ir/signature.h"
+
+typedef struct Backend Backend;
+
+typedef struct {
+  const Backend *backend;
+  const char *name;      // as --target spells it
+  const char *processor; // as the fat binary records it
+  const void *details;   // the back end's own
+  bool is_named;         // the user asked for it, so what it lacks is an error and not a note
+  bool has_processor;    // the user chose the processor, rather than leaving the default
+} Target;
+
+typedef ARRAY(Target) Targets;
+
+typedef enum { TOOLKIT_IF_FOUND, TOOLKIT_REQUIRED, TOOLKIT_UNUSED } ToolkitUse;
+
+typedef struct {
+  Settings settings;
+  ToolkitUse cuda_toolkit;
+  const char *cuda_path;
+  Strings llvm_options;
+} CodegenOptions;
+
+// A kernel's place in a target's images.
+typedef struct {
+  const Signature *signature;
+  LLVMValueRef function; // valid until the `lower` hook returns
+  const char *symbol;
+  uint64_t shared_bytes, scratch_bytes;
+} Entry;
+
+// One target's code, on its way from portable IR to images.
+typedef struct {
+  Unit unit;
+  const Target *target;
+  const CodegenOptions *options;
+  ARRAY(Entry) entries;
+  const char *maths;         // the library that `lower` has used
+  ARRAY(FatbinImage) images; // the first is what --emit=bin gives
+} Build;
+
+struct Backend {
+  const char *name;
+  const char *macro;
+  uint64_t max_static_shared_bytes, max_stack_bytes;
+
+  // Adds the targets that "name:processor" stands for; `processor` is null for the default.
+  // Returns null, or which processors there are.
+  const char *(*select)(const char *processor, Targets *targets);
+
+  // Why the target cannot run an instruction of portable IR, or null if it can.
+  const char *(*refuse)(const Target *target, LLVMValueRef instruction);
+
+  // Sets the unit's machine, and LLVM's options.
+  void (*configure)(Build *build);
+
+  // Replaces the builtins, gives the kernels the target's calling convention, and fills in the
+  // entries' symbols and sizes.
+  void (*lower)(Build *build);
+
+  void (*optimize)(Build *build);
+
+  // Each is called instead of the other.
+  void (*print_assembly)(Build *build, Text *assembly);
+  void (*make_images)(Build *build);
+};
+
+extern const Backend PTX_BACKEND;
+extern const Backend CPU_BACKEND;
+
+#endif

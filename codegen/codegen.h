@@ -1,0 +1,26 @@
+// From portable IR to a target's code.
+#ifndef CODEGEN_CODEGEN_H
+#define CODEGEN_CODEGEN_H
+
+#include "codegen/backend.h"
+
+// Adds the targets of one item of --target, such as "ptx:sm_90" or "all". Returns false after
+// reporting an error.
+bool targets_add(Targets *targets, const char *item);
+
+// The macro of each back end.
+Strings target_macros(void);
+
+// Lowers and optimises a copy of `portable`; the back end's last two hooks then give the result.
+// A kernel that the target cannot run is an error, or is left out with a note if the user did not
+// name the target. Returns false after reporting errors.
+bool codegen_build(Build *build, const Target *target, const CodegenOptions *options,
+                   LLVMModuleRef portable, const Signatures *kernels);
+
+// The triple of the machine that gpucc runs on.
+const char *host_triple(void);
+
+// Compiles a module for that machine to a relocatable object.
+bool codegen_host_object(LLVMModuleRef module, Text *object);
+
+#endif

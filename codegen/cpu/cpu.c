@@ -1,0 +1,139 @@
+// The back end for CPUs: a shared object whose entry points each run blocks of one kernel.
+#include "codegen/codegen.h"
+#include "codegen/cpu/kernel.h"
+#include "codegen/cpu/link.h"
+#include "codegen/machine.h"
+
+#include <string.h>
+
+typedef struct {
+  const char *name; // as the runtime knows it
+  const char *architecture;
+  const char *llvm_name, *emulation;
+} Processor;
+
+// A triple stands for all the rows of its architecture, and the runtime picks the best. The most
+// portable comes first, because the outputs for one target show the first.
+static const Processor PROCESSORS[] = {
+    {"x86-64", "x86_64", "x86-64", "elf_x86_64"},
+    {"x86-64-v3", "x86_64", "x86-64-v3", "elf_x86_64"},
+    {"aarch64", "aarch64", "generic", "aarch64linux"},
+};
+
+static bool is_named_by(const Processor *processor, const char *name) {
+  const char *system = after_prefix(name, processor->architecture);
+  bool is_triple =
+      system &&
+      (*system == '\0' || (*system == '-' && strstr(system, "-linux") && !strstr(system, "32")));
+  return is_triple || equal(name, processor->name);
+}
+
+static const char *select_targets(const char *name, Targets *targets) {
+  for (size_t i = 0; i < LENGTH(PROCESSORS); i++) {
+    if (is_named_by(&PROCESSORS[i], name ? name : host_triple())) {
+      PUSH(*targets, (Target){.processor = PROCESSORS[i].name, .details = &PROCESSORS[i]});
+    }
+  }
+  return targets->count > 0 ? NULL
+                            : "give a Linux triple for x86_64 or aarch64, such as "
+                              "aarch64-linux-gnu, or one of the levels x86-64 and x86-64-v3";
+}
+
+static bool is_half(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+  return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
+}
+
+// An empty statement with no operands only restrains the optimiser, and means the same everywhere.
+static bool is_compiler_barrier(LLVMValueRef call) {
+  size_t length = 0;
+  LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+  return length == 0 && LLVMGetNumArgOperands(call) == 0 &&
+         LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind;
+}
+
+static const char *refuse(const Target *target, LLVMValueRef instruction) {
+  (void)target;
+  if (is_inline_assembly(instruction) && !is_compiler_barrier(instruction)) {
+    return "inline assembly is for PTX only; put it under #ifdef __GPUCC_PTX__";
+  }
+  if (is_half(instruction)) {
+    return "it uses 16-bit floating point";
+  }
+  return NULL;
+}
+
+static void configure(Build *build) {
+  const Processor *processor = build->target->details;
+  MachineChoice choice = {.triple = format("%s-unknown-linux-gnu", processor->architecture),
+                          .processor = processor->llvm_name,
+                          .features = ""};
+  // 128-bit division and conversion would otherwise call the compiler's support library.
+  PUSH_STRINGS(choice.llvm_options, "-expand-div-rem-bits=64", "-expand-fp-convert-bits=64");
+  machine_configure(build, choice);
+}
+
+// The code generator's own calls to `memcpy` must not find the program's function of that name.
+static void avoid_imports(LLVMValueRef global) {
+  if (!LLVMIsDeclaration(global) && cpu_is_imported(name_of(global))) {
+    rename_value(global, format("%s.own", name_of(global)));
+  }
+}
+
+static void lower(Build *build) {
+  Unit *unit = &build->unit;
+  cpu_expose_waits(unit);
+  if (!finish_pass(unit, "expose-waits")) {
+    return;
+  }
+  CpuKernel *kernels = NEW(CpuKernel, build->entries.count);
+  for (size_t i = 0; i < build->entries.count; i++) {
+    kernels[i].entry = &build->entries.items[i];
+    cpu_create_step(&kernels[i]);
+    cpu_lower_yields(&kernels[i], unit->settings->optimization > 0);
+    cpu_lower_shared(&kernels[i]);
+  }
+  if (!finish_pass(unit, "lower-yields")) {
+    return;
+  }
+  run_llvm_pipeline(unit, "function(sroa)");
+  link_portable_maths(build);
+  cpu_create_entries(unit, kernels, build->entries.count);
+  FOR_EACH_FUNCTION (function, unit->module) {
+    avoid_imports(function);
+  }
+  FOR_EACH_GLOBAL (global, unit->module) {
+    avoid_imports(global);
+  }
+}
+
+static void make_images(Build *build) {
+  const Processor *processor = build->target->details;
+  Text object = {0};
+  Text image = {0};
+  machine_emit_object(build, &object);
+  if (error_count() == 0 && cpu_link(&object, processor->emulation, &image)) {
+    PUSH(build->images, (FatbinImage){.backend = "cpu",
+                                      .processor = processor->name,
+                                      .format = "elf",
+                                      .format_version = CPU_IMAGE_VERSION,
+                                      .maths = build->maths,
+                                      .bytes = image.bytes,
+                                      .size = image.size});
+  }
+}
+
+const Backend CPU_BACKEND = {
+    .name = "cpu",
+    .macro = "__GPUCC_CPU__",
+    .max_static_shared_bytes = CPU_MAX_SHARED_BYTES,
+    .max_stack_bytes = CPU_MAX_PRIVATE_BYTES,
+    .select = select_targets,
+    .refuse = refuse,
+    .configure = configure,
+    .lower = lower,
+    .optimize = machine_optimize,
+    .print_assembly = machine_print_assembly,
+    .make_images = make_images,
+};

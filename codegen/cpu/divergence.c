@@ -1,0 +1,78 @@
+// Finds the values and blocks in which the threads of a block may differ.
+//
+// A branch on a divergent value makes divergent every block between it and its post-dominator, and
+// all that those blocks compute. A plain load from a uniform address is uniform: if it were not,
+// threads would be racing on it.
+#include "codegen/cpu/kernel.h"
+#include "ir/bridge.h"
+
+typedef struct {
+  Divergence found;
+  Values pending;
+  Map block_numbers;
+  LLVMBasicBlockRef *post_dominators;
+} Search;
+
+static void mark_value(Search *search, LLVMValueRef value) {
+  if (map_add(&search->found.values, value)) {
+    PUSH(search->pending, value);
+  }
+}
+
+// Marks what lies between a divergent branch and `join`, where its threads meet again.
+static void mark_region(Search *search, LLVMValueRef branch, LLVMBasicBlockRef join, Map *seen) {
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+    LLVMBasicBlockRef block = LLVMGetSuccessor(branch, i);
+    if (!map_add(seen, block)) {
+      continue;
+    }
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+         instruction && (block != join || LLVMIsAPHINode(instruction));
+         instruction = LLVMGetNextInstruction(instruction)) {
+      mark_value(search, instruction);
+    }
+    if (block != join) {
+      map_add(&search->found.blocks, block);
+      mark_region(search, LLVMGetBasicBlockTerminator(block), join, seen);
+    }
+  }
+}
+
+static void propagate(Search *search, LLVMValueRef value) {
+  FOR_EACH_USE (use, value) {
+    mark_value(search, LLVMGetUser(use));
+  }
+  // A branch inside a region stays inside it, so it adds nothing.
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
+  if (LLVMIsATerminatorInst(value) && !map_has(&search->found.blocks, block)) {
+    Map seen = {0};
+    mark_region(search, value, search->post_dominators[map_get(&search->block_numbers, block)],
+                &seen);
+  }
+}
+
+static bool differs_by_itself(LLVMValueRef instruction) {
+  return LLVMIsAAllocaInst(instruction) || llvm_is_atomic(instruction) ||
+         llvm_is_volatile(instruction) ||
+         (LLVMIsACallInst(instruction) && !llvm_is_pure_and_speculatable(instruction));
+}
+
+Divergence cpu_find_divergence(LLVMValueRef function, const Values *sources) {
+  Search search = {.post_dominators = NEW(LLVMBasicBlockRef, LLVMCountBasicBlocks(function))};
+  llvm_post_dominators(function, search.post_dominators);
+  FOR_EACH_BLOCK (block, function) {
+    map_set(&search.block_numbers, block, search.block_numbers.count);
+  }
+  FOR_EACH (source, *sources) {
+    mark_value(&search, *source);
+  }
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    if (differs_by_itself(instruction)) {
+      mark_value(&search, instruction);
+    }
+  }
+  while (search.pending.count > 0) {
+    propagate(&search, POP(search.pending));
+  }
+  return search.found;
+}

@@ -1,0 +1,122 @@
+// A thread can be suspended only in the kernel's own body, and only there is its context known.
+// So whatever waits, reads an index or touches shared memory is inlined, at every -O level.
+#include "codegen/cpu/kernel.h"
+#include "codegen/machine.h"
+#include "ir/bridge.h"
+#include "ir/builtins.h"
+#include "ir/pointers.h"
+
+// Arrays that full unrolling turns into scalars can then be saved across a barrier one by one,
+// which vectorises. None of these passes makes a barrier depend on more than it did.
+static const char SIMPLIFY[] =
+    "function(sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg,loop(loop-rotate,indvars),"
+    "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,sroa,early-cse<memssa>"
+    "," INSTCOMBINE ",simplifycfg)";
+
+static bool is_stack_object(LLVMValueRef origin) {
+  return LLVMIsAAllocaInst(origin);
+}
+
+// Before sm_70 the lanes of a warp ran in step, and much code still counts on that through
+// `volatile`. Lanes that yield before each such access take turns in just that way.
+static bool is_volatile_communication(LLVMValueRef instruction) {
+  LLVMValueRef address = accessed_address(instruction);
+  return llvm_is_volatile(instruction) && !(address && all_origins_are(address, is_stack_object));
+}
+
+// In a loop, one of these may be waiting for another thread's store.
+static bool may_observe_others(LLVMValueRef instruction) {
+  return LLVMIsAFenceInst(instruction) ||
+         (llvm_is_atomic(instruction) && LLVMGetFirstUse(instruction));
+}
+
+static bool needs_context(LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    const Builtin *builtin = builtin_of_call(instruction);
+    LLVMValueRef callee = direct_callee(instruction);
+    if ((builtin && builtin->effect != EFFECT_MATHS) || is_volatile_communication(instruction) ||
+        may_observe_others(instruction) || (callee && has_attribute(callee, "gpucc.context"))) {
+      return true;
+    }
+  }
+  return reach_of(function).shared_variables.count > 0;
+}
+
+static void force_inline(LLVMValueRef function) {
+  remove_attribute(function, "noinline");
+  add_attribute(function, "alwaysinline");
+}
+
+static void mark_context_users(LLVMValueRef kernel) {
+  Reach reach = reach_of(kernel);
+  FOR_EACH (function, reach.functions) {
+    if (*function != kernel && needs_context(*function)) {
+      add_attribute(*function, "gpucc.context");
+      force_inline(*function);
+    }
+  }
+}
+
+// A kernel may change its own copy of a struct. One that only reads can use the argument block.
+static void copy_changed_arguments(LLVMValueRef kernel) {
+  for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+    LLVMTypeRef type = by_value_type(kernel, i);
+    LLVMValueRef parameter = LLVMGetParam(kernel, i);
+    if (type && !is_only_read(parameter)) {
+      LLVMBuilderRef builder = build_before(first_instruction(kernel));
+      LLVMValueRef copy = LLVMBuildAlloca(builder, type, name_of(parameter));
+      LLVMSetAlignment(copy, parameter_alignment(kernel, i));
+      LLVMReplaceAllUsesWith(parameter, copy);
+      LLVMBuildMemCpy(builder, copy, 1, parameter, 1, constant_i64(size_of(kernel, type)));
+    }
+  }
+}
+
+static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, Map *seen) {
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+    LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, i);
+    if (next == to || (map_add(seen, next) && leads_to(next, to, seen))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_in_loop(LLVMValueRef instruction) {
+  Map seen = {0};
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+  return leads_to(block, block, &seen);
+}
+
+static void insert_polls(LLVMValueRef kernel) {
+  LLVMTypeRef wait_type = integer_type(32);
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), &wait_type, 1, false);
+  LLVMValueRef wait = constant_i32(WAIT_POLL);
+  FOR_EACH_INSTRUCTION (instruction, kernel) {
+    if (is_volatile_communication(instruction) ||
+        (may_observe_others(instruction) && is_in_loop(instruction))) {
+      LLVMValueRef yield = declare_function(LLVMGetGlobalParent(kernel), YIELD_FUNCTION, type);
+      build_call(build_before(instruction), yield, &wait);
+    }
+  }
+}
+
+static void for_each_kernel(const Unit *unit, void (*action)(LLVMValueRef kernel)) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (is_kernel(function)) {
+      action(function);
+    }
+  }
+}
+
+void cpu_expose_waits(Unit *unit) {
+  for_each_kernel(unit, mark_context_users);
+  link_library(unit, "cpu-builtins");
+  run_llvm_pipeline(unit, "always-inline,globaldce");
+  for_each_kernel(unit, copy_changed_arguments);
+  // Unreachable blocks would defy the analyses that follow.
+  run_llvm_pipeline(unit, unit->settings->optimization > 0 ? SIMPLIFY
+                                                           : "function(sroa,unreachableblockelim)");
+  for_each_kernel(unit, insert_polls);
+}

@@ -1,0 +1,56 @@
+// The stages that turn a kernel into an entry point that runs whole blocks on one CPU thread.
+#ifndef CODEGEN_CPU_KERNEL_H
+#define CODEGEN_CPU_KERNEL_H
+
+#include "codegen/backend.h"
+#include "codegen/cpu/device/thread.h"
+#include "support/map.h"
+
+#define THREAD_FUNCTION "gpucc_cpu_thread"
+#define YIELD_FUNCTION "gpucc_cpu_yield"
+
+typedef struct {
+  Entry *entry;
+  LLVMValueRef step; // a Step, which takes the kernel's place
+  // The step function's first block. It runs at every resumption, and ends by jumping to the state.
+  LLVMBasicBlockRef prologue;
+  LLVMValueRef shared_memory; // its address, which is among the first things there
+  Values thread_values;       // those of the prologue that hold the thread's index
+  ARRAY(uint32_t) states;     // other than STATE_START
+  bool is_in_step;            // all threads of a block pass through the same states
+  bool has_atomics;
+} CpuKernel;
+
+// Inlines into the kernels every function that needs to know its thread, and marks with a call of
+// YIELD_FUNCTION each place where a thread may wait for another.
+void cpu_expose_waits(Unit *unit);
+
+// Moves the kernel's body to a step function, whose prologue reads the arguments and indices.
+void cpu_create_step(CpuKernel *kernel);
+
+// Makes each yield a return, and saves and restores what lives across it.
+void cpu_lower_yields(CpuKernel *kernel, bool may_run_in_step);
+
+// Gives the kernel's shared variables their places in the block's memory.
+void cpu_lower_shared(CpuKernel *kernel);
+
+// Creates the entry points, and inlines the loops over blocks and threads into them.
+void cpu_create_entries(Unit *unit, const CpuKernel *kernels, size_t count);
+
+// What a member of the step function's Thread holds, or its address; computed in the prologue.
+LLVMValueRef cpu_read_thread(const CpuKernel *kernel, size_t offset, LLVMTypeRef type);
+LLVMValueRef cpu_thread_address(const CpuKernel *kernel, size_t offset);
+
+// A builder at the end of the prologue.
+LLVMBuilderRef cpu_build_in_prologue(const CpuKernel *kernel);
+
+// Where the threads of a block may differ.
+typedef struct {
+  Map values; // that may differ between threads that compute them
+  Map blocks; // that some threads may run without the others
+} Divergence;
+
+// `sources` are values known to differ, beyond atomics and what comes from the thread's stack.
+Divergence cpu_find_divergence(LLVMValueRef function, const Values *sources);
+
+#endif

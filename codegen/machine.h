@@ -1,0 +1,29 @@
+// What the back ends that use LLVM's code generators have in common.
+#ifndef CODEGEN_MACHINE_H
+#define CODEGEN_MACHINE_H
+
+#include "codegen/backend.h"
+
+typedef struct {
+  const char *triple, *processor, *features;
+  Strings llvm_options; // they come before the user's, and last until the next machine's
+} MachineChoice;
+
+// Gives the build's unit a machine, and its module that machine's triple and data layout.
+void machine_configure(Build *build, MachineChoice choice);
+
+// LLVM's standard pipeline for the -O level.
+void machine_optimize(Build *build);
+
+// Each runs the code generator, which leaves the module fit for nothing else.
+void machine_print_assembly(Build *build, Text *assembly);
+void machine_emit_object(Build *build, Text *object);
+
+// Links in what the module needs from a file of bitcode, or from one in lib/gpucc.
+void link_library_file(Unit *unit, const char *path);
+void link_library(Unit *unit, const char *name);
+
+// Defines the maths builtins with gpucc's own library, which suits any target.
+void link_portable_maths(Build *build);
+
+#endif

@@ -1,0 +1,102 @@
+// Portable IR to NVVM IR. LLVM's NVPTX pipeline then infers the address spaces.
+#include "codegen/ptx/lower.h"
+
+#include "codegen/machine.h"
+#include "codegen/ptx/toolkit.h"
+#include "ir/bridge.h"
+#include "ir/builtins.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// What `nvcc --use_fast_math` computes with the hardware's approximations.
+static const char *const FAST_FUNCTIONS[] = {"cosf", "exp10f", "expf", "log10f", "log2f",
+                                             "logf", "powf",   "sinf", "tanf",   "tanhf"};
+
+static bool is_symbol_character(char character) {
+  return isalnum((unsigned char)character) || character == '_';
+}
+
+// A C name may have characters that PTX lacks, or be one of the few words that PTX reserves.
+static const char *kernel_symbol(const char *name) {
+  static const char *const RESERVED[] = {"_", "WARP_SZ", "function_name", "inlined_at"};
+  Text symbol = {0};
+  text_print(&symbol, "%s", IS_AMONG(name, RESERVED) ? "$" : "");
+  for (const char *character = name; *character; character++) {
+    if (is_symbol_character(*character)) {
+      text_append(&symbol, character, 1);
+    } else {
+      text_print(&symbol, "$%02x", (unsigned char)*character);
+    }
+  }
+  return symbol.bytes;
+}
+
+static void rename_internal(LLVMValueRef global) {
+  if (LLVMGetLinkage(global) == LLVMInternalLinkage) {
+    rename_value(global, kernel_symbol(name_of(global)));
+  }
+}
+
+static void lower_kernels(Build *build) {
+  FOR_EACH (entry, build->entries) {
+    rename_value(entry->function, kernel_symbol(entry->signature->name));
+    entry->symbol = format("%s", name_of(entry->function));
+    Reach reach = reach_of(entry->function);
+    entry->shared_bytes = lay_out_shared(&reach, NULL);
+    LLVMSetFunctionCallConv(entry->function, LLVMPTXKernelCallConv);
+  }
+}
+
+// LLVM's default scope takes in the host and other GPUs, which is slower than CUDA's.
+static void narrow_atomic_scopes(LLVMModuleRef module) {
+  unsigned device = LLVMGetSyncScopeID(llvm_context(), "device", strlen("device"));
+  FOR_EACH_FUNCTION (function, module) {
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      if (llvm_is_atomic(instruction) && !LLVMIsAtomicSingleThread(instruction)) {
+        LLVMSetAtomicSyncScopeID(instruction, device);
+      }
+    }
+  }
+}
+
+static void link_libdevice(Build *build, const Toolkit *toolkit) {
+  build->maths = "libdevice";
+  bool is_needed = false;
+  FOR_EACH_FUNCTION (function, build->unit.module) {
+    const Builtin *builtin = builtin_of_function(function);
+    if (builtin && builtin->effect == EFFECT_MATHS) {
+      bool is_fast = build->unit.settings->fast_math && IS_AMONG(builtin->name, FAST_FUNCTIONS);
+      rename_value(function, format("__nv_%s%s", is_fast ? "fast_" : "", builtin->name));
+      is_needed = true;
+    }
+  }
+  if (is_needed) {
+    link_library_file(&build->unit, toolkit->libdevice);
+  }
+}
+
+void ptx_lower(Build *build) {
+  Unit *unit = &build->unit;
+  lower_kernels(build);
+  narrow_atomic_scopes(unit->module);
+  const Toolkit *toolkit = toolkit_find(build->options);
+  if (toolkit) {
+    link_libdevice(build, toolkit);
+  } else {
+    link_portable_maths(build);
+  }
+  link_library(unit, "ptx-builtins");
+  FOR_EACH_FUNCTION (function, unit->module) {
+    rename_internal(function);
+  }
+  FOR_EACH_GLOBAL (global, unit->module) {
+    rename_internal(global);
+  }
+  // libdevice asks about the architecture and the precision, and has code for every answer.
+  run_llvm_pipeline(unit, "nvvm-reflect");
+  if (unit->settings->debug) {
+    // With DWARF sections in the PTX, ptxas would refuse to optimise.
+    llvm_keep_only_line_directives(unit->module);
+  }
+}

@@ -1,0 +1,9 @@
+// Portable IR to NVVM IR.
+#ifndef CODEGEN_PTX_LOWER_H
+#define CODEGEN_PTX_LOWER_H
+
+#include "codegen/backend.h"
+
+void ptx_lower(Build *build);
+
+#endif

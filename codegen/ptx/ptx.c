@@ -1,0 +1,104 @@
+// The back end for NVIDIA GPUs: PTX, and a cubin where the CUDA toolkit is installed.
+#include "codegen/machine.h"
+#include "codegen/ptx/lower.h"
+#include "codegen/ptx/toolkit.h"
+
+typedef struct {
+  const char *name;
+  unsigned isa_version; // times ten; the oldest that serves, so that old drivers can read it
+} Architecture;
+
+// ISA 7.8, of CUDA 11.8, is the floor.
+static const Architecture ARCHITECTURES[] = {
+    {"sm_70", 78},  {"sm_72", 78},   {"sm_75", 78},  {"sm_80", 78},   {"sm_86", 78},
+    {"sm_87", 78},  {"sm_88", 90},   {"sm_89", 78},  {"sm_90", 78},   {"sm_90a", 80},
+    {"sm_100", 86}, {"sm_100a", 86}, {"sm_101", 86}, {"sm_103", 88},  {"sm_103a", 88},
+    {"sm_110", 90}, {"sm_110a", 90}, {"sm_120", 87}, {"sm_120a", 87}, {"sm_121", 88},
+};
+
+enum {
+  SMALL_ARGUMENT_BYTES = 4096,
+  LARGE_ARGUMENTS_ISA_VERSION = 81,
+  MAX_STATIC_SHARED_BYTES = 48 * 1024,
+  MAX_LOCAL_BYTES = 512 * 1024,
+};
+
+// The default is the oldest, whose PTX every later GPU runs.
+static const char *select_targets(const char *processor, Targets *targets) {
+  Strings names = {0};
+  for (size_t i = 0; i < LENGTH(ARCHITECTURES); i++) {
+    const Architecture *architecture = &ARCHITECTURES[i];
+    if (!processor || equal(processor, architecture->name)) {
+      PUSH(*targets, (Target){.processor = architecture->name, .details = architecture});
+      return NULL;
+    }
+    PUSH(names, architecture->name);
+  }
+  return format("the architectures are %s", join(&names, ", "));
+}
+
+static const char *refuse(const Target *target, LLVMValueRef instruction) {
+  (void)target;
+  (void)instruction;
+  return NULL; // PTX has all of portable IR.
+}
+
+static unsigned isa_version(const Build *build) {
+  unsigned version = ((const Architecture *)build->target->details)->isa_version;
+  FOR_EACH (entry, build->entries) {
+    if (entry->signature->argument_bytes > SMALL_ARGUMENT_BYTES &&
+        version < LARGE_ARGUMENTS_ISA_VERSION) {
+      version = LARGE_ARGUMENTS_ISA_VERSION;
+    }
+  }
+  return version;
+}
+
+static void configure(Build *build) {
+  MachineChoice choice = {.triple = "nvptx64-nvidia-cuda",
+                          .processor = build->target->processor,
+                          .features = format("+ptx%u", isa_version(build))};
+  // Shared and local addresses fit in one register.
+  PUSH(choice.llvm_options, "-nvptx-short-ptr");
+  if (!build->unit.settings->fast_math) {
+    PUSH(choice.llvm_options, "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
+  }
+  machine_configure(build, choice);
+}
+
+static void make_images(Build *build) {
+  Text ptx = {0};
+  machine_print_assembly(build, &ptx);
+  FatbinImage image = {.backend = "ptx",
+                       .processor = build->target->processor,
+                       .format = "ptx",
+                       .format_version = isa_version(build),
+                       .maths = build->maths,
+                       .bytes = ptx.bytes,
+                       .size = ptx.size};
+  PUSH(build->images, image);
+
+  const Toolkit *toolkit = toolkit_find(build->options);
+  Text cubin = {0};
+  if (error_count() == 0 && toolkit && build->target->has_processor &&
+      toolkit_assemble(toolkit, build, &ptx, &cubin)) {
+    image.format = "cubin";
+    image.bytes = cubin.bytes;
+    image.size = cubin.size;
+    PUSH(build->images, image);
+  }
+}
+
+const Backend PTX_BACKEND = {
+    .name = "ptx",
+    .macro = "__GPUCC_PTX__",
+    .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
+    .max_stack_bytes = MAX_LOCAL_BYTES,
+    .select = select_targets,
+    .refuse = refuse,
+    .configure = configure,
+    .lower = ptx_lower,
+    .optimize = machine_optimize,
+    .print_assembly = machine_print_assembly,
+    .make_images = make_images,
+};

@@ -1,0 +1,60 @@
+// The table of back ends, and the names of targets.
+#include "codegen/codegen.h"
+
+#include <string.h>
+
+static const Backend *const BACKENDS[] = {&PTX_BACKEND, &CPU_BACKEND};
+
+static void add_once(Targets *targets, Target target) {
+  FOR_EACH (known, *targets) {
+    if (known->backend == target.backend && equal(known->processor, target.processor)) {
+      known->is_named |= target.is_named;
+      known->has_processor |= target.has_processor;
+      return;
+    }
+  }
+  PUSH(*targets, target);
+}
+
+static bool add_backend(Targets *targets, const Backend *backend, const char *processor,
+                        bool is_named) {
+  Targets selected = {0};
+  const char *choices = backend->select(processor, &selected);
+  if (choices) {
+    return report_error(NOWHERE, "unknown target '%s:%s'; %s", backend->name, processor, choices);
+  }
+  FOR_EACH (target, selected) {
+    target->backend = backend;
+    target->name = processor ? format("%s:%s", backend->name, processor) : backend->name;
+    target->is_named = is_named;
+    target->has_processor = processor != NULL;
+    add_once(targets, *target);
+  }
+  return true;
+}
+
+bool targets_add(Targets *targets, const char *item) {
+  const char *colon = strchrnul(item, ':');
+  const char *name = copy_string(item, (size_t)(colon - item));
+  Strings names = {0};
+  for (size_t i = 0; i < LENGTH(BACKENDS); i++) {
+    if (equal(name, BACKENDS[i]->name)) {
+      return add_backend(targets, BACKENDS[i], *colon ? colon + 1 : NULL, true);
+    }
+    if (equal(item, "all")) {
+      add_backend(targets, BACKENDS[i], NULL, false);
+    }
+    PUSH(names, BACKENDS[i]->name);
+  }
+  return equal(item, "all") ||
+         report_error(NOWHERE, "unknown target '%s'; this version has %s, native and all", item,
+                      join(&names, ", "));
+}
+
+Strings target_macros(void) {
+  Strings macros = {0};
+  for (size_t i = 0; i < LENGTH(BACKENDS); i++) {
+    PUSH(macros, BACKENDS[i]->macro);
+  }
+  return macros;
+}
