@@ -1,0 +1,221 @@
+// The pipeline, from a source file to the contents of its outputs.
+#include "driver/compile.h"
+
+#include "codegen/codegen.h"
+#include "driver/declarations.h"
+#include "driver/depfile.h"
+#include "driver/launchers.h"
+#include "driver/pack.h"
+#include "frontend/frontend.h"
+#include "support/file.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  const Options *options;
+  const char *input;
+  const Outputs *outputs;
+  Targets targets;
+  Source source;
+  ARRAY(const Translation *) translations; // one for each target; most often all the same
+  Signatures kernels;                      // of all targets
+  Strings headers;
+  Builds builds;
+} Compilation;
+
+static const char *default_output(const Options *options, const char *input) {
+  static const char *const EXTENSIONS[] = {
+      [EMIT_OBJECT] = "o", [EMIT_C] = "gpucc.c",  [EMIT_FATBIN] = "fatbin", [EMIT_PORTABLE] = "ll",
+      [EMIT_LLVM] = "ll",  [EMIT_ASSEMBLY] = "s", [EMIT_IMAGE] = "bin"};
+  const char *stem = equal(input, "-") ? "stdin" : path_without_extension(path_name(input));
+  return format("%s.%s", stem, EXTENSIONS[options->emit]);
+}
+
+Outputs plan_outputs(const Options *options, const char *input) {
+  const char *output = options->output ? options->output : default_output(options, input);
+  Outputs outputs = {0};
+  PUSH(outputs, (Output){.path = output});
+  if (options->header) {
+    PUSH(outputs, (Output){.path = options->header});
+  }
+  if (options->depfile.is_wanted) {
+    const char *model = equal(output, "-") ? default_output(options, input) : output;
+    const char *path = options->depfile.path;
+    PUSH(outputs, (Output){.path = path ? path : format("%s.d", path_without_extension(model))});
+  }
+  return outputs;
+}
+
+static bool read_source(Compilation *compilation) {
+  const char *input = compilation->input;
+  Source *source = &compilation->source;
+  *source = (Source){.path = equal(input, "-") ? "<stdin>" : input,
+                     .flags = compilation->options->clang_flags};
+  bool was_read = equal(input, "-") ? read_descriptor(STDIN_FILENO, &source->contents)
+                                    : read_file(input, &source->contents);
+  if (!was_read) {
+    return report_error(NOWHERE, "cannot read '%s': %s", input, strerror(errno));
+  }
+  // Clang would complain of every byte of an object file given by mistake.
+  if (source->contents.size > 0 && memchr(source->contents.bytes, '\0', source->contents.size)) {
+    return report_error(NOWHERE, "'%s' is not C source in UTF-8: it has zero bytes", input);
+  }
+  return true;
+}
+
+static const Translation *translation_for(const Compilation *compilation, const char *macro) {
+  FOR_EACH (earlier, compilation->translations) {
+    if (translation_serves(*earlier, macro)) {
+      return *earlier;
+    }
+  }
+  Translation *translation = NEW(Translation, 1);
+  Strings macros = target_macros();
+  return frontend_translate(&compilation->source, &compilation->options->codegen.settings, macro,
+                            &macros, translation)
+             ? translation
+             : NULL;
+}
+
+static bool translate(Compilation *compilation) {
+  FOR_EACH (target, compilation->targets) {
+    const Translation *translation = translation_for(compilation, target->backend->macro);
+    if (!translation) {
+      return false;
+    }
+    PUSH(compilation->translations, translation);
+    FOR_EACH (file, translation->included_files) {
+      if (!strings_contain(&compilation->headers, *file) &&
+          !is_same_file(*file, compilation->source.path)) {
+        PUSH(compilation->headers, *file);
+      }
+    }
+  }
+  return outputs_check(compilation->outputs, &compilation->headers);
+}
+
+static bool merge_signatures(Compilation *compilation) {
+  FOR_EACH (translation, compilation->translations) {
+    FOR_EACH (kernel, (*translation)->kernels) {
+      const Signature *known = signature_find(&compilation->kernels, kernel->name);
+      if (!known) {
+        PUSH(compilation->kernels, *kernel);
+      } else if (known->parameters.items != kernel->parameters.items &&
+                 !equal(describe_parameters(known), describe_parameters(kernel))) {
+        return report_error(kernel->location,
+                            "the parameters of kernel '%s' are different under %s; one launcher "
+                            "serves all targets, so they must be the same",
+                            kernel->name, (*translation)->macro);
+      }
+    }
+  }
+  if (compilation->kernels.count == 0) {
+    report_note((Location){.file = compilation->source.path},
+                "this file has no __global__ function, so there is nothing to launch");
+  }
+  return check_argument_limits(&compilation->kernels);
+}
+
+static bool build_targets(Compilation *compilation) {
+  EmitKind emit = compilation->options->emit;
+  for (size_t i = 0; emit != EMIT_PORTABLE && i < compilation->targets.count; i++) {
+    const Translation *translation = compilation->translations.items[i];
+    const Target *target = &compilation->targets.items[i];
+    Build build;
+    if (!codegen_build(&build, target, &compilation->options->codegen, translation->module,
+                       &translation->kernels)) {
+      return false;
+    }
+    if (emit == EMIT_IMAGE || (emit < EMIT_PORTABLE && build.entries.count > 0)) {
+      target->backend->make_images(&build);
+    }
+    PUSH(compilation->builds, build);
+  }
+  return error_count() == 0;
+}
+
+static bool print_module(Text *text, LLVMModuleRef module, const Settings *settings) {
+  if (!settings->debug) {
+    LLVMStripModuleDebugInfo(module);
+  }
+  char *printed = LLVMPrintModuleToString(module);
+  text_append(text, printed, strlen(printed));
+  LLVMDisposeMessage(printed);
+  return true;
+}
+
+static bool emit_packed(const Compilation *compilation, Text *text) {
+  Text fatbin = {0};
+  const Signatures *kernels = &compilation->kernels;
+  if (!pack_fatbin(&fatbin, compilation->source.path, kernels, &compilation->builds)) {
+    return false;
+  }
+  switch (compilation->options->emit) {
+  case EMIT_OBJECT:
+    return compile_launchers(text, kernels, &fatbin);
+  case EMIT_C:
+    print_launchers_as_c(text, kernels, &fatbin);
+    return true;
+  default:
+    *text = fatbin;
+    return true;
+  }
+}
+
+static bool emit_main_output(Compilation *compilation) {
+  Text *text = &compilation->outputs->items[0].contents;
+  const Settings *settings = &compilation->options->codegen.settings;
+  Build *build = compilation->builds.items;
+  switch (compilation->options->emit) {
+  case EMIT_PORTABLE:
+    return print_module(text, compilation->translations.items[0]->module, settings);
+  case EMIT_LLVM:
+    return print_module(text, build->unit.module, settings);
+  case EMIT_ASSEMBLY:
+    build->target->backend->print_assembly(build, text);
+    return error_count() == 0;
+  case EMIT_IMAGE:
+    text_append(text, build->images.items[0].bytes, build->images.items[0].size);
+    return true;
+  default:
+    return emit_packed(compilation, text);
+  }
+}
+
+static bool emit_header(Compilation *compilation) {
+  const Options *options = compilation->options;
+  return !options->header ||
+         print_header(&compilation->outputs->items[1].contents, &compilation->kernels,
+                      options->header, &options->include_directories);
+}
+
+static bool emit_depfile(Compilation *compilation) {
+  const Outputs *outputs = compilation->outputs;
+  const DepfileOptions *options = &compilation->options->depfile;
+  return !options->is_wanted ||
+         print_depfile(
+             &outputs->items[outputs->count - 1].contents, options, outputs->items[0].path,
+             equal(compilation->input, "-") ? NULL : compilation->input, &compilation->headers);
+}
+
+bool compile(const Options *options, const char *input, const Outputs *outputs) {
+  static bool (*const STEPS[])(Compilation *) = {read_source,   translate,        merge_signatures,
+                                                 build_targets, emit_main_output, emit_header,
+                                                 emit_depfile};
+
+  Compilation compilation = {
+      .options = options, .input = input, .outputs = outputs, .targets = options->targets};
+  if (options->emit >= EMIT_PORTABLE) {
+    compilation.targets.count = 1;
+  }
+  for (size_t i = 0; i < LENGTH(STEPS); i++) {
+    if (!STEPS[i](&compilation)) {
+      return false;
+    }
+  }
+  return true;
+}

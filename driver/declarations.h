@@ -1,0 +1,27 @@
+// Declares for host code the types that kernels' parameters need, in an order that compiles.
+#ifndef DRIVER_DECLARATIONS_H
+#define DRIVER_DECLARATIONS_H
+
+#include "ir/signature.h"
+#include "support/map.h"
+#include "support/text.h"
+
+typedef struct {
+  // Gives the text between the quotes of an #include of `path`. If it is null, every type is
+  // declared again, and the result stands alone.
+  const char *(*spell_header)(const char *path, const void *context);
+  const void *context;
+
+  Text text;       // the includes and definitions
+  Text assertions; // of their layouts
+  Map named, defined;
+  Strings included;
+  ARRAY(const Type *) pending;
+} Declarations;
+
+void declare_parameter_types(Declarations *declarations, const Signature *kernel);
+
+// All that a host compiler needs to know of a kernel's parameters, as text that can be compared.
+const char *describe_parameters(const Signature *kernel);
+
+#endif

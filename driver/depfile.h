@@ -1,0 +1,13 @@
+// Dependency files for make and ninja.
+#ifndef DRIVER_DEPFILE_H
+#define DRIVER_DEPFILE_H
+
+#include "driver/options.h"
+
+const char *quote_for_make(const char *path);
+
+// `source` is null for standard input. Returns false after reporting an error.
+bool print_depfile(Text *text, const DepfileOptions *options, const char *output,
+                   const char *source, const Strings *headers);
+
+#endif

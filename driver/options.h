@@ -1,0 +1,44 @@
+// The command line.
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "codegen/backend.h"
+
+typedef enum {
+  EMIT_OBJECT,
+  EMIT_C,
+  EMIT_FATBIN,
+  EMIT_PORTABLE,
+  // These three are for one target.
+  EMIT_LLVM,
+  EMIT_ASSEMBLY,
+  EMIT_IMAGE,
+} EmitKind;
+
+typedef enum { ACTION_COMPILE, ACTION_HELP, ACTION_VERSION, ACTION_LIST_BUILTINS } Action;
+
+typedef struct {
+  bool is_wanted, has_phony_targets;
+  const char *path;
+  Strings rule_targets; // as make is to read them
+} DepfileOptions;
+
+typedef struct {
+  Action action;
+  Strings inputs;
+  const char *output, *header; // null if not given
+  EmitKind emit;
+  Strings target_items;
+  Targets targets;
+  Strings clang_flags;
+  Strings include_directories;
+  DepfileOptions depfile;
+  CodegenOptions codegen;
+} Options;
+
+// Returns false after reporting what is wrong with the command line.
+bool options_parse(Options *options, int count, char **arguments);
+
+void options_print_help(void);
+
+#endif

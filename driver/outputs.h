@@ -1,0 +1,20 @@
+// Writes a run's output files, all or none.
+#ifndef DRIVER_OUTPUTS_H
+#define DRIVER_OUTPUTS_H
+
+#include "support/text.h"
+
+typedef struct {
+  const char *path; // "-" is standard output
+  Text contents;
+} Output;
+
+typedef ARRAY(Output) Outputs;
+
+// Refuses to write over an input, or twice to one file. Returns false after reporting an error.
+bool outputs_check(const Outputs *outputs, const Strings *inputs);
+
+// No old file changes until every new one is written in full beside it.
+bool outputs_write(const Outputs *outputs);
+
+#endif

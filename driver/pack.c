@@ -1,0 +1,109 @@
+// Gathers signatures and images into a fat binary.
+#include "driver/pack.h"
+
+#include "driver/c_syntax.h"
+#include "support/file.h"
+
+#include <inttypes.h>
+
+bool check_argument_limits(const Signatures *kernels) {
+  FOR_EACH (kernel, *kernels) {
+    const struct {
+      const char *what;
+      uint64_t value, limit;
+    } needs[] = {
+        {"the number of its parameters", kernel->parameters.count, FATBIN_MAX_PARAMETERS},
+        {"the size of its arguments", kernel->argument_bytes, FATBIN_MAX_ARGUMENT_BYTES},
+        {"the alignment of an argument", kernel->argument_alignment, FATBIN_MAX_ARGUMENT_ALIGNMENT},
+    };
+    for (size_t i = 0; i < LENGTH(needs); i++) {
+      if (needs[i].value > needs[i].limit) {
+        report_error(kernel->location,
+                     "in kernel '%s', %s is %" PRIu64 ", and the limit is %" PRIu64, kernel->name,
+                     needs[i].what, needs[i].value, needs[i].limit);
+      }
+    }
+  }
+  return error_count() == 0;
+}
+
+static gpucc_kind kind_of(const Type *type) {
+  switch (type_underlying(type)->kind) {
+  case TYPE_INTEGER:
+  case TYPE_ENUM:
+    return GPUCC_KIND_INTEGER;
+  case TYPE_FLOAT:
+    return GPUCC_KIND_FLOAT;
+  case TYPE_POINTER:
+    return GPUCC_KIND_POINTER;
+  default:
+    return GPUCC_KIND_AGGREGATE;
+  }
+}
+
+static FatbinKernel describe_kernel(const Signature *signature) {
+  FatbinKernel kernel = {.name = signature->name,
+                         .argument_bytes = (uint32_t)signature->argument_bytes,
+                         .parameters = NEW(FatbinParameter, signature->parameters.count)};
+  FOR_EACH (parameter, signature->parameters) {
+    kernel.parameters[kernel.parameter_count++] = (FatbinParameter){
+        .name = parameter->name,
+        .type = c_declaration(parameter->type, ""),
+        .kind = kind_of(parameter->type),
+        .offset = (uint32_t)parameter->offset,
+        .size = (uint32_t)parameter->type->size,
+    };
+  }
+  return kernel;
+}
+
+typedef struct {
+  ARRAY(FatbinKernel) kernels;
+  ARRAY(FatbinImage) images;
+  ARRAY(FatbinVariant) variants;
+  bool *has_variant; // for each kernel
+} Tables;
+
+static void add_image(Tables *tables, const Signatures *kernels, const Build *build,
+                      const FatbinImage *image) {
+  FOR_EACH (entry, build->entries) {
+    size_t kernel = (size_t)(signature_find(kernels, entry->signature->name) - kernels->items);
+    tables->has_variant[kernel] = true;
+    PUSH(tables->variants, (FatbinVariant){.kernel = (uint32_t)kernel,
+                                           .image = (uint32_t)tables->images.count,
+                                           .symbol = entry->symbol,
+                                           .shared_bytes = entry->shared_bytes,
+                                           .scratch_bytes = entry->scratch_bytes});
+  }
+  PUSH(tables->images, *image);
+}
+
+bool pack_fatbin(Text *bytes, const char *source, const Signatures *kernels, const Builds *builds) {
+  Tables tables = {.has_variant = NEW(bool, kernels->count)};
+  FOR_EACH (build, *builds) {
+    FOR_EACH (image, build->images) {
+      add_image(&tables, kernels, build, image);
+    }
+  }
+  FOR_EACH (kernel, *kernels) {
+    if (!tables.has_variant[tables.kernels.count]) {
+      report_error(kernel->location, "no target can run kernel '%s'", kernel->name);
+    }
+    PUSH(tables.kernels, describe_kernel(kernel));
+  }
+
+  Fatbin fatbin = {
+      .producer = "gpucc " GPUCC_VERSION,
+      .source = path_name(source),
+      .kernel_count = tables.kernels.count,
+      .image_count = tables.images.count,
+      .variant_count = tables.variants.count,
+      .kernels = tables.kernels.items,
+      .images = tables.images.items,
+      .variants = tables.variants.items,
+  };
+  size_t size = fatbin_write(&fatbin, NULL);
+  unsigned char *encoded = NEW(unsigned char, size);
+  text_append(bytes, encoded, fatbin_write(&fatbin, encoded));
+  return error_count() == 0;
+}

@@ -1,0 +1,12 @@
+// What LLVM's static libraries refer to and gpucc leaves out.
+#include <llvm/Plugins/PassPlugin.h>
+
+// Debian builds LLVM with Polly linked in, but has no static library of it.
+llvm::PassPluginLibraryInfo getPollyPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder & /*builder*/) {}};
+}
+
+// lld initialises every target that LLVM has. The link sends it here for those that gpucc does not
+// use, which halves the program.
+extern "C" void gpucc_skip_target() {
+}

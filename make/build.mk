@@ -1,0 +1,127 @@
+# The programs and libraries. $(BUILD) has the shape of an installed tree, so they run in place.
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all install
+all:
+
+VERSION := $(shell sed -n 's/.*define GPUCC_VERSION "\(.*\)"/\1/p' include/gpucc/runtime.h)
+SONAME := libgpucc.so.0
+LLVM_BIN := $(shell $(LLVM_CONFIG) --bindir)
+LLVM_LIB := $(shell $(LLVM_CONFIG) --libdir)
+LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir)
+LIBCLC ?= /usr/lib/clc/nvptx64--.bc
+
+# `make V=1` shows the commands.
+SAY = $(if $(V),,@echo '  $(1) $@';) mkdir -p $(@D);
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral $(WERROR)
+INCLUDES := -I. -Iinclude -isystem $(LLVM_INCLUDE)
+C_LANGUAGE := -std=gnu17 -D_GNU_SOURCE $(INCLUDES)
+CXX_LANGUAGE := -std=c++17 -fno-exceptions -DNDEBUG $(INCLUDES)
+
+sources = $(sort $(foreach folder,$(1),$(wildcard $(folder)/*.c $(folder)/*.cpp)))
+objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
+
+RUNTIME_SOURCES := $(call sources,runtime runtime/cuda runtime/cpu fatbin)
+COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir codegen codegen/ptx \
+  codegen/cpu fatbin support)
+INFO_SOURCES := $(call sources,tools/info support) $(RUNTIME_SOURCES)
+
+$(BUILD)/objects/%.c.o: %.c
+	$(call SAY,CC) $(CC) $(C_LANGUAGE) $(WARNINGS) -Wmissing-prototypes -fPIC -fvisibility=hidden \
+	  $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/objects/%.cpp.o: %.cpp
+	$(call SAY,CXX) $(CXX) $(CXX_LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+# ---- The compiler ----
+
+# Linked statically and at a fixed address, gpucc starts several times faster than with LLVM's
+# shared libraries, and an installed tree needs no LLVM.
+CLANG_LIBRARIES := $(addprefix -lclang,CodeGen Frontend Driver Options Parse Serialization Sema \
+  APINotes Edit Analysis AnalysisLifetimeSafety ASTMatchers AST Lex Basic Support)
+LLVM_TARGETS := NVPTX X86 AArch64
+LLVM_COMPONENTS := $(LLVM_TARGETS) passes linker lto dtlto option coverage frontenddriver \
+  frontendopenmp frontendhlsl windowsdriver
+LLVM_LIBRARIES = $(filter-out -lPolly%,$(shell $(LLVM_CONFIG) --link-static --libs \
+  $(LLVM_COMPONENTS)))
+# See driver/static_link.cpp.
+SKIPPED_TARGETS = $(foreach target,$(filter-out $(LLVM_TARGETS),$(shell $(LLVM_CONFIG) \
+  --targets-built)),$(foreach part,Target TargetInfo TargetMC AsmPrinter AsmParser,\
+  -Wl,--defsym=LLVMInitialize$(target)$(part)=gpucc_skip_target))
+
+$(BUILD)/bin/gpucc: $(call objects,$(COMPILER_SOURCES))
+	$(call SAY,LINK) $(CXX) -B$(LLVM_BIN) -fuse-ld=lld -no-pie -pthread -Wl,--gc-sections \
+	  -Wl,--as-needed $(SKIPPED_TARGETS) $(LDFLAGS) $^ -L$(LLVM_LIB) $(CLANG_LIBRARIES) -llldELF -llldCommon \
+	  $(LLVM_LIBRARIES) -lz -lzstd -o $@
+
+$(BUILD)/bin/gpucc-info: $(call objects,$(INFO_SOURCES))
+	$(call SAY,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -ldl -o $@
+
+# ---- What the compiler reads when it runs ----
+
+HEADERS := $(addprefix $(BUILD)/,$(shell find include -type f))
+$(HEADERS): $(BUILD)/%: %
+	@mkdir -p $(@D); cp $< $@
+
+# The headers that describe the compiler itself are Clang's own.
+CLANG_INCLUDE := $(shell $(LLVM_BIN)/clang -print-resource-dir)/include
+CLANG_HEADERS := $(addprefix $(BUILD)/lib/gpucc/include/,$(notdir $(wildcard $(addprefix \
+  $(CLANG_INCLUDE)/,float.h __float_*.h iso646.h limits.h stdalign.h stdarg.h __stdarg_*.h \
+  stdatomic.h stdbool.h stdckdint.h stddef.h __stddef_*.h stdint.h stdnoreturn.h))))
+$(CLANG_HEADERS): $(BUILD)/lib/gpucc/include/%: $(CLANG_INCLUDE)/%
+	@mkdir -p $(@D); cp $< $@
+
+DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 -std=gnu23 -ffreestanding -nogpulib \
+  -nostdlibinc -fconvergent-functions -I. -Iinclude
+DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
+DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.* codegen/*/device/*.h) fatbin/cpu_image.h
+DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
+DEVICE_LIBRARIES := $(patsubst %,$(BUILD)/lib/gpucc/%.bc,maths ptx-builtins cpu-builtins cpu-loops \
+  cpu-scheduler)
+
+$(BUILD)/lib/gpucc/maths.bc: codegen/device/maths.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(DEVICE_CC) -Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) $< -o $@
+
+# These are inlined whole, and optimised only then, for the real target.
+INLINED_BITCODE = $(DEVICE_CC) -Xclang -disable-llvm-passes $< -o - | \
+  $(LLVM_BIN)/opt -passes=forceattrs -force-attribute=alwaysinline -o $@
+
+$(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+$(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(DEVICE_LIBRARIES)
+
+# ---- The runtime ----
+
+# Joined into one object, the runtime can keep its internal names out of a static link too.
+$(BUILD)/objects/gpucc.o: $(call objects,$(RUNTIME_SOURCES))
+	$(call SAY,LINK) $(CC) -r -nostdlib $^ -o $@ && $(LLVM_BIN)/llvm-objcopy --localize-hidden $@
+
+$(BUILD)/lib/libgpucc.a: $(BUILD)/objects/gpucc.o
+	$(call SAY,AR) rm -f $@; $(AR) rcsD $@ $<
+
+$(BUILD)/lib/$(SONAME): $(BUILD)/objects/gpucc.o
+	$(call SAY,LINK) $(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $< -pthread -ldl -o $@
+
+$(BUILD)/lib/libgpucc.so: $(BUILD)/lib/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+$(BUILD)/lib/pkgconfig/gpucc.pc: make/gpucc.pc.in include/gpucc/runtime.h
+	@mkdir -p $(@D); sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+RUNTIME := $(addprefix $(BUILD)/lib/,libgpucc.a libgpucc.so pkgconfig/gpucc.pc) $(HEADERS)
+
+all: $(COMPILER) $(RUNTIME) $(BUILD)/bin/gpucc-info
+
+install: all
+	mkdir -p "$$DESTDIR$$PREFIX"
+	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
+
+include make/programs.mk make/lint.mk
+-include $(patsubst %.o,%.d,$(call objects,$(COMPILER_SOURCES) $(INFO_SOURCES)))

@@ -1,0 +1,129 @@
+// The report on a file. It looks for fat binaries by their contents, so any kind of program, object
+// or archive serves, stripped or not.
+#include "fatbin/fatbin.h"
+#include "support/diagnostic.h"
+#include "support/file.h"
+#include "tools/info/info.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *kind_name(uint32_t kind) {
+  static const char *const NAMES[] = {"unknown", "integer", "float", "pointer", "aggregate"};
+  return NAMES[kind < LENGTH(NAMES) ? kind : 0];
+}
+
+static void print_kernel_text(const Fatbin *fatbin, size_t index) {
+  const FatbinKernel *kernel = &fatbin->kernels[index];
+  Strings parameters = {0};
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    const FatbinParameter *parameter = &kernel->parameters[i];
+    PUSH(parameters, format("%s%s%s", parameter->type, ends_with(parameter->type, "*") ? "" : " ",
+                            parameter->name));
+  }
+  printf("  kernel %s(%s)\n", kernel->name, join(&parameters, ", "));
+  for (size_t i = 0; i < fatbin->variant_count; i++) {
+    const FatbinVariant *variant = &fatbin->variants[i];
+    const FatbinImage *image = &fatbin->images[variant->image];
+    if (variant->kernel == index) {
+      printf("    in %s:%s (%s), with %" PRIu64 " bytes of static shared memory\n", image->backend,
+             image->processor, image->format, variant->shared_bytes);
+    }
+  }
+}
+
+static void print_text(const Fatbin *fatbin) {
+  printf("%s: %zu bytes, format %u, from %s\n", fatbin->source, fatbin->size, fatbin->version,
+         fatbin->producer);
+  for (size_t i = 0; i < fatbin->image_count; i++) {
+    const FatbinImage *image = &fatbin->images[i];
+    printf("  image %s:%s (%s), %zu bytes, maths from %s\n", image->backend, image->processor,
+           image->format, image->size, image->maths);
+  }
+  for (size_t i = 0; i < fatbin->kernel_count; i++) {
+    print_kernel_text(fatbin, i);
+  }
+}
+
+static const char *kernel_json(const Fatbin *fatbin, size_t index) {
+  const FatbinKernel *kernel = &fatbin->kernels[index];
+  Strings parameters = {0};
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    const FatbinParameter *parameter = &kernel->parameters[i];
+    PUSH(parameters,
+         format("\n      {\"name\": %s, \"type\": %s, \"kind\": \"%s\", \"offset\": %u, "
+                "\"size\": %u}",
+                json_string(parameter->name), json_string(parameter->type),
+                kind_name(parameter->kind), parameter->offset, parameter->size));
+  }
+  Strings variants = {0};
+  for (size_t i = 0; i < fatbin->variant_count; i++) {
+    const FatbinVariant *variant = &fatbin->variants[i];
+    if (variant->kernel == index) {
+      PUSH(variants, format("\n      {\"image\": %u, \"symbol\": %s, \"shared_bytes\": %" PRIu64
+                            ", \"conditions\": %u}",
+                            variant->image, json_string(variant->symbol), variant->shared_bytes,
+                            variant->condition_count));
+    }
+  }
+  return format("\n    {\"name\": %s, \"argument_bytes\": %u,\n     \"parameters\": [%s],\n"
+                "     \"variants\": [%s]}",
+                json_string(kernel->name), kernel->argument_bytes, join(&parameters, ","),
+                join(&variants, ","));
+}
+
+static const char *fatbin_json(const Fatbin *fatbin) {
+  Strings images = {0};
+  for (size_t i = 0; i < fatbin->image_count; i++) {
+    const FatbinImage *image = &fatbin->images[i];
+    PUSH(images, format("\n    {\"backend\": %s, \"processor\": %s, \"format\": %s, "
+                        "\"format_version\": %u, \"maths\": %s, \"bytes\": %zu}",
+                        json_string(image->backend), json_string(image->processor),
+                        json_string(image->format), image->format_version,
+                        json_string(image->maths), image->size));
+  }
+  Strings kernels = {0};
+  for (size_t i = 0; i < fatbin->kernel_count; i++) {
+    PUSH(kernels, kernel_json(fatbin, i));
+  }
+  return format("\n  {\"source\": %s, \"producer\": %s, \"format_version\": %u, \"bytes\": %zu,\n"
+                "   \"images\": [%s],\n   \"kernels\": [%s]}",
+                json_string(fatbin->source), json_string(fatbin->producer), fatbin->version,
+                fatbin->size, join(&images, ","), join(&kernels, ","));
+}
+
+bool print_file(const char *path, bool as_json) {
+  Text contents = {0};
+  if (!read_file(path, &contents)) {
+    return report_error(NOWHERE, "cannot read '%s': %s", path, strerror(errno));
+  }
+  const unsigned char *start = (const unsigned char *)text_string(&contents);
+  const unsigned char *end = start + contents.size;
+  Strings described = {0};
+  for (const unsigned char *next = fatbin_find(start, contents.size); next;
+       next = fatbin_find(next, (size_t)(end - next))) {
+    Fatbin fatbin;
+    FatbinResult result = fatbin_read(&fatbin, next, (size_t)(end - next));
+    if (result != FATBIN_OK) {
+      report_error(NOWHERE, "the fat binary at offset %td of '%s' %s", next - start, path,
+                   fatbin_result_text(result));
+      next++;
+      continue;
+    }
+    if (!as_json) {
+      print_text(&fatbin);
+    }
+    PUSH(described, fatbin_json(&fatbin));
+    next += fatbin.size;
+    fatbin_release(&fatbin);
+  }
+  if (described.count == 0 && error_count() == 0) {
+    return report_error(NOWHERE, "'%s' holds no gpucc fat binary", path);
+  }
+  if (as_json) {
+    printf("{\"file\": %s, \"fatbins\": [%s]}\n", json_string(path), join(&described, ","));
+  }
+  return error_count() == 0;
+}
