@@ -38,6 +38,8 @@ static LLVMTargetMachineRef create_machine(const MachineChoice *choice, unsigned
 }
 
 void machine_configure(Build *build, MachineChoice choice) {
+  // 128-bit division and conversion would otherwise call the compiler's support library.
+  PUSH_STRINGS(choice.llvm_options, "-expand-div-rem-bits=64", "-expand-fp-convert-bits=64");
   const Strings *users = &build->options->llvm_options;
   strings_extend(&choice.llvm_options, users->items, users->count);
   Unit *unit = &build->unit;

@@ -69,8 +69,6 @@ static void configure(Build *build) {
   MachineChoice choice = {.triple = format("%s-unknown-linux-gnu", processor->architecture),
                           .processor = processor->llvm_name,
                           .features = ""};
-  // 128-bit division and conversion would otherwise call the compiler's support library.
-  PUSH_STRINGS(choice.llvm_options, "-expand-div-rem-bits=64", "-expand-fp-convert-bits=64");
   machine_configure(build, choice);
 }
 
@@ -99,6 +97,7 @@ static void lower(Build *build) {
   }
   run_llvm_pipeline(unit, "function(sroa)");
   link_portable_maths(build);
+  cpu_saturate_conversions(unit);
   cpu_create_entries(unit, kernels, build->entries.count);
   FOR_EACH_FUNCTION (function, unit->module) {
     avoid_imports(function);

@@ -34,6 +34,9 @@ void cpu_lower_yields(CpuKernel *kernel, bool may_run_in_step);
 // Gives the kernel's shared variables their places in the block's memory.
 void cpu_lower_shared(CpuKernel *kernel);
 
+// Makes conversions from floating point to 32 and 64 bits saturate, as they do on GPUs.
+void cpu_saturate_conversions(Unit *unit);
+
 // Creates the entry points, and inlines the loops over blocks and threads into them.
 void cpu_create_entries(Unit *unit, const CpuKernel *kernels, size_t count);
 

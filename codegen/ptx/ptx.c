@@ -58,8 +58,6 @@ static void configure(Build *build) {
   MachineChoice choice = {.triple = "nvptx64-nvidia-cuda",
                           .processor = build->target->processor,
                           .features = format("+ptx%u", isa_version(build))};
-  // Shared and local addresses fit in one register.
-  PUSH(choice.llvm_options, "-nvptx-short-ptr");
   if (!build->unit.settings->fast_math) {
     PUSH(choice.llvm_options, "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
   }

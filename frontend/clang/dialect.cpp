@@ -2,6 +2,7 @@
 #include "frontend/clang/dialect.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ExternalSemaSource.h>
@@ -89,6 +90,12 @@ public:
   void InitializeSema(Sema &sema) override {
     dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema);
     sema.addExternalSource(dialect);
+    // NVIDIA's builtins are not portable, and one of them is called __syncthreads.
+    for (const auto &name : sema.Context.Idents) {
+      if (name.second->getBuiltinID() >= Builtin::FirstTSBuiltin) {
+        name.second->clearBuiltinID();
+      }
+    }
   }
 
   void HandleTranslationUnit(ASTContext & /*context*/) override {
