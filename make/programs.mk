@@ -1,0 +1,94 @@
+# What is built with gpucc itself: the example, the run tests and the benchmarks.
+
+.PHONY: demo test run-tests bench pack
+
+GPUCC := $(BUILD)/bin/gpucc
+HOST_LANGUAGE := -std=gnu17 -D_GNU_SOURCE -I$(BUILD)/include
+HOST_CC = $(CC) $(HOST_LANGUAGE) $(WARNINGS) -Wno-psabi $(CFLAGS) $(LDFLAGS)
+HOST_LIBRARIES := $(BUILD)/lib/libgpucc.a -pthread -ldl -lm
+
+# ---- The example ----
+
+$(BUILD)/examples/%/kernels.o: examples/%/kernels.c $(COMPILER)
+	$(call SAY,GPUCC) $(GPUCC) -c $< -o $@ --header $(@D)/kernels.h
+
+$(BUILD)/examples/%/main: examples/%/main.c $(BUILD)/examples/%/kernels.o $(RUNTIME)
+	$(call SAY,CC) $(HOST_CC) -I$(@D) $< $(@D)/kernels.o $(HOST_LIBRARIES) -o $@
+
+demo: all $(BUILD)/examples/dot/main
+	$(BUILD)/examples/dot/main
+
+# ---- The tests ----
+
+# Each run test is built in these ways, and a test's own "// FLAGS:" line adds to them.
+RUN_FLAGS.optimized := --target=all,ptx:sm_90
+RUN_FLAGS.debug := -O0 -g
+RUN_FLAGS.no-toolkit := --cuda-toolkit=none
+RUN_BUILDS := optimized debug no-toolkit
+RUN_NAMES := $(basename $(notdir $(wildcard tests/run/*.c)))
+RUN_TESTS := $(foreach build,$(RUN_BUILDS),$(addprefix $(BUILD)/tests/$(build)/,$(RUN_NAMES) \
+  by_name.fatbin))
+
+define RUN_TEST_RULES
+$(BUILD)/tests/$(1)/%.o: tests/run/%.c $(COMPILER)
+	$$(call SAY,GPUCC) $(GPUCC) $(RUN_FLAGS.$(1)) $$$$(sed -n 's|^// FLAGS:||p' $$<) -Werror \
+	  -I$(BUILD)/include $$< -o $$@ --header $$(@:.o=.h)
+
+$(BUILD)/tests/$(1)/%.fatbin: tests/run/%.c $(COMPILER)
+	$$(call SAY,GPUCC) $(GPUCC) $(RUN_FLAGS.$(1)) --emit=fatbin $$< -o $$@
+
+$(addprefix $(BUILD)/tests/$(1)/,$(RUN_NAMES)): $(BUILD)/tests/$(1)/%: tests/run/%.c \
+    $(BUILD)/tests/$(1)/%.o tests/run/harness.h $(RUNTIME)
+	$$(call SAY,CC) $$(HOST_CC) -fno-strict-aliasing -iquote $$(@D) $$< $$@.o $(HOST_LIBRARIES) -o $$@
+endef
+$(foreach build,$(RUN_BUILDS),$(eval $(call RUN_TEST_RULES,$(build))))
+
+run-tests: $(RUN_TESTS)
+
+# `make test FILTER=barriers` runs the tests whose names match.
+test: all run-tests
+	@scripts/run-lit $(LLVM_BIN) $(BUILD) $(if $(FILTER),--filter='$(FILTER)')
+
+# ---- The benchmarks ----
+
+NVCC ?= nvcc
+BENCH_ARCH ?= sm_90
+BENCH_GPUCC = $(GPUCC) --target=ptx:$(BENCH_ARCH)
+
+# `extern "C"` keeps the kernels' names.
+$(BUILD)/bench/%.cubin: bench/%.c
+	$(call SAY,NVCC) printf 'extern "C" {\n#include "%s"\n}\n' $< >$(@:.cubin=.cu) && \
+	  $(NVCC) -O3 -arch=$(BENCH_ARCH) -cubin -I. $(@:.cubin=.cu) -o $@
+
+$(BUILD)/bench/gpucc.fatbin: bench/kernels.c $(COMPILER)
+	$(call SAY,GPUCC) $(BENCH_GPUCC) --cuda-toolkit=require --emit=fatbin $< -o $@
+
+$(BUILD)/bench/no-toolkit.fatbin: bench/kernels.c $(COMPILER)
+	$(call SAY,GPUCC) $(BENCH_GPUCC) --cuda-toolkit=none --emit=fatbin $< -o $@
+
+$(BUILD)/bench/one_kernel.o: bench/one_kernel.c $(COMPILER)
+	$(call SAY,GPUCC) $(BENCH_GPUCC) $< -o $@ --header $(@:.o=.h)
+
+$(BUILD)/bench/kernel_speed: bench/cases.c
+$(BUILD)/bench/launch_cost: $(BUILD)/bench/one_kernel.o
+$(BUILD)/bench/kernel_speed $(BUILD)/bench/launch_cost: $(BUILD)/bench/%: bench/%.c bench/peer.c \
+    $(wildcard bench/*.h) $(RUNTIME)
+	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(HOST_LIBRARIES) -o $@
+
+BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost kernels.cubin one_kernel.cubin \
+  gpucc.fatbin no-toolkit.fatbin)
+
+bench: all $(BENCH_FILES)
+	bench/compile_time.py $(GPUCC) $(NVCC)
+	bench/run $(BUILD)/bench
+
+# Without nvcc there is nothing to compare with, and the pack has only the tests.
+PACKED_BENCH := $(if $(shell command -v $(NVCC)),$(BENCH_FILES))
+PACKED := $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/examples/dot/main
+
+pack: $(PACKED)
+	@rm -rf $(BUILD)/pack && mkdir $(BUILD)/pack
+	@cd $(BUILD) && cp --parents $(PACKED:$(BUILD)/%=%) pack
+	@cp tests/run-packed $(BUILD)/pack/test
+	@$(if $(PACKED_BENCH),cp bench/run $(BUILD)/pack/bench/run)
+	@echo "Copy $(BUILD)/pack to the other machine, and run ./test$(if $(PACKED_BENCH), and bench/run) there."

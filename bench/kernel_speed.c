@@ -1,0 +1,231 @@
+// Usage: kernel_speed NVCC_CUBIN FATBIN...
+// Runs each case from nvcc's cubin and from each of gpucc's fat binaries, compares the outputs, and
+// prints gpucc's speed as a ratio to nvcc's. It fails if outputs differ, and never over a time.
+#include "bench/cases.h"
+#include "bench/peer.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_FATBINS = 16, ROUNDS = 15, NVCC = -1 };
+
+// For the norm of the difference over the norm of nvcc's output. Integers must be equal.
+static const double USUAL_TOLERANCE = 1e-5;
+
+typedef union {
+  int integer;
+  float real;
+  void *pointer;
+} Value;
+
+typedef struct {
+  const Case *row;
+  CudaFunction peer;
+  size_t count;
+  Value values[MAX_ARGUMENTS];
+  void *addresses[MAX_ARGUMENTS];
+  gpucc_argument described[MAX_ARGUMENTS];
+  void *initial[MAX_ARGUMENTS], *expected[MAX_ARGUMENTS]; // host copies of the buffers
+} Run;
+
+static gpucc_module modules[MAX_FATBINS];
+
+static double random_fraction(void) {
+  static uint64_t state = 1;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return (double)(state >> 40) / (1 << 24);
+}
+
+static size_t bytes_of(const Argument *argument) {
+  return argument->count * (argument->content == DOUBLES ? sizeof(double) : sizeof(float));
+}
+
+static void *allocate_for(const Argument *argument) {
+  void *data = malloc(bytes_of(argument));
+  require(data, "out of memory");
+  return data;
+}
+
+static void *generate(const Argument *argument) {
+  void *data = allocate_for(argument);
+  int offset = 0;
+  for (size_t i = 0; i < argument->count; i++) {
+    double fraction = random_fraction();
+    if (argument->content == FLOATS) {
+      ((float *)data)[i] = (float)fraction;
+    } else if (argument->content == DOUBLES) {
+      ((double *)data)[i] = fraction;
+    } else if (argument->content == INTS) {
+      ((int *)data)[i] = (int)(fraction * argument->value);
+    } else {
+      ((int *)data)[i] = offset;
+      offset += (int)(fraction * argument->value);
+    }
+  }
+  return data;
+}
+
+static double element(const Argument *argument, const void *data, size_t i) {
+  if (argument->content == FLOATS) {
+    return ((const float *)data)[i];
+  }
+  return argument->content == DOUBLES ? ((const double *)data)[i] : ((const int *)data)[i];
+}
+
+static void prepare(Run *run) {
+  for (const Argument *argument = run->row->arguments; argument->content; argument++) {
+    size_t i = run->count++;
+    Value *value = &run->values[i];
+    run->addresses[i] = value;
+    if (argument->content == AN_INT) {
+      value->integer = (int)argument->value;
+      run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->integer);
+    } else if (argument->content == A_FLOAT) {
+      value->real = (float)argument->value;
+      run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->real);
+    } else {
+      run->initial[i] = generate(argument);
+      MUST(gpucc_alloc(&value->pointer, bytes_of(argument)));
+      MUST(gpucc_copy(value->pointer, run->initial[i], bytes_of(argument)));
+      run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->pointer);
+    }
+  }
+}
+
+static void release(Run *run) {
+  for (size_t i = 0; i < run->count; i++) {
+    if (run->initial[i]) {
+      MUST(gpucc_free(run->values[i].pointer));
+    }
+    free(run->initial[i]);
+    free(run->expected[i]);
+  }
+}
+
+static void launch(Run *run, int contender) {
+  if (contender == NVCC) {
+    peer_launch(run->peer, &run->row->config, run->addresses);
+  } else {
+    MUST(gpucc_launch(modules[contender], run->row->kernel, run->row->config, run->described,
+                      run->count));
+  }
+}
+
+static bool is_close(const Case *row, const Argument *argument, const void *got,
+                     const void *expected) {
+  double difference = 0;
+  double norm = 0;
+  for (size_t i = 0; i < argument->count; i++) {
+    double wanted = element(argument, expected, i);
+    double error = element(argument, got, i) - wanted;
+    difference += error * error;
+    norm += wanted * wanted;
+  }
+  double tolerance = argument->content == INTS ? 0 : fmax(row->tolerance, USUAL_TOLERANCE);
+  return sqrt(difference) <= tolerance * sqrt(norm);
+}
+
+// Launches once on fresh outputs. nvcc goes first, and its results are kept.
+static bool gives_expected_outputs(Run *run, int contender) {
+  const Argument *arguments = run->row->arguments;
+  for (size_t i = 0; i < run->count; i++) {
+    if (arguments[i].is_output) {
+      MUST(gpucc_copy(run->values[i].pointer, run->initial[i], bytes_of(&arguments[i])));
+    }
+  }
+  launch(run, contender);
+  bool agrees = true;
+  for (size_t i = 0; i < run->count; i++) {
+    if (!arguments[i].is_output) {
+      continue;
+    }
+    void *got = allocate_for(&arguments[i]);
+    MUST(gpucc_copy(got, run->values[i].pointer, bytes_of(&arguments[i])));
+    if (contender == NVCC) {
+      run->expected[i] = got;
+    } else {
+      agrees &= is_close(run->row, &arguments[i], got, run->expected[i]);
+      free(got);
+    }
+  }
+  return agrees;
+}
+
+// The contenders take turns, so that a drift in the clocks affects all alike. An untimed launch
+// keeps the GPU busy while the timed one is queued.
+static void time_all(Run *run, int fatbin_count, double *milliseconds) {
+  double times[MAX_FATBINS + 1][ROUNDS];
+  for (int round = 0; round < ROUNDS; round++) {
+    for (int contender = NVCC; contender < fatbin_count; contender++) {
+      launch(run, contender);
+      timer_start();
+      launch(run, contender);
+      times[contender + 1][round] = timer_stop();
+    }
+  }
+  for (int i = 0; i <= fatbin_count; i++) {
+    milliseconds[i] = median(times[i], ROUNDS);
+  }
+}
+
+static bool run_case(const Case *row, const char *cubin, int fatbin_count, double *ratios) {
+  Run run = {.row = row, .peer = peer_function(cubin, row->kernel)};
+  prepare(&run);
+  bool agrees[MAX_FATBINS];
+  gives_expected_outputs(&run, NVCC);
+  for (int i = 0; i < fatbin_count; i++) {
+    agrees[i] = gives_expected_outputs(&run, i);
+  }
+  double milliseconds[MAX_FATBINS + 1] = {0};
+  time_all(&run, fatbin_count, milliseconds);
+  release(&run);
+
+  bool all_agree = true;
+  printf("%-22s %8.3f", row->kernel, milliseconds[0]);
+  for (int i = 0; i < fatbin_count; i++) {
+    ratios[i] = milliseconds[0] / milliseconds[i + 1];
+    printf(" %6.3f%s", ratios[i], agrees[i] ? "" : " WRONG");
+    all_agree &= agrees[i];
+  }
+  printf("\n");
+  return all_agree;
+}
+
+static void print_summary(const char *title, const double *values, int count) {
+  printf("%-31s", title);
+  for (int i = 0; i < count; i++) {
+    printf(" %6.3f", values[i]);
+  }
+  printf("\n");
+}
+
+int main(int count, char **arguments) {
+  int fatbin_count = count - 2;
+  require(fatbin_count > 0 && fatbin_count <= MAX_FATBINS, "give a cubin and 1 to 16 fat binaries");
+  peer_open();
+  double means[MAX_FATBINS];
+  double worst[MAX_FATBINS];
+  printf("%-22s %8s  speed over nvcc's of", "kernel", "nvcc, ms");
+  for (int i = 0; i < fatbin_count; i++) {
+    MUST(gpucc_module_load_file(&modules[i], arguments[i + 2]));
+    printf(" %s", arguments[i + 2]);
+    means[i] = 1;
+    worst[i] = INFINITY;
+  }
+  printf("\n");
+
+  bool all_agree = true;
+  for (const Case *row = CASES; row < CASES + CASE_COUNT; row++) {
+    double ratios[MAX_FATBINS] = {0};
+    all_agree &= run_case(row, arguments[1], fatbin_count, ratios);
+    for (int i = 0; i < fatbin_count; i++) {
+      means[i] *= pow(ratios[i], 1.0 / (double)CASE_COUNT);
+      worst[i] = fmin(worst[i], ratios[i]);
+    }
+  }
+  print_summary("geometric mean", means, fatbin_count);
+  print_summary("worst", worst, fatbin_count);
+  return !all_agree;
+}

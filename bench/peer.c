@@ -1,0 +1,89 @@
+// The CUDA driver, called directly.
+#include "bench/peer.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct CUevent_st *CudaEvent;
+
+#define PEER_FUNCTIONS(X)                                                                          \
+  CUDA_FUNCTIONS(X)                                                                                \
+  X(cuModuleLoad, CudaModule *, const char *)                                                      \
+  X(cuEventCreate, CudaEvent *, unsigned)                                                          \
+  X(cuEventRecord, CudaEvent, CudaStream)                                                          \
+  X(cuEventSynchronize, CudaEvent)                                                                 \
+  X(cuEventElapsedTime, float *, CudaEvent, CudaEvent)
+
+static struct {
+  PEER_FUNCTIONS(CUDA_MEMBER)
+} driver;
+
+static CudaEvent started, stopped;
+
+void require(bool condition, const char *message) {
+  if (!condition) {
+    fprintf(stderr, "the benchmark cannot go on: %s\n", message);
+    exit(1);
+  }
+}
+
+static void check(CudaResult result) {
+  if (result != CUDA_SUCCESS) {
+    const char *text = "an unknown CUDA error";
+    driver.cuGetErrorString(result, &text);
+    require(false, text);
+  }
+}
+
+void peer_open(void) {
+  setenv("GPUCC_BACKEND", "cuda", 1);
+  MUST(gpucc_sync());
+  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+#define LOAD(name, ...)                                                                            \
+  *(void **)&driver.name = dlsym(library, #name);                                                  \
+  require(driver.name, "the driver lacks " #name);
+  PEER_FUNCTIONS(LOAD)
+  check(driver.cuEventCreate(&started, 0));
+  check(driver.cuEventCreate(&stopped, 0));
+
+  const gpucc_device_info *info = NULL;
+  MUST(gpucc_get_device_info(0, &info));
+  printf("On %s\n", info->name);
+}
+
+CudaFunction peer_function(const char *cubin_path, const char *name) {
+  CudaModule module = NULL;
+  CudaFunction function = NULL;
+  check(driver.cuModuleLoad(&module, cubin_path));
+  check(driver.cuModuleGetFunction(&function, module, name));
+  return function;
+}
+
+void peer_launch(CudaFunction function, const gpucc_config *config, void **arguments) {
+  check(driver.cuLaunchKernel(function, config->grid.x, config->grid.y, config->grid.z,
+                              config->block.x, config->block.y, config->block.z,
+                              (unsigned)config->shared_bytes, NULL, arguments, NULL));
+}
+
+void timer_start(void) {
+  check(driver.cuEventRecord(started, NULL));
+}
+
+double timer_stop(void) {
+  float milliseconds = 0;
+  check(driver.cuEventRecord(stopped, NULL));
+  check(driver.cuEventSynchronize(stopped));
+  check(driver.cuEventElapsedTime(&milliseconds, started, stopped));
+  return milliseconds;
+}
+
+static int compare(const void *left, const void *right) {
+  double difference = *(const double *)left - *(const double *)right;
+  return (difference > 0) - (difference < 0);
+}
+
+double median(double *values, size_t count) {
+  qsort(values, count, sizeof *values, compare);
+  return values[count / 2];
+}

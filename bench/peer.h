@@ -1,0 +1,27 @@
+// The CUDA driver, called directly: to run nvcc's code, and to time both compilers' in one way.
+// Any failure ends the program.
+#ifndef BENCH_PEER_H
+#define BENCH_PEER_H
+
+#include "runtime/cuda/api.h"
+
+#include <stdbool.h>
+
+// Opens the driver, on the device and in the context that gpucc uses.
+void peer_open(void);
+
+CudaFunction peer_function(const char *cubin_path, const char *name);
+void peer_launch(CudaFunction function, const gpucc_config *config, void **arguments);
+
+// Measure the default stream's work between them, in milliseconds.
+void timer_start(void);
+double timer_stop(void);
+
+// Sorts the values.
+double median(double *values, size_t count);
+
+void require(bool condition, const char *message);
+
+#define MUST(call) require((call) == GPUCC_OK, gpucc_last_error())
+
+#endif

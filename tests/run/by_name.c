@@ -1,0 +1,94 @@
+// Loads this file's own fat binary, which the build leaves beside the program.
+typedef struct {
+  float scale, offset;
+} Line;
+
+#ifdef __GPUCC__
+
+__global__ void transform(int n, Line line, double factor, float *x) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    x[i] = (float)((x[i] * line.scale + line.offset) * factor);
+  }
+}
+
+__global__ void nothing(void) {
+}
+
+#else
+#include "harness.h"
+
+static int n = 3;
+static Line line = {2, 1};
+static double factor = 10;
+static float *x;
+
+static void test_launch(gpucc_module module) {
+  float values[] = {1, 2, 3};
+  x = UPLOAD(values);
+  const gpucc_argument arguments[] = {GPUCC_ARGUMENT(n), GPUCC_ARGUMENT(line),
+                                      GPUCC_ARGUMENT(factor), GPUCC_ARGUMENT(x)};
+  OK(gpucc_launch(module, "transform", blocks_of(1, 32), arguments, LENGTH(arguments)));
+  OK(gpucc_launch(module, "nothing", blocks_of(1, 1), NULL, 0));
+  DOWNLOAD(values, x);
+  EXPECT(values[0] == 30 && values[1] == 50 && values[2] == 70, "%g", values[0]);
+}
+
+static void test_signature(gpucc_module module) {
+  const gpucc_config config = blocks_of(1, 32);
+  gpucc_argument arguments[] = {GPUCC_ARGUMENT(n), GPUCC_ARGUMENT(line), GPUCC_ARGUMENT(factor),
+                                GPUCC_ARGUMENT(factor)};
+  FAILS(gpucc_launch(module, "transfrom", config, arguments, 4), GPUCC_ERROR_NO_KERNEL,
+        "'transfrom'", "transform, nothing");
+  FAILS(gpucc_launch(module, "transform", config, arguments, 3), GPUCC_ERROR_SIGNATURE,
+        "'transform'", "(int, Line, double, float *)");
+  FAILS(gpucc_launch(module, "transform", config, arguments, 4), GPUCC_ERROR_SIGNATURE,
+        "argument 4", "floating-point", "'x'", "'float *'");
+  size_t wide = 3;
+  arguments[0] = (gpucc_argument)GPUCC_ARGUMENT(wide);
+  FAILS(gpucc_launch(module, "transform", config, arguments, 4), GPUCC_ERROR_SIGNATURE,
+        "argument 1", "8 bytes", "'int'");
+}
+
+static void test_memory(const char *path) {
+  static char bytes[1 << 20];
+  FILE *file = fopen(path, "rb");
+  EXPECT(file, "cannot open %s", path);
+  size_t size = fread(bytes + 1, 1, sizeof bytes - 1, file);
+  fclose(file);
+
+  gpucc_module module;
+  FAILS(gpucc_module_load(&module, bytes, size), GPUCC_ERROR_BAD_FATBIN, "not a gpucc fat binary");
+  FAILS(gpucc_module_load(&module, bytes + 1, size - 1), GPUCC_ERROR_BAD_FATBIN, "cut short");
+  bytes[size / 2] ^= 1;
+  FAILS(gpucc_module_load(&module, bytes + 1, size), GPUCC_ERROR_BAD_FATBIN, "checksum");
+  bytes[size / 2] ^= 1;
+
+  // The bytes need no alignment, and are not needed afterwards.
+  OK(gpucc_module_load(&module, bytes + 1, size));
+  memset(bytes, 0, sizeof bytes);
+  test_launch(module);
+  OK(gpucc_module_unload(module));
+}
+
+int main(int count, char **arguments) {
+  char path[4096];
+  snprintf(path, sizeof path, "%s.fatbin", count > 0 ? arguments[0] : "");
+  gpucc_module module;
+  FAILS(gpucc_module_load_file(&module, "no/such/file"), GPUCC_ERROR_SYSTEM, "'no/such/file'");
+  FAILS(gpucc_module_load_file(&module, "."), GPUCC_ERROR_SYSTEM, "not a regular file");
+  OK(gpucc_module_load_file(&module, path));
+  test_launch(module);
+  test_signature(module);
+  test_memory(path);
+  test_launch(module);
+
+  // Unloading waits for a launch that is still queued.
+  OK(gpucc_launch(module, "nothing", blocks_of(100000, 1), NULL, 0));
+  OK(gpucc_module_unload(module));
+  OK(gpucc_sync());
+  FAILS(gpucc_launch(module, "nothing", blocks_of(1, 1), NULL, 0), GPUCC_ERROR_INVALID_VALUE,
+        "unloaded");
+  FAILS(gpucc_module_unload(module), GPUCC_ERROR_INVALID_VALUE, "unloaded");
+}
+#endif

@@ -1,0 +1,95 @@
+// A kernel's fault is a status that names the kernel. A GPU is unusable afterwards, so each case
+// has its own process.
+#ifdef __GPUCC__
+#include <assert.h>
+
+__global__ void harmless(int *place) {
+  *place = 1;
+}
+
+__global__ void wild_store(int *place) {
+  place[threadIdx.x] = 1;
+}
+
+__global__ void failed_assertion(int *place) {
+  assert(*place == 2);
+}
+
+__global__ void divide(int *place) {
+  place[0] = 1000 / place[1];
+}
+
+__global__ void mismatched(int *place) {
+  if (threadIdx.x < 16) {
+    *place = __shfl_sync(~0U, 1, 0);
+  }
+  __syncthreads();
+}
+
+// The first block fails before it sets the flag that the others wait for.
+__global__ void abandoned(volatile int *flag, int *nowhere) {
+  if (blockIdx.x == 0) {
+    *flag = *nowhere + 1;
+  }
+  while (*flag == 0) {
+  }
+}
+
+#else
+#include "faults.h"
+#include "harness.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void test_wild_store(int *place) {
+  OK(wild_store_launch(blocks_of(64, 32), NULL));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "kernel 'wild_store' faulted", "illegal memory");
+  if (is_on_cpu()) {
+    OK(harmless_launch(blocks_of(1, 1), place));
+    OK(gpucc_sync());
+  } else {
+    FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'wild_store'");
+  }
+}
+
+static void test_assertion(int *place) {
+  int got = 0;
+  OK(failed_assertion_launch(blocks_of(1, 1), place));
+  FAILS(gpucc_copy(&got, place, sizeof got), GPUCC_ERROR_KERNEL_FAULT, "'failed_assertion'");
+}
+
+static void test_abandoned(int *place) {
+  OK(abandoned_launch(blocks_of(8, 1), place + 1, NULL));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'abandoned'");
+}
+
+// A GPU gives some value or other for these, or hangs.
+static void test_cpu_only(int *place) {
+  if (!is_on_cpu()) {
+    return;
+  }
+  OK(mismatched_launch(blocks_of(1, 32), place));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'mismatched'", "deadlock");
+#ifdef __x86_64__
+  OK(divide_launch(blocks_of(1, 1), place));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'divide'", "division by zero");
+#endif
+}
+
+int main(void) {
+  void (*const tests[])(int *) = {test_wild_store, test_assertion, test_abandoned, test_cpu_only};
+  for (size_t i = 0; i < LENGTH(tests); i++) {
+    pid_t child = fork();
+    if (child == 0) {
+      int *place = filled(0, 2 * sizeof(int));
+      OK(harmless_launch(blocks_of(1, 1), place));
+      OK(gpucc_sync());
+      tests[i](place);
+      return 0;
+    }
+    int status = -1;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0, "case %zu: status %d", i, status);
+  }
+}
+#endif
