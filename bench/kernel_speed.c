@@ -8,8 +8,9 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MAX_FATBINS = 16, ROUNDS = 15, NVCC = -1 };
+enum { MAX_FATBINS = 16, MIN_ROUNDS = 3, MAX_ROUNDS = 21, ENOUGH_MILLISECONDS = 30, NVCC = -1 };
 
 // For the norm of the difference over the norm of nvcc's output. Integers must be equal.
 static const double USUAL_TOLERANCE = 1e-5;
@@ -27,7 +28,7 @@ typedef struct {
   Value values[MAX_ARGUMENTS];
   void *addresses[MAX_ARGUMENTS];
   gpucc_argument described[MAX_ARGUMENTS];
-  void *initial[MAX_ARGUMENTS], *expected[MAX_ARGUMENTS]; // host copies of the buffers
+  void *initial[MAX_ARGUMENTS]; // copies of the outputs, on the device
 } Run;
 
 static gpucc_module modules[MAX_FATBINS];
@@ -42,14 +43,28 @@ static size_t bytes_of(const Argument *argument) {
   return argument->count * (argument->content == DOUBLES ? sizeof(double) : sizeof(float));
 }
 
-static void *allocate_for(const Argument *argument) {
-  void *data = malloc(bytes_of(argument));
-  require(data, "out of memory");
-  return data;
+// Fresh host memory is slow to touch, so a few buffers serve all cases.
+static void *host_buffer(size_t number, const Argument *argument) {
+  static void *buffers[MAX_ARGUMENTS + 1];
+  static size_t sizes[MAX_ARGUMENTS + 1];
+  if (bytes_of(argument) > sizes[number]) {
+    free(buffers[number]);
+    sizes[number] = bytes_of(argument);
+    buffers[number] = malloc(sizes[number]);
+  }
+  require(buffers[number], "out of memory");
+  return buffers[number];
+}
+
+static void *copy_to_device(const Argument *argument, const void *data) {
+  void *buffer = NULL;
+  MUST(gpucc_alloc(&buffer, bytes_of(argument)));
+  MUST(gpucc_copy(buffer, data, bytes_of(argument)));
+  return buffer;
 }
 
 static void *generate(const Argument *argument) {
-  void *data = allocate_for(argument);
+  void *data = host_buffer(0, argument);
   int offset = 0;
   for (size_t i = 0; i < argument->count; i++) {
     double fraction = random_fraction();
@@ -86,9 +101,8 @@ static void prepare(Run *run) {
       value->real = (float)argument->value;
       run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->real);
     } else {
-      run->initial[i] = generate(argument);
-      MUST(gpucc_alloc(&value->pointer, bytes_of(argument)));
-      MUST(gpucc_copy(value->pointer, run->initial[i], bytes_of(argument)));
+      value->pointer = copy_to_device(argument, generate(argument));
+      run->initial[i] = argument->is_output ? copy_to_device(argument, value->pointer) : NULL;
       run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->pointer);
     }
   }
@@ -96,11 +110,10 @@ static void prepare(Run *run) {
 
 static void release(Run *run) {
   for (size_t i = 0; i < run->count; i++) {
-    if (run->initial[i]) {
+    if (run->described[i].kind == GPUCC_KIND_POINTER) {
       MUST(gpucc_free(run->values[i].pointer));
+      MUST(gpucc_free(run->initial[i]));
     }
-    free(run->initial[i]);
-    free(run->expected[i]);
   }
 }
 
@@ -115,6 +128,9 @@ static void launch(Run *run, int contender) {
 
 static bool is_close(const Case *row, const Argument *argument, const void *got,
                      const void *expected) {
+  if (memcmp(got, expected, bytes_of(argument)) == 0) {
+    return true;
+  }
   double difference = 0;
   double norm = 0;
   for (size_t i = 0; i < argument->count; i++) {
@@ -137,17 +153,13 @@ static bool gives_expected_outputs(Run *run, int contender) {
   }
   launch(run, contender);
   bool agrees = true;
+  size_t outputs = 0;
   for (size_t i = 0; i < run->count; i++) {
-    if (!arguments[i].is_output) {
-      continue;
-    }
-    void *got = allocate_for(&arguments[i]);
-    MUST(gpucc_copy(got, run->values[i].pointer, bytes_of(&arguments[i])));
-    if (contender == NVCC) {
-      run->expected[i] = got;
-    } else {
-      agrees &= is_close(run->row, &arguments[i], got, run->expected[i]);
-      free(got);
+    if (arguments[i].is_output) {
+      void *expected = host_buffer(++outputs, &arguments[i]);
+      void *got = contender == NVCC ? expected : host_buffer(0, &arguments[i]);
+      MUST(gpucc_copy(got, run->values[i].pointer, bytes_of(&arguments[i])));
+      agrees &= is_close(run->row, &arguments[i], got, expected);
     }
   }
   return agrees;
@@ -156,17 +168,20 @@ static bool gives_expected_outputs(Run *run, int contender) {
 // The contenders take turns, so that a drift in the clocks affects all alike. An untimed launch
 // keeps the GPU busy while the timed one is queued.
 static void time_all(Run *run, int fatbin_count, double *milliseconds) {
-  double times[MAX_FATBINS + 1][ROUNDS];
-  for (int round = 0; round < ROUNDS; round++) {
+  double times[MAX_FATBINS + 1][MAX_ROUNDS];
+  size_t rounds = 0;
+  for (double spent = 0;
+       rounds < MAX_ROUNDS && (rounds < MIN_ROUNDS || spent < ENOUGH_MILLISECONDS);
+       spent += times[0][rounds++]) {
     for (int contender = NVCC; contender < fatbin_count; contender++) {
       launch(run, contender);
       timer_start();
       launch(run, contender);
-      times[contender + 1][round] = timer_stop();
+      times[contender + 1][rounds] = timer_stop();
     }
   }
   for (int i = 0; i <= fatbin_count; i++) {
-    milliseconds[i] = median(times[i], ROUNDS);
+    milliseconds[i] = median(times[i], rounds);
   }
 }
 
@@ -190,6 +205,7 @@ static bool run_case(const Case *row, const char *cubin, int fatbin_count, doubl
     all_agree &= agrees[i];
   }
   printf("\n");
+  fflush(stdout);
   return all_agree;
 }
 

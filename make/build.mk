@@ -86,8 +86,8 @@ $(BUILD)/lib/gpucc/maths.bc: codegen/device/maths.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(DEVICE_CC) -Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) $< -o $@
 
 # These are inlined whole, and optimised only then, for the real target.
-INLINED_BITCODE = $(DEVICE_CC) -Xclang -disable-llvm-passes $< -o - | \
-  $(LLVM_BIN)/opt -passes=forceattrs -force-attribute=alwaysinline -o $@
+INLINED_BITCODE = $(DEVICE_CC) -Xclang -disable-llvm-passes $< -o $@ && \
+  $(LLVM_BIN)/opt -passes=forceattrs,sroa -force-attribute=alwaysinline $@ -o $@
 
 $(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)

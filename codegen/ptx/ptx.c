@@ -1,6 +1,7 @@
 // The back end for NVIDIA GPUs: PTX, and a cubin where the CUDA toolkit is installed.
 #include "codegen/machine.h"
 #include "codegen/ptx/lower.h"
+#include "codegen/ptx/narrow_stores.h"
 #include "codegen/ptx/toolkit.h"
 
 typedef struct {
@@ -64,9 +65,15 @@ static void configure(Build *build) {
   machine_configure(build, choice);
 }
 
+static void print_assembly(Build *build, Text *assembly) {
+  Text printed = {0};
+  machine_print_assembly(build, &printed);
+  truncate_before_narrow_stores(text_string(&printed), assembly);
+}
+
 static void make_images(Build *build) {
   Text ptx = {0};
-  machine_print_assembly(build, &ptx);
+  print_assembly(build, &ptx);
   FatbinImage image = {.backend = "ptx",
                        .processor = build->target->processor,
                        .format = "ptx",
@@ -97,6 +104,6 @@ const Backend PTX_BACKEND = {
     .configure = configure,
     .lower = ptx_lower,
     .optimize = machine_optimize,
-    .print_assembly = machine_print_assembly,
+    .print_assembly = print_assembly,
     .make_images = make_images,
 };

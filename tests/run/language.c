@@ -82,6 +82,25 @@ static uint32_t punned(float *place, float value) {
   return *(uint32_t *)place;
 }
 
+// Some of the stores here take part of a register that holds a float.
+static __attribute__((noinline)) void store_parts(unsigned char *bytes, float x, int form) {
+  float single = x * 1.37F;
+  double precise = x * 1.37;
+  if (form == 0) {
+    memcpy(bytes, &single, sizeof single);
+  } else if (form == 1) {
+    memcpy(__builtin_assume_aligned(bytes, 2), &single, 2);
+  } else {
+    memcpy(__builtin_assume_aligned(bytes, 4), &precise, 4);
+  }
+}
+
+static uint32_t stored_parts(int x) {
+  uint32_t word = 0;
+  store_parts((unsigned char *)&word, (float)x, x % 3);
+  return word;
+}
+
 static int moved_bytes(int x) {
   char bytes[40];
   memset(bytes, x, sizeof bytes);
@@ -106,6 +125,7 @@ static double complex_arithmetic(int x) {
   X(constant_sized_array(x))                                                                       \
   X(jumps(x))                                                                                      \
   X(punned(scratch, (float)x))                                                                     \
+  X(stored_parts(x))                                                                               \
   X(moved_bytes(x))                                                                                \
   X(complex_arithmetic(x))                                                                         \
   X((long)(WIDE(x) / (x + 7) % 1000003))                                                           \
