@@ -3,7 +3,6 @@
 
 #include "support/text.h"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
@@ -132,26 +131,6 @@ void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadata
   for (size_t i = 0; i < count; i++) {
     MDNode *list = MDNode::get(access->getContext(), unwrap(scopes[i]));
     access->setMetadata(kind, MDNode::concatenate(access->getMetadata(kind), list));
-  }
-}
-
-void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee) {
-  auto *caller = unwrap<Function>(function);
-  LLVMContext &context = caller->getContext();
-  DominatorTree dominators(*caller);
-  LoopInfo loops(dominators);
-  for (User *user : unwrap(callee)->users()) {
-    auto *call = dyn_cast<CallInst>(user);
-    Loop *loop = call ? loops.getLoopFor(call->getParent()) : nullptr;
-    if (!loop) {
-      continue;
-    }
-    // The inliner hands a call's access group on to the accesses that it inlines.
-    MDNode *group = MDNode::getDistinct(context, {});
-    call->setMetadata(LLVMContext::MD_access_group, group);
-    MDNode *promise =
-        MDNode::get(context, {MDString::get(context, "llvm.loop.parallel_accesses"), group});
-    loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(), {}, promise));
   }
 }
 

@@ -59,9 +59,6 @@ void llvm_create_alias_scopes(LLVMContextRef context, LLVMMetadataRef *scopes, s
 void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadataRef *scopes,
                      size_t count);
 
-// Promises that, in each innermost loop around a call of `callee`, the iterations are independent.
-void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee);
-
 // Gives a generated function debug information, beside that of `original` if it has any.
 void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original);
 

@@ -79,8 +79,8 @@ DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 -std=gnu23 -ffreest
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.* codegen/*/device/*.h) fatbin/cpu_image.h
 DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
-DEVICE_LIBRARIES := $(patsubst %,$(BUILD)/lib/gpucc/%.bc,maths ptx-builtins cpu-builtins cpu-loops \
-  cpu-scheduler)
+DEVICE_LIBRARIES := $(patsubst %,$(BUILD)/lib/gpucc/%.bc,maths ptx-builtins ptx-maths \
+  cpu-builtins cpu-loops cpu-scheduler)
 
 $(BUILD)/lib/gpucc/maths.bc: codegen/device/maths.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(DEVICE_CC) -Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) $< -o $@

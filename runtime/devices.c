@@ -16,7 +16,7 @@ static DriverReport reports[DRIVER_COUNT];
 static Device devices[MAX_DEVICES];
 static int device_count;
 static char why_no_device[ERROR_BYTES];
-static _Thread_local int current_index;
+static _Thread_local Device *current; // null until the thread has needed one
 
 // The runtime starts threads and installs signal handlers, so its code must outlive a dlclose of
 // the plug-in that it was linked into.
@@ -103,20 +103,17 @@ gpucc_status device_at(int index, Device **device) {
 }
 
 gpucc_status device_current(Device **device) {
-  return device_at(current_index, device);
-}
-
-gpucc_status gpucc_set_device(int index) {
-  Device *device = NULL;
-  gpucc_status status = device_at(index, &device);
-  if (status == GPUCC_OK) {
-    current_index = index;
-  }
+  gpucc_status status = current ? GPUCC_OK : device_at(0, &current);
+  *device = current;
   return status;
 }
 
+gpucc_status gpucc_set_device(int index) {
+  return device_at(index, &current);
+}
+
 int gpucc_get_device(void) {
-  return current_index;
+  return current ? current->index : 0;
 }
 
 gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info) {

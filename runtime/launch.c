@@ -104,15 +104,15 @@ static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpu
 
 gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,
                            const void *const *arguments) {
-  const char *name = module->fatbin.kernels[kernel].name;
+  const FatbinKernel *described = &module->fatbin.kernels[kernel];
   Device *device = NULL;
   gpucc_status status = device_current(&device);
   if (status != GPUCC_OK) {
-    return FAIL(status, "cannot launch kernel '%s': %s", name, gpucc_last_error());
+    return FAIL(status, "cannot launch kernel '%s': %s", described->name, gpucc_last_error());
   }
   status = launch_on(device, module, kernel, *config, arguments);
   if (status != GPUCC_OK) {
-    return FAIL(status, "cannot launch kernel '%s' on " DEVICE_FORMAT ": %s", name,
+    return FAIL(status, "cannot launch kernel '%s' on " DEVICE_FORMAT ": %s", described->name,
                 DEVICE_ARGUMENTS(device), gpucc_last_error());
   }
   return GPUCC_OK;

@@ -8,6 +8,7 @@
 #include "codegen/cpu/kernel.h"
 #include "codegen/machine.h"
 #include "ir/bridge.h"
+#include "ir/loops.h"
 
 // All of these functions return 32 bits. In `parameters`, p is a pointer, i 32 bits and l 64.
 static LLVMTypeRef function_type(const char *parameters) {

@@ -84,6 +84,7 @@ void ptx_lower(Build *build) {
   if (toolkit) {
     link_libdevice(build, toolkit);
   } else {
+    link_library(unit, "ptx-maths");
     link_portable_maths(build);
   }
   link_library(unit, "ptx-builtins");

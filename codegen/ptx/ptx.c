@@ -2,6 +2,7 @@
 #include "codegen/machine.h"
 #include "codegen/ptx/lower.h"
 #include "codegen/ptx/narrow_stores.h"
+#include "codegen/ptx/optimize.h"
 #include "codegen/ptx/toolkit.h"
 
 typedef struct {
@@ -62,6 +63,7 @@ static void configure(Build *build) {
   if (!build->unit.settings->fast_math) {
     PUSH(choice.llvm_options, "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
   }
+  ptx_add_tuning(build->unit.settings, &choice.llvm_options);
   machine_configure(build, choice);
 }
 
@@ -103,7 +105,7 @@ const Backend PTX_BACKEND = {
     .refuse = refuse,
     .configure = configure,
     .lower = ptx_lower,
-    .optimize = machine_optimize,
+    .optimize = ptx_optimize,
     .print_assembly = print_assembly,
     .make_images = make_images,
 };

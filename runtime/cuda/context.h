@@ -16,6 +16,7 @@ typedef struct CudaKernel {
   CudaModule module;
   CudaFunction function;
   _Atomic uint64_t epoch;
+  _Atomic bool has_all_shared_memory;
   char name[];
 } CudaKernel;
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { JIT_LOG_BYTES = 512, RANK_OF_CUBINS = 1 << 16 };
+enum { JIT_LOG_BYTES = 512, RANK_OF_CUBINS = 1 << 16, USUAL_SHARED_BYTES = 48 * 1024 };
 
 static CudaDevice cuda_devices[MAX_DEVICES];
 
@@ -176,7 +176,7 @@ static void unload_image(const Device *device, void *loaded) {
   cuda_leave(device, displaced, CUDA_SUCCESS);
 }
 
-static CudaResult prepare_function(const Device *device, CudaFunction handle, Function *function) {
+static CudaResult read_limits(CudaFunction handle, Function *function) {
   int threads = 0;
   int shared_bytes = 0;
   CudaResult result =
@@ -189,9 +189,7 @@ static CudaResult prepare_function(const Device *device, CudaFunction handle, Fu
   }
   function->max_block_threads = (unsigned)threads;
   function->static_shared_bytes = (size_t)shared_bytes;
-  // CUDA asks a program to opt in to more than 48 KiB. Raising the limit costs a launch nothing.
-  return cuda.cuFuncSetAttribute(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                 (int)device->info.max_shared_bytes - shared_bytes);
+  return CUDA_SUCCESS;
 }
 
 static gpucc_status load_function(const Device *device, void *loaded, Function *function) {
@@ -208,7 +206,7 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
   if (result == CUDA_SUCCESS) {
     result = cuda.cuModuleGetFunction(&kernel->function, loaded, function->variant->symbol);
   }
-  result = result == CUDA_SUCCESS ? prepare_function(device, kernel->function, function) : result;
+  result = result == CUDA_SUCCESS ? read_limits(kernel->function, function) : result;
   gpucc_status status = cuda_leave(device, displaced, result);
   if (status != GPUCC_OK) {
     free(kernel);
@@ -224,11 +222,29 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
   return GPUCC_OK;
 }
 
+// CUDA asks a program to opt in to much shared memory. That slows every later launch of the kernel
+// a little, so it waits for the first that needs it.
+static CudaResult allow_all_shared_memory(const Device *device, const Function *function) {
+  CudaKernel *kernel = function->state;
+  if (kernel->has_all_shared_memory) {
+    return CUDA_SUCCESS;
+  }
+  CudaResult result =
+      cuda.cuFuncSetAttribute(kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                              (int)(device->info.max_shared_bytes - function->static_shared_bytes));
+  kernel->has_all_shared_memory = result == CUDA_SUCCESS;
+  return result;
+}
+
 static gpucc_status launch(const Device *device, const Function *function,
                            const gpucc_config *config, const void *const *arguments) {
   CudaKernel *kernel = function->state;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
+  if (result == CUDA_SUCCESS &&
+      function->static_shared_bytes + config->shared_bytes > USUAL_SHARED_BYTES) {
+    result = allow_all_shared_memory(device, function);
+  }
   if (result == CUDA_SUCCESS) {
     result = cuda.cuLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
                                  config->block.x, config->block.y, config->block.z,

@@ -1,0 +1,68 @@
+// LLVM's standard pipeline, with other rules for unrolling. A GPU hides the latency of a load only
+// behind other work, and ptxas can start several loads together only within one iteration.
+//
+// LLVM's own rules suit a CPU: they pass over loops of middling size and loops with a variable
+// stride, unroll outer loops to no purpose, and stop unrolling in full too early for arrays to
+// reach registers. docs/performance.md has the measurements.
+#include "codegen/ptx/optimize.h"
+
+#include "codegen/machine.h"
+#include "ir/loops.h"
+
+// ptxas unrolls a small loop again by as much, so a larger factor only lengthens the remainder.
+enum { UNROLL_FACTOR = 4, MAX_UNROLLED_INSTRUCTIONS = 400 };
+
+void ptx_add_tuning(const Settings *settings, Strings *llvm_options) {
+  if (settings->optimization >= 2) {
+    PUSH_STRINGS(*llvm_options, "-unroll-threshold-aggressive=1200",
+                 "-unroll-threshold-default=600", "-unroll-runtime=false",
+                 "-unroll-allow-partial=false", "-unroll-remainder");
+  }
+}
+
+// A call gains nothing from unrolling, and a remainder loop would split a barrier's threads.
+static bool prevents_unrolling(LLVMValueRef instruction) {
+  LLVMValueRef callee = direct_callee(instruction);
+  return LLVMIsACallInst(instruction) &&
+         (!callee || !LLVMIsDeclaration(callee) || has_attribute(callee, "convergent"));
+}
+
+static unsigned choose_factor(const InnerLoop *loop) {
+  unsigned size = 0;
+  for (size_t i = 0; i < loop->block_count; i++) {
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(loop->blocks[i]); instruction;
+         instruction = LLVMGetNextInstruction(instruction)) {
+      if (prevents_unrolling(instruction)) {
+        return 1;
+      }
+      size++;
+    }
+  }
+  unsigned factor = loop->is_countable ? UNROLL_FACTOR : 1;
+  while (factor > 1 && factor * size > MAX_UNROLLED_INSTRUCTIONS) {
+    factor /= 2;
+  }
+  return factor;
+}
+
+static void request_unrolling(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (!LLVMIsDeclaration(function)) {
+      llvm_request_unrolling(function, choose_factor);
+    }
+  }
+}
+
+static const Pass UNROLL[] = {
+    {"simplify-loops", .llvm_pipeline = "function(loop-simplify)"},
+    {"request-unrolling", .run = request_unrolling},
+    {"unroll", .llvm_pipeline = "function(loop-unroll<O3>,sroa<preserve-cfg>," INSTCOMBINE
+                                ",loop-mssa(licm),early-cse,infer-alignment,simplifycfg)"},
+};
+
+void ptx_optimize(Build *build) {
+  machine_optimize(build);
+  if (build->unit.settings->optimization >= 2) {
+    RUN_PASSES(&build->unit, UNROLL);
+  }
+}

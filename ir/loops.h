@@ -1,0 +1,30 @@
+// A bridge to LLVM's analysis of loops, which its C API lacks.
+#ifndef IR_LOOPS_H
+#define IR_LOOPS_H
+
+#include <llvm-c/Types.h>
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+  const LLVMBasicBlockRef *blocks;
+  size_t block_count;
+  bool is_countable; // its number of iterations can be computed before it starts
+} InnerLoop;
+
+// Asks `choose` for an unroll factor for each innermost loop that has no `#pragma unroll`, and
+// leaves the answer for the next loop-unroll pass. A factor of 1 leaves the loop as it is.
+void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const InnerLoop *loop));
+
+// Promises that, in each innermost loop around a call of `callee`, the iterations are independent.
+void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
