@@ -23,7 +23,7 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 INNER = $(MAKE) $(JOBS) -f make/build.mk
 export BUILD PREFIX LLVM_CONFIG CFLAGS CXXFLAGS WERROR
 
-all install lint bench pack:
+all install bench pack:
 	@scripts/packages check build
 	@+$(INNER) $@
 
@@ -33,6 +33,10 @@ demo:
 
 test:
 	@scripts/packages install build test
+	@+$(INNER) $@
+
+lint:
+	@scripts/packages check build lint
 	@+$(INNER) $@
 
 clean:

@@ -5,7 +5,6 @@
 #include "bench/peer.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,12 +31,6 @@ typedef struct {
 } Run;
 
 static gpucc_module modules[MAX_FATBINS];
-
-static double random_fraction(void) {
-  static uint64_t state = 1;
-  state = state * 6364136223846793005U + 1442695040888963407U;
-  return (double)(state >> 40) / (1 << 24);
-}
 
 static size_t bytes_of(const Argument *argument) {
   return argument->count * (argument->content == DOUBLES ? sizeof(double) : sizeof(float));

@@ -4,18 +4,11 @@
 #include "one_kernel.h"
 
 #include <stdio.h>
-#include <time.h>
 
 // A batch fits in the driver's queue, so the host never waits for the GPU inside one.
 enum { BATCH = 200, ROUNDS = 1001, COUNT = 32 };
 
 static const gpucc_config CONFIG = {.grid = {1, 1, 1}, .block = {COUNT, 1, 1}};
-
-static double microseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 // Without a function, it uses gpucc's launcher.
 static double time_batch(CudaFunction function, float *x) {
@@ -23,7 +16,7 @@ static double time_batch(CudaFunction function, float *x) {
   float factor = 1;
   void *arguments[] = {&n, &factor, (void *)&x};
   MUST(gpucc_sync());
-  double start = microseconds();
+  double start = host_microseconds();
   for (int i = 0; i < BATCH; i++) {
     if (function) {
       peer_launch(function, &CONFIG, arguments);
@@ -31,7 +24,7 @@ static double time_batch(CudaFunction function, float *x) {
       require(false, gpucc_last_error());
     }
   }
-  return (microseconds() - start) / BATCH;
+  return (host_microseconds() - start) / BATCH;
 }
 
 int main(int count, char **arguments) {

@@ -2,7 +2,6 @@
 #include "bench/peer.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct CUevent_st *CudaEvent;
@@ -20,13 +19,6 @@ static struct {
 } driver;
 
 static CudaEvent started, stopped;
-
-void require(bool condition, const char *message) {
-  if (!condition) {
-    fprintf(stderr, "the benchmark cannot go on: %s\n", message);
-    exit(1);
-  }
-}
 
 static void check(CudaResult result) {
   if (result != CUDA_SUCCESS) {
@@ -46,10 +38,7 @@ void peer_open(void) {
   PEER_FUNCTIONS(LOAD)
   check(driver.cuEventCreate(&started, 0));
   check(driver.cuEventCreate(&stopped, 0));
-
-  const gpucc_device_info *info = NULL;
-  MUST(gpucc_get_device_info(0, &info));
-  printf("On %s\n", info->name);
+  print_device();
 }
 
 CudaFunction peer_function(const char *cubin_path, const char *name) {
@@ -76,14 +65,4 @@ double timer_stop(void) {
   check(driver.cuEventSynchronize(stopped));
   check(driver.cuEventElapsedTime(&milliseconds, started, stopped));
   return milliseconds;
-}
-
-static int compare(const void *left, const void *right) {
-  double difference = *(const double *)left - *(const double *)right;
-  return (difference > 0) - (difference < 0);
-}
-
-double median(double *values, size_t count) {
-  qsort(values, count, sizeof *values, compare);
-  return values[count / 2];
 }

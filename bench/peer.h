@@ -3,9 +3,8 @@
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
+#include "bench/measure.h"
 #include "runtime/cuda/api.h"
-
-#include <stdbool.h>
 
 // Opens the driver, on the device and in the context that gpucc uses.
 void peer_open(void);
@@ -16,12 +15,5 @@ void peer_launch(CudaFunction function, const gpucc_config *config, void **argum
 // Measure the default stream's work between them, in milliseconds.
 void timer_start(void);
 double timer_stop(void);
-
-// Sorts the values.
-double median(double *values, size_t count);
-
-void require(bool condition, const char *message);
-
-#define MUST(call) require((call) == GPUCC_OK, gpucc_last_error())
 
 #endif

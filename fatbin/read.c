@@ -237,7 +237,7 @@ const char *fatbin_result_text(FatbinResult result) {
   static const char *const TEXTS[] = {
       [FATBIN_OK] = "is a fat binary",
       [FATBIN_NOT_A_FATBIN] = "is not a gpucc fat binary",
-      [FATBIN_TOO_NEW] = "needs a later version of gpucc than " GPUCC_VERSION,
+      [FATBIN_TOO_NEW] = "needs a later version of gpucc",
       [FATBIN_TRUNCATED] = "is cut short",
       [FATBIN_BAD_CHECKSUM] = "is damaged: its checksum is wrong",
       [FATBIN_MALFORMED] = "is damaged: a record is malformed",

@@ -14,7 +14,8 @@ LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir)
 LIBCLC ?= /usr/lib/clc/nvptx64--.bc
 
 # `make V=1` shows the commands.
-SAY = $(if $(V),,@echo '  $(1) $@';) mkdir -p $(@D);
+SAY_ONLY = $(if $(V),,@echo '  $(1) $@';)
+SAY = $(SAY_ONLY) mkdir -p $(@D);
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral $(WERROR)
 INCLUDES := -I. -Iinclude -isystem $(LLVM_INCLUDE)

@@ -1,0 +1,50 @@
+# clang-format and clang-tidy on all C and C++, and ruff and mypy on all Python.
+
+.PHONY: lint lint-format lint-python
+
+CODE := $(shell find bench codegen driver examples fatbin frontend include ir runtime support \
+  tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
+PYTHON := $(shell find bench tests -name '*.py' | sort)
+
+lint-format:
+	$(LLVM_BIN)/clang-format --dry-run --Werror $(CODE)
+
+$(BUILD)/venv/bin/mypy:
+	python3 -m venv $(BUILD)/venv
+	$(BUILD)/venv/bin/pip install --quiet ruff==0.14.0 mypy==1.18.2
+
+lint-python: $(BUILD)/venv/bin/mypy
+	$(BUILD)/venv/bin/ruff format --no-cache --diff $(PYTHON)
+	$(BUILD)/venv/bin/ruff check --no-cache $(PYTHON)
+	for file in $(PYTHON); do $(BUILD)/venv/bin/mypy --cache-dir=$(BUILD)/mypy $$file || exit 1; done
+
+# Each file is checked as what it is compiled as. A run test is both a kernel file and a host file.
+RUN_SOURCES := $(wildcard tests/run/*.c)
+KERNEL_SOURCES := bench/kernels.c bench/one_kernel.c $(wildcard examples/*/kernels.c \
+  tests/codegen/*.c tests/frontend/*.c)
+HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES),$(filter %.c,$(CODE)))
+
+TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
+  $(addprefix tidy-bridge/,$(filter %.cpp,$(CODE))) \
+  $(addprefix tidy-device/,$(DEVICE_SOURCES)) \
+  $(addprefix tidy-kernel/,$(KERNEL_SOURCES) $(RUN_SOURCES))
+TIDY = $(call SAY_ONLY,TIDY) $(LLVM_BIN)/clang-tidy --quiet $< $(TIDY_OPTIONS) --
+
+tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o $(BUILD)/bench/kernels.o \
+    $(BUILD)/bench/one_kernel.o
+	$(TIDY) $(C_LANGUAGE) -iquote $(BUILD)/$(<D) -iquote $(BUILD)/tests/debug
+
+tidy-bridge/%: %
+	$(TIDY) $(CXX_LANGUAGE)
+
+tidy-device/%: %
+	$(TIDY) $(DEVICE_LANGUAGE)
+
+# Kernels index with int and mix it with threadIdx's unsigned, as is usual on GPUs.
+tidy-kernel/%: TIDY_OPTIONS := --checks=-bugprone-narrowing-conversions,$\
+  -bugprone-implicit-widening-of-multiplication-result,-misc-use-internal-linkage
+tidy-kernel/%: % $(COMPILER)
+	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I$(BUILD)/include \
+	  -isystem $(BUILD)/include/gpucc/device/libc -include $(BUILD)/include/gpucc/device/language.h
+
+lint: lint-format lint-python $(TIDY_CHECKS)

@@ -66,19 +66,22 @@ $(BUILD)/bench/gpucc.fatbin: bench/kernels.c $(COMPILER)
 $(BUILD)/bench/no-toolkit.fatbin: bench/kernels.c $(COMPILER)
 	$(call SAY,GPUCC) $(BENCH_GPUCC) --cuda-toolkit=none --emit=fatbin $< -o $@
 
-$(BUILD)/bench/one_kernel.o: bench/one_kernel.c $(COMPILER)
-	$(call SAY,GPUCC) $(BENCH_GPUCC) $< -o $@ --header $(@:.o=.h)
+$(BUILD)/bench/%.o: bench/%.c $(COMPILER)
+	$(call SAY,GPUCC) $(GPUCC) --target=ptx:$(BENCH_ARCH),cpu $< -o $@ --header $(@:.o=.h)
 
-$(BUILD)/bench/kernel_speed: bench/cases.c
-$(BUILD)/bench/launch_cost: $(BUILD)/bench/one_kernel.o
-$(BUILD)/bench/kernel_speed $(BUILD)/bench/launch_cost: $(BUILD)/bench/%: bench/%.c bench/peer.c \
-    $(wildcard bench/*.h) $(RUNTIME)
+$(BUILD)/bench/kernel_speed: bench/peer.c bench/cases.c
+$(BUILD)/bench/launch_cost: bench/peer.c $(BUILD)/bench/one_kernel.o
+$(BUILD)/bench/cpu_speed: $(BUILD)/bench/kernels.o
+$(BUILD)/bench/cpu_speed: private CFLAGS += -O3 -march=native
+$(addprefix $(BUILD)/bench/,kernel_speed launch_cost cpu_speed): $(BUILD)/bench/%: bench/%.c \
+    bench/measure.c $(wildcard bench/*.h) $(RUNTIME)
 	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(HOST_LIBRARIES) -o $@
 
 BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost kernels.cubin one_kernel.cubin \
   gpucc.fatbin no-toolkit.fatbin)
 
-bench: all $(BENCH_FILES)
+bench: all $(BENCH_FILES) $(BUILD)/bench/cpu_speed
+	$(BUILD)/bench/cpu_speed
 	bench/compile_time.py $(GPUCC) $(NVCC)
 	bench/run $(BUILD)/bench
 

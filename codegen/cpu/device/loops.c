@@ -34,24 +34,25 @@ CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t
   return result;
 }
 
-// No size is 0, and loops that say so leave no path on which `next` is unset.
+// No size is 0, and loops that say so leave no path on which `next` is unset. With an int for x,
+// LLVM can see that indices computed from threadIdx.x advance evenly.
 uint32_t gpucc_cpu_run_in_step(Thread *thread, Step *step, uint32_t state) {
-  const uint64_t width = thread->block_size[0];
+  const int width = (int)thread->block_size[0];
   uint32_t next = STATE_FINISHED;
   uint64_t row_start = 0;
   thread->thread_index[2] = 0;
   do {
     thread->thread_index[1] = 0;
     do {
-      uint64_t x = 0;
+      int x = 0;
       // An interleaved loop would leave a row of 16 threads to its scalar remainder.
 #pragma clang loop interleave(disable)
       do {
         thread->thread_index[0] = (uint32_t)x;
-        thread->number = row_start + x;
+        thread->number = row_start + (uint64_t)x;
         next = step(thread, state);
       } while (++x < width);
-      row_start += width;
+      row_start += (uint64_t)width;
     } while (++thread->thread_index[1] < thread->block_size[1]);
   } while (++thread->thread_index[2] < thread->block_size[2]);
   __builtin_memcpy(thread->uniform_in, thread->uniform_out, sizeof thread->uniform_in);

@@ -1,0 +1,98 @@
+// Stands in for libcuda.so.1, to test what no machine at hand shows: two GPUs, other architectures
+// and an old driver. It runs no kernel, and prints the calls that matter. The environment sets its
+// SM (90), GPUS (1), INIT_RESULT (0), CUBIN_RESULT (0) and PTX_RESULT (0).
+#include "runtime/cuda/api.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DECLARE(name, ...) CudaResult name(__VA_ARGS__);
+CUDA_FUNCTIONS(DECLARE)
+
+struct CUctx_st {
+  int device;
+};
+
+static struct CUctx_st contexts[] = {{0}, {1}, {2}};
+static _Thread_local CudaContext current;
+
+static int setting(const char *name, int usual) {
+  const char *value = getenv(name);
+  return value ? (int)strtol(value, NULL, 10) : usual;
+}
+
+#define GIVES(name, result, value, ...)                                                            \
+  CudaResult name(__VA_ARGS__) {                                                                   \
+    (result) = (value);                                                                            \
+    return CUDA_SUCCESS;                                                                           \
+  }
+#define SUCCEEDS(name, ...)                                                                        \
+  CudaResult name(__VA_ARGS__) {                                                                   \
+    return CUDA_SUCCESS;                                                                           \
+  }
+#define UNUSED __attribute__((unused))
+
+GIVES(cuDriverGetVersion, *version, 11040, int *version)
+GIVES(cuGetErrorString, *text, "a stand-in's error", UNUSED CudaResult result, const char **text)
+GIVES(cuDeviceGetCount, *count, setting("GPUS", 1), int *count)
+GIVES(cuDeviceGet, *device, index, int *device, int index)
+GIVES(cuDeviceTotalMem_v2, *bytes, 1 << 30, size_t *bytes, UNUSED int device)
+GIVES(cuDevicePrimaryCtxRetain, *context, &contexts[device], CudaContext *context, int device)
+GIVES(cuCtxGetCurrent, *context, current, CudaContext *context)
+GIVES(cuCtxSetCurrent, current, context, CudaContext context)
+GIVES(cuMemGetInfo_v2, *unused, *total = 1 << 30, size_t *unused, size_t *total)
+// Every device gives out the same address.
+GIVES(cuMemAlloc_v2, *address, 0x10000, CudaAddress *address, UNUSED size_t bytes)
+GIVES(cuModuleGetFunction, *function, (CudaFunction)module, CudaFunction *function,
+      CudaModule module, UNUSED const char *name)
+GIVES(cuFuncGetAttribute, *value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 640 : 0,
+      int *value, unsigned attribute, UNUSED CudaFunction function)
+SUCCEEDS(cuCtxSynchronize, void)
+SUCCEEDS(cuStreamSynchronize, UNUSED CudaStream stream)
+SUCCEEDS(cuMemFree_v2, UNUSED CudaAddress address)
+SUCCEEDS(cuModuleUnload, UNUSED CudaModule module)
+SUCCEEDS(cuFuncSetAttribute, UNUSED CudaFunction function, UNUSED unsigned attribute,
+         UNUSED int value)
+
+CudaResult cuInit(UNUSED unsigned flags) {
+  return (CudaResult)setting("INIT_RESULT", 0);
+}
+
+CudaResult cuDeviceGetName(char *name, int size, int device) {
+  snprintf(name, (size_t)size, "Stand-in %d", device);
+  return CUDA_SUCCESS;
+}
+
+CudaResult cuDeviceGetAttribute(int *value, unsigned attribute, UNUSED int device) {
+  *value = 1024;
+  if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) {
+    *value = setting("SM", 90) / 10;
+  } else if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) {
+    *value = setting("SM", 90) % 10;
+  }
+  return CUDA_SUCCESS;
+}
+
+CudaResult cuMemcpy(UNUSED CudaAddress to, UNUSED CudaAddress from, UNUSED size_t bytes) {
+  printf("copy on %d\n", current->device);
+  return CUDA_SUCCESS;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the driver's type is so.
+CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, UNUSED unsigned count,
+                              UNUSED unsigned *options, UNUSED void **values) {
+  const char *target = strstr(image, ".target ");
+  printf("load on %d: %.*s\n", current->device, target ? (int)strcspn(target, "\n") : 5,
+         target ? target : "cubin");
+  *module = (CudaModule)current;
+  return (CudaResult)setting(target ? "PTX_RESULT" : "CUBIN_RESULT", 0);
+}
+
+CudaResult cuLaunchKernel(CudaFunction function, UNUSED unsigned grid_x, UNUSED unsigned grid_y,
+                          UNUSED unsigned grid_z, UNUSED unsigned block_x, UNUSED unsigned block_y,
+                          UNUSED unsigned block_z, UNUSED unsigned shared_bytes,
+                          UNUSED CudaStream stream, UNUSED void **arguments, UNUSED void **extra) {
+  printf("launch on %d, loaded on %d\n", current->device, ((CudaContext)function)->device);
+  return CUDA_SUCCESS;
+}

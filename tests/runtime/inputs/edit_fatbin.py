@@ -1,0 +1,80 @@
+"""Usage: edit_fatbin.py EDIT INPUT OUTPUT
+
+Takes a fat binary apart and puts it together again, from docs/fatbin.md alone.
+"""
+
+import random
+import struct
+import sys
+import zlib
+from pathlib import Path
+
+MAGIC = b"\x89GPUCC\r\n"
+VARIANT = 4
+REQUIRED = 1
+
+Record = tuple[int, int, bytes]
+
+
+def read(data: bytes) -> list[Record]:
+    magic, version, checksum, size, padding = struct.unpack_from("<8sIIQQ", data)
+    assert (magic, version, size, padding) == (MAGIC, 1, len(data), 0)
+    assert checksum == zlib.crc32(data[16:])
+    records = []
+    position = 32
+    while position < size:
+        tag, flags, length = struct.unpack_from("<IIQ", data, position)
+        records.append((tag, flags, data[position + 16 : position + 16 + length]))
+        position += 16 + length + -length % 16
+    return records
+
+
+def seal(body: bytes, version: int = 1) -> bytes:
+    covered = struct.pack("<QQ", 32 + len(body), 0) + body
+    return MAGIC + struct.pack("<II", version, zlib.crc32(covered)) + covered
+
+
+def join(records: list[Record]) -> bytes:
+    return b"".join(
+        struct.pack("<IIQ", tag, flags, len(payload)) + payload + bytes(-len(payload) % 16)
+        for tag, flags, payload in records
+    )
+
+
+def extended(records: list[Record]) -> list[Record]:
+    """What a later version may add: a record, fields, and a variant with a new condition."""
+    result: list[Record] = [(99, 0, b"optional")]
+    for tag, flags, payload in records:
+        if tag == VARIANT:
+            guarded = payload[:8] + b"absent\0" + struct.pack("<QQIIIQ", 0, 0, 1, 77, 0, 16)
+            result.append((tag, flags, guarded))
+        result.append((tag, flags, payload + b"a later field"))
+    return result
+
+
+def damaged(body: bytes) -> bytes:
+    """Many copies, each with a few bytes changed under a good checksum."""
+    choices = random.Random(1)
+    copies = []
+    for _ in range(3000):
+        copy = bytearray(body)
+        for _ in range(choices.randint(1, 3)):
+            copy[choices.randrange(len(copy))] = choices.choice([0, 1, 4, 127, 255])
+        copies.append(seal(bytes(copy)))
+    return b"".join(copies)
+
+
+def main(edit: str, source: str, destination: str) -> None:
+    records = read(Path(source).read_bytes())
+    edits = {
+        "same": lambda: seal(join(records)),
+        "extend": lambda: seal(join(extended(records))),
+        "require": lambda: seal(join([*records, (99, REQUIRED, b"")])),
+        "version": lambda: seal(join(records), version=2),
+        "damage": lambda: damaged(join(records)),
+    }
+    Path(destination).write_bytes(edits[edit]())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
