@@ -161,17 +161,17 @@ static bool gives_expected_outputs(Run *run, int contender) {
 // The contenders take turns, so that a drift in the clocks affects all alike. An untimed launch
 // keeps the GPU busy while the timed one is queued.
 static void time_all(Run *run, int fatbin_count, double *milliseconds) {
-  double times[MAX_FATBINS + 1][MAX_ROUNDS];
+  double times[MAX_FATBINS + 1][MAX_ROUNDS] = {{0}};
   size_t rounds = 0;
-  for (double spent = 0;
-       rounds < MAX_ROUNDS && (rounds < MIN_ROUNDS || spent < ENOUGH_MILLISECONDS);
-       spent += times[0][rounds++]) {
+  double spent = 0;
+  while (rounds < MAX_ROUNDS && (rounds < MIN_ROUNDS || spent < ENOUGH_MILLISECONDS)) {
     for (int contender = NVCC; contender < fatbin_count; contender++) {
       launch(run, contender);
       timer_start();
       launch(run, contender);
       times[contender + 1][rounds] = timer_stop();
     }
+    spent += times[0][rounds++];
   }
   for (int i = 0; i <= fatbin_count; i++) {
     milliseconds[i] = median(times[i], rounds);

@@ -33,27 +33,30 @@ static void handle_llvm_failure(const char *reason) {
   exit(EXIT_INPUT_FAULT);
 }
 
-static int compile_all(const Options *options) {
-  Outputs all = {0};
-  size_t outputs_each = 0;
-  FOR_EACH (input, options->inputs) {
-    Outputs outputs = plan_outputs(options, *input);
-    outputs_each = outputs.count;
-    FOR_EACH (output, outputs) {
-      PUSH(all, *output);
-    }
+static void append_outputs(Outputs *all, Outputs more) {
+  FOR_EACH (output, more) {
+    PUSH(*all, *output);
   }
-  if (!outputs_check(&all, &options->inputs)) {
+}
+
+static int compile_all(const Options *options) {
+  Outputs planned = {0};
+  FOR_EACH (input, options->inputs) {
+    append_outputs(&planned, plan_outputs(options, *input));
+  }
+  if (!outputs_check(&planned, &options->inputs)) {
     return EXIT_BAD_COMMAND;
   }
   LLVMInstallFatalErrorHandler(handle_llvm_failure);
-  for (size_t i = 0; i < options->inputs.count; i++) {
-    Outputs own = {.items = all.items + i * outputs_each, .count = outputs_each};
-    if (!compile(options, options->inputs.items[i], &own)) {
+  Outputs filled = {0};
+  FOR_EACH (input, options->inputs) {
+    Outputs own = plan_outputs(options, *input);
+    if (!compile(options, *input, &own)) {
       return EXIT_INPUT_FAULT;
     }
+    append_outputs(&filled, own);
   }
-  return outputs_write(&all) ? EXIT_SUCCESS : EXIT_INPUT_FAULT;
+  return outputs_write(&filled) ? EXIT_SUCCESS : EXIT_INPUT_FAULT;
 }
 
 static void *compile_and_exit(void *options) {

@@ -2,6 +2,7 @@
 #include <llvm/Plugins/PassPlugin.h>
 
 // Debian builds LLVM with Polly linked in, but has no static library of it.
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 llvm::PassPluginLibraryInfo getPollyPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder & /*builder*/) {}};
 }

@@ -107,6 +107,7 @@ static void read_kernel(Reader *reader, FatbinKernel *kernel) {
 }
 
 static void read_image(Reader *reader, FatbinImage *image) {
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_tables has counted the records.
   image->backend = take_string(reader);
   image->processor = take_string(reader);
   image->format = take_string(reader);

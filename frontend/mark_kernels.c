@@ -6,7 +6,17 @@
 // A wider vector is passed one way or another depending on the host compiler's flags.
 enum { MAX_VECTOR_BYTES = 16 };
 
+static bool is_nameless(const Type *type) {
+  while (type->kind == TYPE_POINTER || type->kind == TYPE_QUALIFIED || type->kind == TYPE_ARRAY) {
+    type = type->inner;
+  }
+  return (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION) && *type->name == '\0';
+}
+
 static const char *why_not_passable(const Type *type) {
+  if (is_nameless(type)) {
+    return "has a type that the host cannot name; give the struct or union a tag or a typedef";
+  }
   type = type_underlying(type);
   if (type->size == 0) {
     return "has size 0";

@@ -1,6 +1,7 @@
 // Refuses, at its source line, whatever a kernel reaches that is outside the subset. These checks
 // are what keeps bad input from LLVM's code generators.
 #include "frontend/passes.h"
+#include "ir/bridge.h"
 #include "ir/builtins.h"
 #include "support/map.h"
 
@@ -58,6 +59,10 @@ static const char *const PORTABLE_INTRINSICS[] = {"abs.",
                                                   "usub.",
                                                   "vector.reduce."};
 
+static const char NO_ADDRESS_SPACES[] =
+    "pointers and variables take no address space here; use plain pointers, and __shared__";
+static const char BAD_ATOMIC[] = "an atomic operation needs an aligned object of at most 8 bytes";
+
 typedef struct {
   bool is_final; // resolve_constants has run
   Map seen_constants;
@@ -102,7 +107,7 @@ static const char *why_not_callable(LLVMValueRef function) {
                : format("this builtin ('%s') is not available in device code", name);
   }
   if (starts_with(name, "__atomic_")) {
-    return "an atomic operation needs an aligned object of at most 8 bytes";
+    return BAD_ATOMIC;
   }
   return builtin_of_function(function)
              ? NULL
@@ -119,10 +124,13 @@ static void check_constant(Checker *checker, LLVMValueRef at, LLVMValueRef value
 static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
                            bool is_in_initializer) {
   const char *name = name_of(variable);
-  if (is_shared_variable(variable)) {
+  if (is_shared_variable(variable) &&
+      (LLVMIsDeclaration(variable) || LLVMIsUndef(LLVMGetInitializer(variable)))) {
     if (is_in_initializer) {
       refuse(checker, at, "the address of a __shared__ variable cannot initialise a static one");
     }
+  } else if (LLVMTypeOf(variable) != pointer_type()) {
+    refuse(checker, at, NO_ADDRESS_SPACES);
   } else if (LLVMIsThreadLocal(variable)) {
     refuse(checker, at, format("'%s' is thread-local, which device code does not have", name));
   } else if (LLVMIsDeclaration(variable)) {
@@ -178,29 +186,61 @@ static void check_call(Checker *checker, LLVMValueRef call) {
   }
 }
 
-static bool is_long_double(LLVMValueRef value) {
-  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFP128TypeKind;
+static bool is_long_double(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMFP128TypeKind;
+}
+
+static bool is_qualified_pointer(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind && type != pointer_type();
+}
+
+static bool is_bad_atomic(LLVMValueRef instruction) {
+  if (!llvm_is_atomic(instruction) || LLVMIsAFenceInst(instruction)) {
+    return false;
+  }
+  LLVMValueRef value = LLVMIsALoadInst(instruction)
+                           ? instruction
+                           : LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 0 : 1);
+  uint64_t size = size_of(function_of(instruction), LLVMTypeOf(value));
+  return size > sizeof(uint64_t) || size > LLVMGetAlignment(instruction);
+}
+
+static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruction) {
+  if (involves_type(instruction, is_long_double)) {
+    return "device code does not have 'long double'; use 'double'";
+  }
+  if (!checker->is_final && involves_type(instruction, is_qualified_pointer)) {
+    return NO_ADDRESS_SPACES;
+  }
+  if (is_bad_atomic(instruction)) {
+    return BAD_ATOMIC;
+  }
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMCallBr:
+  case LLVMIndirectBr:
+    return "device code does not have computed 'goto' or 'asm goto'";
+  case LLVMFRem:
+    return "device code has 'fmod' only for 'float' and 'double'";
+  case LLVMAlloca:
+    return checker->is_final && !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))
+               ? "the size of this array is not known until run time; give it a constant size, or "
+                 "use an 'extern __shared__' array"
+               : NULL;
+  default:
+    return NULL;
+  }
 }
 
 static void check_instruction(Checker *checker, LLVMValueRef instruction) {
   bool is_call = LLVMIsACallInst(instruction);
-  bool uses_long_double = is_long_double(instruction);
   for (unsigned i = 0; i < operand_count(instruction) - is_call; i++) {
-    uses_long_double |= is_long_double(LLVMGetOperand(instruction, i));
     check_constant(checker, instruction, LLVMGetOperand(instruction, i), false);
   }
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  if (uses_long_double) {
-    refuse(checker, instruction, "device code does not have 'long double'; use 'double'");
+  const char *reason = why_not_allowed(checker, instruction);
+  if (reason) {
+    refuse(checker, instruction, reason);
   } else if (is_call) {
     check_call(checker, instruction);
-  } else if (opcode == LLVMCallBr || opcode == LLVMIndirectBr) {
-    refuse(checker, instruction, "device code does not have computed 'goto' or 'asm goto'");
-  } else if (opcode == LLVMAlloca && checker->is_final &&
-             !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
-    refuse(checker, instruction,
-           "the size of this array is not known until run time; give it a constant size, or use "
-           "an 'extern __shared__' array");
   }
 }
 

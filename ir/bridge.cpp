@@ -95,8 +95,12 @@ bool llvm_is_volatile(LLVMValueRef instruction) {
 void llvm_make_non_atomic(LLVMValueRef instruction) {
   if (auto *update = dyn_cast<AtomicRMWInst>(unwrap(instruction))) {
     lowerAtomicRMWInst(update);
+  } else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(unwrap(instruction))) {
+    lowerAtomicCmpXchgInst(exchange);
+  } else if (auto *load = dyn_cast<LoadInst>(unwrap(instruction))) {
+    load->setAtomic(AtomicOrdering::NotAtomic);
   } else {
-    lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(instruction));
+    unwrap<StoreInst>(instruction)->setAtomic(AtomicOrdering::NotAtomic);
   }
 }
 

@@ -40,7 +40,7 @@ void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place);
 bool llvm_is_atomic(LLVMValueRef instruction);
 bool llvm_is_volatile(LLVMValueRef instruction);
 
-// Replaces a read-modify-write or compare-and-swap with a plain load and store.
+// Replaces an atomic access, which must not be a fence, with plain loads and stores.
 void llvm_make_non_atomic(LLVMValueRef instruction);
 
 // Moves an instruction, and those after it, to a new block that the old one branches to.

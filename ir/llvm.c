@@ -72,6 +72,20 @@ unsigned operand_count(LLVMValueRef user) {
   return (unsigned)LLVMGetNumOperands(user);
 }
 
+static LLVMTypeRef scalar_type_of(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+bool involves_type(LLVMValueRef instruction, bool (*test)(LLVMTypeRef type)) {
+  for (unsigned i = 0; i < operand_count(instruction); i++) {
+    if (test(scalar_type_of(LLVMGetOperand(instruction, i)))) {
+      return true;
+    }
+  }
+  return test(scalar_type_of(instruction));
+}
+
 const char *name_of(LLVMValueRef value) {
   size_t length = 0;
   const char *name = LLVMGetValueName2(value, &length);

@@ -44,6 +44,10 @@ LLVMValueRef next_instruction(LLVMValueRef instruction);
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned operand_count(LLVMValueRef user);
 
+// Whether an instruction's result or an operand has a type that passes the test, or a vector of
+// one.
+bool involves_type(LLVMValueRef instruction, bool (*test)(LLVMTypeRef type));
+
 const char *name_of(LLVMValueRef value);
 void rename_value(LLVMValueRef value, const char *name);
 

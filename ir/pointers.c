@@ -20,6 +20,10 @@ bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin)) {
   return origins.count > 0;
 }
 
+bool is_stack_object(LLVMValueRef origin) {
+  return LLVMIsAAllocaInst(origin);
+}
+
 LLVMValueRef accessed_address(LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMLoad:

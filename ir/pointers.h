@@ -17,6 +17,8 @@ Origins origins_of(LLVMValueRef pointer);
 // Whether a pointer has origins, and each passes the test.
 bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin));
 
+bool is_stack_object(LLVMValueRef origin);
+
 // The address that a load, store or atomic operation uses; null for any other instruction.
 LLVMValueRef accessed_address(LLVMValueRef instruction);
 

@@ -34,6 +34,8 @@ tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o $(BUILD)/bench/kernels.
     $(BUILD)/bench/one_kernel.o
 	$(TIDY) $(C_LANGUAGE) -iquote $(BUILD)/$(<D) -iquote $(BUILD)/tests/debug
 
+# LLVM keeps a node's operands before its address, which the analyser takes for an underrun.
+tidy-bridge/%: TIDY_OPTIONS := --checks=-clang-analyzer-security.ArrayBound
 tidy-bridge/%: %
 	$(TIDY) $(CXX_LANGUAGE)
 

@@ -22,7 +22,7 @@ __attribute__((returns_nonnull)) void *make_room(void *items, size_t count, size
 // A growing array. All zeros is an empty one.
 #define ARRAY(type)                                                                                \
   struct {                                                                                         \
-    type *items; /* NOLINT(bugprone-macro-parentheses) */                                          \
+    type *items;                                                                                   \
     size_t count, capacity;                                                                        \
   }
 

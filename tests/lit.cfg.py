@@ -49,7 +49,10 @@ config.substitutions += [
     # exits STATUS COMMAND...: the command must end with that status; its errors join its output.
     ("%exits", str(tests / "exits")),
     ("%cc", "cc -Wall -Wextra -Werror -I%build/include -I%root/tests/run"),
-    ("%runtime_sources", "-D_GNU_SOURCE -I%root %root/runtime/*.c %root/runtime/*/*.c %root/fatbin/*.c"),
+    (
+        "%runtime_sources",
+        "-D_GNU_SOURCE -I%root %root/runtime/*.c %root/runtime/*/*.c %root/fatbin/*.c",
+    ),
     ("%libs", "%build/lib/libgpucc.a -pthread -ldl -lm"),
     ("%toolkit", str(toolkit)),
     ("%python", sys.executable),

@@ -39,9 +39,7 @@ static const char *select_targets(const char *name, Targets *targets) {
                               "aarch64-linux-gnu, or one of the levels x86-64 and x86-64-v3";
 }
 
-static bool is_half(LLVMValueRef value) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+static bool is_half(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
 }
 
@@ -58,7 +56,7 @@ static const char *refuse(const Target *target, LLVMValueRef instruction) {
   if (is_inline_assembly(instruction) && !is_compiler_barrier(instruction)) {
     return "inline assembly is for PTX only; put it under #ifdef __GPUCC_PTX__";
   }
-  if (is_half(instruction)) {
+  if (involves_type(instruction, is_half)) {
     return "it uses 16-bit floating point";
   }
   return NULL;
@@ -107,6 +105,11 @@ static void lower(Build *build) {
   }
 }
 
+static void optimize(Build *build) {
+  machine_optimize(build);
+  cpu_opt_masked_stores(&build->unit);
+}
+
 static void make_images(Build *build) {
   const Processor *processor = build->target->details;
   Text object = {0};
@@ -132,7 +135,7 @@ const Backend CPU_BACKEND = {
     .refuse = refuse,
     .configure = configure,
     .lower = lower,
-    .optimize = machine_optimize,
+    .optimize = optimize,
     .print_assembly = machine_print_assembly,
     .make_images = make_images,
 };

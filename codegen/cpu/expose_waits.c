@@ -13,10 +13,6 @@ static const char SIMPLIFY[] =
     "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,sroa,early-cse<memssa>"
     "," INSTCOMBINE ",simplifycfg)";
 
-static bool is_stack_object(LLVMValueRef origin) {
-  return LLVMIsAAllocaInst(origin);
-}
-
 // Before sm_70 the lanes of a warp ran in step, and much code still counts on that through
 // `volatile`. Lanes that yield before each such access take turns in just that way.
 static bool is_volatile_communication(LLVMValueRef instruction) {

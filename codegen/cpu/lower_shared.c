@@ -6,9 +6,9 @@
 // One thread of the system runs a whole block, and never switches lanes inside an operation.
 static void relax_shared_atomics(CpuKernel *kernel) {
   FOR_EACH_INSTRUCTION (instruction, kernel->step) {
+    LLVMValueRef address = accessed_address(instruction);
     kernel->has_atomics |= llvm_is_atomic(instruction);
-    if ((LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) &&
-        all_origins_are(accessed_address(instruction), is_shared_variable)) {
+    if (llvm_is_atomic(instruction) && address && all_origins_are(address, is_shared_variable)) {
       llvm_make_non_atomic(instruction);
     }
   }

@@ -98,6 +98,7 @@ static gpucc_status open_library(Image *opened, const FatbinImage *image) {
   }
   char path[sizeof "/proc/4294967295/fd/4294967295"];
   snprintf(path, sizeof path, "/proc/%s/fd/%u", process, (unsigned)opened->descriptor);
+  // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the kernel wrote that number.
   opened->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   return opened->library ? GPUCC_OK
                          : FAIL(GPUCC_ERROR_SYSTEM, "cannot load its image: %s", dlerror());

@@ -15,7 +15,8 @@ static const unsigned STRUCTURED_FEATURES_LEAF = 7;
 static const unsigned EXTENDED_FEATURES_LEAF = 0x80000001;
 static const unsigned FIRST_BRAND_LEAF = 0x80000002;
 
-enum { EAX, EBX, ECX, EDX, REGISTER_COUNT, BRAND_LEAVES = 3 };
+enum { EAX, EBX, ECX, EDX, REGISTER_COUNT };
+enum { BRAND_LEAVES = 3 };
 
 static void query(unsigned leaf, unsigned *registers) {
   __get_cpuid_count(leaf, 0, &registers[EAX], &registers[EBX], &registers[ECX], &registers[EDX]);

@@ -56,6 +56,7 @@ static void test_memory(const char *path) {
   EXPECT(file, "cannot open %s", path);
   size_t size = fread(bytes + 1, 1, sizeof bytes - 1, file);
   fclose(file);
+  EXPECT(size > 0 && size < sizeof bytes - 1, "%s has %zu bytes", path, size);
 
   gpucc_module module;
   FAILS(gpucc_module_load(&module, bytes, size), GPUCC_ERROR_BAD_FATBIN, "not a gpucc fat binary");

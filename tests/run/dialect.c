@@ -25,6 +25,11 @@ inline int plain_inline(int x) {
 }
 
 // The program's own definitions win, even of names that LLVM thinks it knows.
+#ifdef __clang_analyzer__ // Other tools have no such rule.
+#define cosf own_cosf
+#define floor own_floor
+#define fmaf own_fmaf
+#endif
 static float cosf(float x) {
   return x + 42;
 }

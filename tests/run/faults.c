@@ -11,7 +11,7 @@ __global__ void wild_store(int *place) {
   place[threadIdx.x] = 1;
 }
 
-__global__ void failed_assertion(int *place) {
+__global__ void failed_assertion(const int *place) {
   assert(*place == 2);
 }
 
@@ -27,7 +27,7 @@ __global__ void mismatched(int *place) {
 }
 
 // The first block fails before it sets the flag that the others wait for.
-__global__ void abandoned(volatile int *flag, int *nowhere) {
+__global__ void abandoned(volatile int *flag, const int *nowhere) {
   if (blockIdx.x == 0) {
     *flag = *nowhere + 1;
   }

@@ -101,6 +101,15 @@ static uint32_t stored_parts(int x) {
   return word;
 }
 
+static int own_atomics(int x) {
+  int own[4] = {0, 1, 2, 3};
+  int expected = 2;
+  __atomic_compare_exchange_n(&own[x % 4], &expected, 50, 0, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  __atomic_fetch_add(&own[x % 3], 7, __ATOMIC_ACQ_REL);
+  return __atomic_load_n(&own[x / 2 % 4], __ATOMIC_ACQUIRE) + expected;
+}
+
 static int moved_bytes(int x) {
   char bytes[40];
   memset(bytes, x, sizeof bytes);
@@ -126,6 +135,7 @@ static double complex_arithmetic(int x) {
   X(jumps(x))                                                                                      \
   X(punned(scratch, (float)x))                                                                     \
   X(stored_parts(x))                                                                               \
+  X(own_atomics(x))                                                                                \
   X(moved_bytes(x))                                                                                \
   X(complex_arithmetic(x))                                                                         \
   X((long)(WIDE(x) / (x + 7) % 1000003))                                                           \
@@ -138,7 +148,7 @@ static double complex_arithmetic(int x) {
   X(__builtin_mul_overflow(x, 1 << 26, &(int){0}))                                                 \
   X(isnan(0.0 / (x % 2)) + 2 * !!isinf(1.0F / (float)(x % 3)) + 4 * !!signbit(5.0 - x))
 
-#define COUNT_ONE(expression) +1 // NOLINT(bugprone-macro-parentheses)
+#define COUNT_ONE(expression) +1
 enum { EXPRESSION_COUNT = 0 EXPRESSIONS(COUNT_ONE), THREADS = 64 };
 
 static void evaluate(int x, float *scratch, double *results) {
