@@ -28,6 +28,7 @@ static const Pass PASSES[] = {
     {"promote-inlined", .llvm_pipeline = "function(sroa)"},
     {"resolve-constants", .run = resolve_constants},
     {"check-resolved", .run = check_resolved},
+    {"changed-arguments", .run = lower_changed_arguments},
     {"restrict-kernels", .run = lower_restrict_in_kernels},
 };
 

@@ -38,11 +38,7 @@ static void lower_shared(LLVMModuleRef module, LLVMValueRef global, const char *
 static LLVMValueRef build_index_copy(LLVMValueRef function, const Builtin *first_axis) {
   LLVMBuilderRef builder = build_before(first_instruction(function));
   LLVMValueRef copy = LLVMBuildAlloca(builder, LLVMArrayType2(integer_type(32), AXIS_COUNT), "");
-  LLVMValueRef start = first_instruction(function);
-  while (LLVMIsAAllocaInst(start) && LLVMIsAConstant(LLVMGetOperand(start, 0))) {
-    start = LLVMGetNextInstruction(start);
-  }
-  builder = build_before(start);
+  builder = build_before(after_stack_objects(function));
   for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
     LLVMValueRef read = builtin_declare(LLVMGetGlobalParent(function), first_axis + axis);
     LLVMValueRef value = build_call(builder, read, NULL);

@@ -24,6 +24,9 @@ static const char *why_not_passable(const Type *type) {
   if (type->kind == TYPE_VECTOR && type->size > MAX_VECTOR_BYTES) {
     return "is a vector of more than 16 bytes; pass a struct with an array instead";
   }
+  if (type->kind == TYPE_VECTOR && equal(type_underlying(type->inner)->name, "bool")) {
+    return "is a vector of 'bool', which host compilers do not have";
+  }
   if (type->kind != TYPE_STRUCT && type->kind != TYPE_UNION && type->kind != TYPE_ENUM) {
     if (strstr(type->name, "long double")) {
       return "is a 'long double', which device code does not have";

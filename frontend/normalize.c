@@ -15,7 +15,13 @@ static void internalize(LLVMValueRef global) {
 static void normalize_call(LLVMValueRef call) {
   remove_attribute(call, "nobuiltin");
   remove_attribute(call, "no-builtins");
-  if (!is_inline_assembly(call)) {
+  if (is_inline_assembly(call)) {
+    // LLVM's errors print this number as a line, and Clang has left its own code there.
+    LLVMMetadataRef line = LLVMValueAsMetadata(constant_i64(LLVMGetDebugLocLine(call)));
+    LLVMSetMetadata(
+        call, metadata_kind("srcloc"),
+        LLVMMetadataAsValue(llvm_context(), LLVMMDNodeInContext2(llvm_context(), &line, 1)));
+  } else {
     remove_attribute(call, "convergent"); // The callee says whether it is.
   }
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {

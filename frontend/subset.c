@@ -222,6 +222,11 @@ static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruct
   case LLVMFRem:
     return "device code has 'fmod' only for 'float' and 'double'";
   case LLVMAlloca:
+    // Unlike an array, which Clang names so, this memory outlives its block.
+    if (!checker->is_final && LLVMGetOperand(instruction, 0) != constant_i32(1) &&
+        !starts_with(name_of(instruction), "vla")) {
+      return "device code does not have 'alloca'; use an array";
+    }
     return checker->is_final && !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))
                ? "the size of this array is not known until run time; give it a constant size, or "
                  "use an 'extern __shared__' array"

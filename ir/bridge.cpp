@@ -3,6 +3,7 @@
 
 #include "support/text.h"
 
+#include <llvm-c/Core.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
@@ -86,6 +87,13 @@ void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place) {
 
 bool llvm_is_atomic(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->isAtomic();
+}
+
+bool llvm_is_relaxed(LLVMValueRef atomic) {
+  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(unwrap(atomic))) {
+    return !isStrongerThanMonotonic(exchange->getMergedOrdering());
+  }
+  return LLVMGetOrdering(atomic) <= LLVMAtomicOrderingMonotonic;
 }
 
 bool llvm_is_volatile(LLVMValueRef instruction) {

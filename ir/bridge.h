@@ -38,6 +38,7 @@ bool llvm_is_pure_and_speculatable(LLVMValueRef instruction);
 void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place);
 
 bool llvm_is_atomic(LLVMValueRef instruction);
+bool llvm_is_relaxed(LLVMValueRef atomic);
 bool llvm_is_volatile(LLVMValueRef instruction);
 
 // Replaces an atomic access, which must not be a fence, with plain loads and stores.

@@ -64,6 +64,14 @@ LLVMValueRef next_instruction(LLVMValueRef instruction) {
              : first_instruction_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
 
+LLVMValueRef after_stack_objects(LLVMValueRef function) {
+  LLVMValueRef instruction = first_instruction(function);
+  while (LLVMIsAAllocaInst(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 0))) {
+    instruction = LLVMGetNextInstruction(instruction);
+  }
+  return instruction;
+}
+
 LLVMValueRef function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
@@ -118,9 +126,14 @@ LLVMValueRef direct_callee(LLVMValueRef instruction) {
                                                                                             : NULL;
 }
 
-bool calls_function_named(LLVMValueRef instruction, const char *prefix) {
+bool calls_function(LLVMValueRef instruction, const char *name) {
   LLVMValueRef callee = direct_callee(instruction);
-  return callee && starts_with(name_of(callee), prefix);
+  return callee && equal(name_of(callee), name);
+}
+
+bool calls_intrinsic(LLVMValueRef instruction, const char *name) {
+  LLVMValueRef callee = direct_callee(instruction);
+  return callee && starts_with(name_of(callee), name);
 }
 
 bool is_inline_assembly(LLVMValueRef instruction) {

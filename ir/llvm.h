@@ -41,6 +41,9 @@ uint64_t alignment_of(LLVMValueRef global, LLVMTypeRef type);
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
 
+// The first instruction that does not make a stack object of fixed size.
+LLVMValueRef after_stack_objects(LLVMValueRef function);
+
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned operand_count(LLVMValueRef user);
 
@@ -57,7 +60,9 @@ Location location_of(LLVMValueRef instruction);
 // The function that an instruction calls, or null if it is not a call, or is one through a pointer
 // or with another type than the function's.
 LLVMValueRef direct_callee(LLVMValueRef instruction);
-bool calls_function_named(LLVMValueRef instruction, const char *prefix);
+bool calls_function(LLVMValueRef instruction, const char *name);
+// The name leaves out the types that LLVM appends to an intrinsic's.
+bool calls_intrinsic(LLVMValueRef instruction, const char *name);
 bool is_inline_assembly(LLVMValueRef instruction);
 
 // Gives the function of that name, and declares it if there is none.

@@ -4,6 +4,7 @@
 // move accesses across a barrier, and delete stores that other threads read. Scopes say only that
 // two accesses differ. Barriers and fences get none, so they still order everything.
 #include "ir/bridge.h"
+#include "ir/builtins.h"
 #include "ir/passes.h"
 #include "ir/pointers.h"
 
@@ -64,7 +65,7 @@ static size_t count_of(const Values *values, LLVMValueRef wanted) {
   return count;
 }
 
-static void add_scopes(LLVMValueRef access, const RestrictedList *list, bool is_in_kernel) {
+static void add_scopes(LLVMValueRef access, const RestrictedList *list, bool has_constant_inputs) {
   Values origins = accessed_origins(access);
   // Programs use volatile and atomic accesses to order others, whatever they point to.
   if (origins.count == 0 || llvm_is_volatile(access) || llvm_is_atomic(access)) {
@@ -84,9 +85,7 @@ static void add_scopes(LLVMValueRef access, const RestrictedList *list, bool is_
       llvm_add_scopes(access, metadata_kind("alias.scope"), &restricted->scope, 1);
     }
   }
-  // Every thread runs this code, so if it writes nothing through a kernel's restricted pointer,
-  // nothing writes that memory during the launch.
-  if (is_in_kernel && LLVMIsALoadInst(access) && constant_origins == origins.count) {
+  if (has_constant_inputs && LLVMIsALoadInst(access) && constant_origins == origins.count) {
     LLVMMetadataRef empty = LLVMMDNodeInContext2(llvm_context(), NULL, 0);
     LLVMSetMetadata(access, metadata_kind("invariant.load"),
                     LLVMMetadataAsValue(llvm_context(), empty));
@@ -99,10 +98,7 @@ static void declare_scopes(LLVMValueRef function, const RestrictedList *list) {
   LLVMContextRef context = llvm_context();
   LLVMTypeRef metadata = LLVMMetadataTypeInContext(context);
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), &metadata, 1, false);
-  LLVMValueRef start = first_instruction(function);
-  while (LLVMIsAAllocaInst(start)) {
-    start = LLVMGetNextInstruction(start);
-  }
+  LLVMValueRef start = after_stack_objects(function);
   FOR_EACH (restricted, *list) {
     LLVMValueRef declare = declare_function(LLVMGetGlobalParent(function),
                                             "llvm.experimental.noalias.scope.decl", type);
@@ -110,6 +106,32 @@ static void declare_scopes(LLVMValueRef function, const RestrictedList *list) {
         LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &restricted->scope, 1));
     build_call(build_before(start), declare, &scopes);
   }
+}
+
+static bool orders_memory(LLVMValueRef instruction) {
+  const Builtin *builtin = builtin_of_call(instruction);
+  if (builtin) {
+    return builtin->effect == EFFECT_BARRIER || builtin->effect == EFFECT_FENCE;
+  }
+  if (is_inline_assembly(instruction)) {
+    return LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(instruction));
+  }
+  return llvm_is_atomic(instruction) && !llvm_is_relaxed(instruction);
+}
+
+// What a thread only reads through a restricted pointer, it does not write through another. Where
+// nothing orders one thread after another, no other thread may write it either: that would be a
+// race. So the memory is constant during the launch.
+static bool threads_are_unordered(LLVMValueRef kernel) {
+  Reach reach = reach_of(kernel);
+  FOR_EACH (function, reach.functions) {
+    FOR_EACH_INSTRUCTION (instruction, *function) {
+      if (orders_memory(instruction)) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 static void lower_restrict(const Unit *unit, bool in_kernels) {
@@ -121,8 +143,9 @@ static void lower_restrict(const Unit *unit, bool in_kernels) {
     if (list.count == 0) {
       continue;
     }
+    bool has_constant_inputs = in_kernels && threads_are_unordered(function);
     FOR_EACH_INSTRUCTION (instruction, function) {
-      add_scopes(instruction, &list, in_kernels);
+      add_scopes(instruction, &list, has_constant_inputs);
     }
     if (!in_kernels) {
       declare_scopes(function, &list);

@@ -21,9 +21,9 @@ static void hoist(LLVMValueRef array, LLVMValueRef function) {
 
 static void drop_stack_marks(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
-    if (calls_function_named(instruction, "llvm.stacksave")) {
+    if (calls_intrinsic(instruction, "llvm.stacksave")) {
       replace_instruction(instruction, LLVMConstNull(LLVMTypeOf(instruction)));
-    } else if (calls_function_named(instruction, "llvm.stackrestore")) {
+    } else if (calls_intrinsic(instruction, "llvm.stackrestore")) {
       LLVMInstructionEraseFromParent(instruction);
     }
   }

@@ -35,6 +35,9 @@ void lower_restrict_in_kernels(Unit *unit);
 // Inlines all calls but those that ask not to be, and those that would copy a large function.
 void opt_inline(Unit *unit);
 
+// Copies to the stack each struct argument that a kernel may change.
+void lower_changed_arguments(Unit *unit);
+
 // Makes stack arrays whose size has turned out constant into ordinary stack objects.
 void lower_stack_arrays(Unit *unit);
 

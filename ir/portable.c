@@ -59,16 +59,26 @@ uint64_t lay_out_shared(const Reach *reach, uint64_t *offsets) {
   return end;
 }
 
+// A call copies these. A launch does not.
+static uint64_t by_value_bytes(LLVMValueRef function) {
+  uint64_t bytes = 0;
+  for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++) {
+    bytes += by_value_type(function, i) ? size_of(function, by_value_type(function, i)) : 0;
+  }
+  return bytes;
+}
+
 uint64_t stack_bytes(LLVMValueRef function) {
   Reach reach = reach_of(function);
   Map needs = {0};
   FOR_EACH (reached, reach.functions) {
-    uint64_t own = 0;
+    uint64_t own = by_value_bytes(*reached);
     uint64_t deepest = 0;
     FOR_EACH_INSTRUCTION (instruction, *reached) {
       LLVMValueRef callee = direct_callee(instruction);
       if (LLVMIsAAllocaInst(instruction)) {
-        own += size_of(function, LLVMGetAllocatedType(instruction));
+        own = align_up(own, LLVMGetAlignment(instruction)) +
+              size_of(function, LLVMGetAllocatedType(instruction));
       } else if (callee && map_get(&needs, callee) > deepest) {
         deepest = map_get(&needs, callee);
       }

@@ -2,7 +2,7 @@
 //
 // - Data has the LP64 layout, and pointers are generic (address space 0).
 // - A kernel is an external function with the attribute "gpucc.kernel". It has one IR parameter for
-//   each C parameter, an aggregate being a `byval` pointer. Nothing calls it.
+//   each C parameter, an aggregate being a `byval` pointer that it only reads. Nothing calls it.
 // - Every other function is internal, a builtin (ir/builtins.h), or an LLVM intrinsic that all
 //   targets have. Calls are direct, no function's address is taken, and there is no recursion.
 // - A `__shared__` variable is a global in space 3 without a value, used through a cast to generic.

@@ -1,11 +1,11 @@
 // Keeps each device's live allocations in a search tree of address ranges.
 #include "runtime/allocations.h"
 
-#include <pthread.h>
+#include "runtime/locks.h"
+
 #include <search.h>
 #include <stdlib.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *trees[MAX_DEVICES];
 
 // Ranges that overlap are equal, so a range of one byte finds the allocation around it.
@@ -39,12 +39,12 @@ bool allocations_add(Allocation allocation) {
     return false;
   }
   *copy = allocation;
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(&tables_lock);
   // A record in the way is of memory that the program freed through the vendor's own API.
   while (remove_locked(copy)) {
   }
   bool added = tsearch(copy, &trees[allocation.device->index], compare_ranges) != NULL;
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&tables_lock);
   if (!added) {
     free(copy);
   }
@@ -52,19 +52,19 @@ bool allocations_add(Allocation allocation) {
 }
 
 bool allocations_remove(Allocation allocation) {
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(&tables_lock);
   bool removed = remove_locked(&allocation);
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&tables_lock);
   return removed;
 }
 
 bool allocations_find(const Device *device, const void *address, Allocation *found) {
   Allocation byte = {.device = (Device *)device, .start = (uintptr_t)address, .size = 1};
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(&tables_lock);
   const Allocation *allocation = find_locked(&byte);
   if (allocation) {
     *found = *allocation;
   }
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&tables_lock);
   return allocation != NULL;
 }

@@ -1,6 +1,7 @@
 // Launches from a fat binary that is linked into the program.
 #include "runtime/error.h"
 #include "runtime/launch.h"
+#include "runtime/locks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,6 @@ typedef struct Known {
   Module *module;
 } Known;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Known *all_known;
 
 static gpucc_status find_or_create(const gpucc_embedded *embedded, Module **module) {
@@ -44,9 +44,9 @@ gpucc_status gpucc_launch_embedded(gpucc_embedded *fatbin, unsigned kernel,
                                    const gpucc_config *config, const void *const *arguments) {
   Module *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
   if (!module) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&loading_lock);
     gpucc_status status = find_or_create(fatbin, &module);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&loading_lock);
     if (status != GPUCC_OK) {
       return status;
     }

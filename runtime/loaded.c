@@ -1,6 +1,7 @@
 // Fat binaries that the program loads while it runs: their handles, and launches by name.
 #include "runtime/error.h"
 #include "runtime/launch.h"
+#include "runtime/locks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +19,6 @@ typedef struct Handle {
   unsigned users; // the list, and each launch under way
 } Handle;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Handle *handles;
 static unsigned long long last_id;
 
@@ -33,12 +33,12 @@ static gpucc_status load(gpucc_module *module, const void *bytes, size_t size,
     free(handle);
     return status;
   }
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(&tables_lock);
   module->id = handle->id = ++last_id;
   handle->users = 1;
   handle->next = handles;
   handles = handle;
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&tables_lock);
   return GPUCC_OK;
 }
 
@@ -86,7 +86,7 @@ gpucc_status gpucc_module_load_file(gpucc_module *module, const char *path) {
 
 // Gives the caller a use of the handle: a new one, or with `unlink` the list's own.
 static Handle *acquire(gpucc_module module, bool unlink) {
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(&tables_lock);
   Handle **link = &handles;
   while (*link && (*link)->id != module.id) {
     link = &(*link)->next;
@@ -99,14 +99,14 @@ static Handle *acquire(gpucc_module module, bool unlink) {
   } else {
     handle->users++;
   }
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&tables_lock);
   return handle;
 }
 
 static void release(Handle *handle) {
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(&tables_lock);
   bool was_last = --handle->users == 0;
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&tables_lock);
   if (was_last) {
     module_destroy(handle->module);
     free(handle);

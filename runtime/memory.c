@@ -105,6 +105,15 @@ static gpucc_status locate(const char *side, int index, const void *address, siz
   return GPUCC_OK;
 }
 
+// A GPU's driver can reach the host's memory, so it copies if either side is its own. Memory that
+// gpucc did not allocate may be from the current device's vendor, whose driver can tell.
+static Device *choose_copier(Device *target, Device *source, Device *current) {
+  if (target && !(source && target->driver->uses_host_memory)) {
+    return target;
+  }
+  return source ? source : current;
+}
+
 static gpucc_status copy(int to_index, void *to, int from_index, const void *from, size_t bytes) {
   Device *current = NULL;
   gpucc_status status = device_current(&current);
@@ -121,16 +130,11 @@ static gpucc_status copy(int to_index, void *to, int from_index, const void *fro
     return status;
   }
 
-  // Memory that gpucc did not allocate is the host's, or the current device's from its vendor's
-  // own allocator. The driver tells those apart.
-  source = source ? source : target;
-  target = target ? target : source;
-  if (!target) {
-    source = target = current;
+  Device *copier = choose_copier(target, source, current);
+  Device *other = copier == target ? source : target;
+  if (other && other != copier) {
+    status = other->driver->sync(other);
   }
-  Device *copier = target->driver->uses_host_memory ? source : target;
-  Device *other = copier == source ? target : source;
-  status = other == copier ? GPUCC_OK : other->driver->sync(other);
   return status == GPUCC_OK ? copier->driver->copy(copier, to, from, bytes) : status;
 }
 

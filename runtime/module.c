@@ -2,6 +2,7 @@
 #include "runtime/module.h"
 
 #include "runtime/devices.h"
+#include "runtime/locks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,6 @@ gpucc_status module_create(Module **module, const void *bytes, size_t size,
   if (!created) {
     return FAIL_HOST_MEMORY();
   }
-  pthread_mutex_init(&created->loading, NULL);
   gpucc_status status = read_copy(created, bytes, size, description);
   if (status == GPUCC_OK) {
     status = allocate_tables(created);
@@ -77,7 +77,6 @@ void module_destroy(Module *module) {
   free(module->functions);
   fatbin_release(&module->fatbin);
   free(module->bytes);
-  pthread_mutex_destroy(&module->loading);
   free(module);
 }
 
@@ -166,9 +165,9 @@ gpucc_status module_function(Module *module, Device *device, size_t kernel,
   if (*function) {
     return GPUCC_OK;
   }
-  pthread_mutex_lock(&module->loading);
+  pthread_mutex_lock(&loading_lock);
   gpucc_status status = *slot ? GPUCC_OK : load_best_variant(module, device, kernel);
-  pthread_mutex_unlock(&module->loading);
+  pthread_mutex_unlock(&loading_lock);
   *function = *slot;
   return status;
 }

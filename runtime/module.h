@@ -4,15 +4,13 @@
 
 #include "runtime/driver.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct {
   void *bytes;
   Fatbin fatbin;
   int device_count;
-  pthread_mutex_t loading;
-  void **images;                  // [device][image], guarded by `loading`
+  void **images;                  // [device][image], guarded by loading_lock
   _Atomic(Function *) *functions; // [device][kernel]
 } Module;
 

@@ -79,6 +79,8 @@ static void avoid_imports(LLVMValueRef global) {
 
 static void lower(Build *build) {
   Unit *unit = &build->unit;
+  link_portable_maths(build);
+  cpu_saturate_conversions(unit);
   cpu_expose_waits(unit);
   if (!finish_pass(unit, "expose-waits")) {
     return;
@@ -94,8 +96,6 @@ static void lower(Build *build) {
     return;
   }
   run_llvm_pipeline(unit, "function(sroa)");
-  link_portable_maths(build);
-  cpu_saturate_conversions(unit);
   cpu_create_entries(unit, kernels, build->entries.count);
   FOR_EACH_FUNCTION (function, unit->module) {
     avoid_imports(function);

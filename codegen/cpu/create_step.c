@@ -36,12 +36,12 @@ static void move_body(CpuKernel *kernel, LLVMValueRef original) {
 }
 
 static void read_arguments(const CpuKernel *kernel, LLVMValueRef original) {
-  LLVMValueRef block = cpu_read_thread(kernel, offsetof(Thread, arguments), pointer_type());
   for (unsigned i = 0; i < LLVMCountParams(original); i++) {
     const Parameter *declared = &kernel->entry->signature->parameters.items[i];
     LLVMValueRef parameter = LLVMGetParam(original, i);
     LLVMBuilderRef builder = cpu_build_in_prologue(kernel);
-    LLVMValueRef value = build_byte_offset(builder, block, constant_i64(declared->offset));
+    LLVMValueRef value =
+        build_byte_offset(builder, kernel->arguments, constant_i64(declared->offset));
     if (!by_value_type(original, i)) {
       // A bool is one bit in a register, and a byte in memory.
       bool is_bool = LLVMTypeOf(parameter) == integer_type(1);
@@ -68,7 +68,7 @@ static void lower_instructions(CpuKernel *kernel) {
     const Builtin *builtin = builtin_of_call(instruction);
     if (builtin && builtin->effect == EFFECT_INDEX) {
       replace_instruction(instruction, indices[builtin - BUILTINS]);
-    } else if (calls_function_named(instruction, THREAD_FUNCTION)) {
+    } else if (calls_function(instruction, THREAD_FUNCTION)) {
       replace_instruction(instruction, LLVMGetParam(kernel->step, 0));
     } else if (LLVMIsAReturnInst(instruction)) {
       LLVMBuildRet(build_before(instruction), constant_i32(STATE_FINISHED));
@@ -83,6 +83,7 @@ void cpu_create_step(CpuKernel *kernel) {
   LLVMValueRef original = kernel->entry->function;
   move_body(kernel, original);
   kernel->shared_memory = cpu_read_thread(kernel, offsetof(Thread, shared), pointer_type());
+  kernel->arguments = cpu_read_thread(kernel, offsetof(Thread, arguments), pointer_type());
   read_arguments(kernel, original);
   lower_instructions(kernel);
   LLVMDeleteFunction(original);

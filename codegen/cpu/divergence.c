@@ -1,10 +1,11 @@
 // Finds the values and blocks in which the threads of a block may differ.
 //
 // A branch on a divergent value makes divergent every block between it and its post-dominator, and
-// all that those blocks compute. A plain load from a uniform address is uniform: if it were not,
-// threads would be racing on it.
+// all that those blocks compute. A plain load from a uniform address is uniform, unless it is among
+// the sources.
 #include "codegen/cpu/kernel.h"
 #include "ir/bridge.h"
+#include "ir/builtins.h"
 
 typedef struct {
   Divergence found;
@@ -52,6 +53,9 @@ static void propagate(Search *search, LLVMValueRef value) {
 }
 
 static bool differs_by_itself(LLVMValueRef instruction) {
+  if (builtin_of_call(instruction)) {
+    return false; // Only maths is left.
+  }
   return LLVMIsAAllocaInst(instruction) || llvm_is_atomic(instruction) ||
          llvm_is_volatile(instruction) ||
          (LLVMIsACallInst(instruction) && !llvm_is_pure_and_speculatable(instruction));

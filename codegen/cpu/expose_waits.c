@@ -53,21 +53,6 @@ static void mark_context_users(LLVMValueRef kernel) {
   }
 }
 
-// A kernel may change its own copy of a struct. One that only reads can use the argument block.
-static void copy_changed_arguments(LLVMValueRef kernel) {
-  for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
-    LLVMTypeRef type = by_value_type(kernel, i);
-    LLVMValueRef parameter = LLVMGetParam(kernel, i);
-    if (type && !is_only_read(parameter)) {
-      LLVMBuilderRef builder = build_before(first_instruction(kernel));
-      LLVMValueRef copy = LLVMBuildAlloca(builder, type, name_of(parameter));
-      LLVMSetAlignment(copy, parameter_alignment(kernel, i));
-      LLVMReplaceAllUsesWith(parameter, copy);
-      LLVMBuildMemCpy(builder, copy, 1, parameter, 1, constant_i64(size_of(kernel, type)));
-    }
-  }
-}
-
 static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, Map *seen) {
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
@@ -110,7 +95,6 @@ void cpu_expose_waits(Unit *unit) {
   for_each_kernel(unit, mark_context_users);
   link_library(unit, "cpu-builtins");
   run_llvm_pipeline(unit, "always-inline,globaldce");
-  for_each_kernel(unit, copy_changed_arguments);
   // Unreachable blocks would defy the analyses that follow.
   run_llvm_pipeline(unit, unit->settings->optimization > 0 ? SIMPLIFY
                                                            : "function(sroa,unreachableblockelim)");

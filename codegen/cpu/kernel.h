@@ -14,10 +14,10 @@ typedef struct {
   LLVMValueRef step; // a Step, which takes the kernel's place
   // The step function's first block. It runs at every resumption, and ends by jumping to the state.
   LLVMBasicBlockRef prologue;
-  LLVMValueRef shared_memory; // its address, which is among the first things there
-  Values thread_values;       // those of the prologue that hold the thread's index
-  ARRAY(uint32_t) states;     // other than STATE_START
-  bool is_in_step;            // all threads of a block pass through the same states
+  LLVMValueRef shared_memory, arguments; // their addresses, which the prologue reads first
+  Values thread_values;                  // those of the prologue that hold the thread's index
+  ARRAY(uint32_t) states;                // other than STATE_START
+  bool is_in_step;                       // all threads of a block pass through the same states
   bool has_atomics;
 } CpuKernel;
 
@@ -34,7 +34,7 @@ void cpu_lower_yields(CpuKernel *kernel, bool may_run_in_step);
 // Gives the kernel's shared variables their places in the block's memory.
 void cpu_lower_shared(CpuKernel *kernel);
 
-// Makes conversions from floating point to 32 and 64 bits saturate, as they do on GPUs.
+// Makes scalar conversions from floating point to 32 and 64 bits saturate, as they do on GPUs.
 void cpu_saturate_conversions(Unit *unit);
 
 // Creates the entry points, and inlines the loops over blocks and threads into them.

@@ -7,6 +7,7 @@
 // - kept in an array with an element for each thread.
 #include "codegen/cpu/kernel.h"
 #include "ir/bridge.h"
+#include "ir/pointers.h"
 
 // The padding keeps one thread's elements of different arrays out of one cache set.
 enum { ARRAY_LENGTH = CPU_MAX_BLOCK_THREADS + 16, CACHE_LINE_BYTES = 64 };
@@ -21,8 +22,8 @@ typedef struct {
   CpuKernel *kernel;
   ARRAY(Yield) yields;
   Map yield_numbers; // by resumption block
-  Divergence divergence;
-  Map recomputable; // of the values examined
+  Map varying;       // the values that may differ between threads
+  Map recomputable;  // of the values examined
   LLVMValueRef scratch, thread_number;
   unsigned uniform_count;
 } Machine;
@@ -37,7 +38,7 @@ typedef struct {
 static void split_at_yields(Machine *machine) {
   Values calls = {0};
   FOR_EACH_INSTRUCTION (instruction, machine->kernel->step) {
-    if (calls_function_named(instruction, YIELD_FUNCTION)) {
+    if (calls_function(instruction, YIELD_FUNCTION)) {
       PUSH(calls, instruction);
     }
   }
@@ -55,16 +56,38 @@ static void split_at_yields(Machine *machine) {
   }
 }
 
-static bool all_barriers_are_uniform(Machine *machine) {
-  CpuKernel *kernel = machine->kernel;
-  machine->divergence = cpu_find_divergence(kernel->step, &kernel->thread_values);
+// Threads that load from one address and then branch apart at a barrier would be racing.
+static bool all_barriers_are_uniform(const Machine *machine) {
+  const CpuKernel *kernel = machine->kernel;
+  Divergence divergence = cpu_find_divergence(kernel->step, &kernel->thread_values);
   FOR_EACH (yield, machine->yields) {
     if ((yield->state & WAIT_MASK) != WAIT_BLOCK ||
-        map_has(&machine->divergence.blocks, yield->resumption)) {
+        map_has(&divergence.blocks, yield->resumption)) {
       return false;
     }
   }
   return true;
+}
+
+static bool may_load_different_values(const CpuKernel *kernel, LLVMValueRef load) {
+  Origins origins = origins_of(accessed_address(load));
+  bool reads_arguments = origins.count == 1 && origins.items[0] == kernel->arguments;
+  return !reads_arguments && LLVMGetInstructionParent(load) != kernel->prologue;
+}
+
+// Here a load from one address does count: LLVM may have given all threads a load that the program
+// has only one of them make, just before that one stores there.
+static Map find_varying_values(const CpuKernel *kernel) {
+  Values sources = {0};
+  FOR_EACH (index, kernel->thread_values) {
+    PUSH(sources, *index);
+  }
+  FOR_EACH_INSTRUCTION (instruction, kernel->step) {
+    if (LLVMIsALoadInst(instruction) && may_load_different_values(kernel, instruction)) {
+      PUSH(sources, instruction);
+    }
+  }
+  return cpu_find_divergence(kernel->step, &sources).values;
 }
 
 // Reserves an array in the block's scratch memory, and gives the address of this thread's element.
@@ -87,7 +110,7 @@ static void move_stack_to_scratch(Machine *machine) {
   FOR_EACH_INSTRUCTION (instruction, machine->kernel->step) {
     if (LLVMIsAAllocaInst(instruction)) {
       PUSH(objects, instruction);
-    } else if (calls_function_named(instruction, "llvm.lifetime.")) {
+    } else if (calls_intrinsic(instruction, "llvm.lifetime.")) {
       LLVMInstructionEraseFromParent(instruction);
     }
   }
@@ -167,7 +190,7 @@ static void keep_across_yields(Machine *machine, const LiveValue *live) {
   LLVMTypeRef type = LLVMTypeOf(live->value);
   LLVMValueRef saved = NULL;
   LLVMValueRef restored = NULL;
-  if (kernel->is_in_step && !map_has(&machine->divergence.values, live->value) &&
+  if (kernel->is_in_step && !map_has(&machine->varying, live->value) &&
       size_of(kernel->step, type) <= sizeof(uint64_t) &&
       machine->uniform_count < MAX_UNIFORM_VALUES) {
     size_t offset = machine->uniform_count++ * sizeof(uint64_t);
@@ -230,6 +253,9 @@ void cpu_lower_yields(CpuKernel *kernel, bool may_run_in_step) {
     return;
   }
   kernel->is_in_step = may_run_in_step && all_barriers_are_uniform(&machine);
+  if (kernel->is_in_step) {
+    machine.varying = find_varying_values(kernel);
+  }
   machine.scratch = cpu_read_thread(kernel, offsetof(Thread, scratch), pointer_type());
   machine.thread_number = cpu_read_thread(kernel, offsetof(Thread, number), integer_type(64));
   move_stack_to_scratch(&machine);

@@ -31,7 +31,7 @@ void cpu_opt_masked_stores(Unit *unit) {
   Values stores = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
-      if (calls_function_named(instruction, "llvm.masked.store.")) {
+      if (calls_intrinsic(instruction, "llvm.masked.store.")) {
         PUSH(stores, instruction);
       }
     }

@@ -5,10 +5,8 @@
 #include "codegen/ptx/toolkit.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"
-#include "ir/pointers.h"
 
 #include <ctype.h>
-#include <string.h>
 
 // What `nvcc --use_fast_math` computes with the hardware's approximations.
 static const char *const FAST_FUNCTIONS[] = {"cosf", "exp10f", "expf", "log10f", "log2f",
@@ -49,28 +47,6 @@ static void lower_kernels(Build *build) {
   }
 }
 
-// PTX has no atomics on a thread's own memory, and no scope smaller than a block. LLVM's default
-// scope takes in the host and other GPUs, which is slower than CUDA's.
-static void lower_atomic(LLVMValueRef instruction) {
-  LLVMValueRef address = accessed_address(instruction);
-  if (address && all_origins_are(address, is_stack_object)) {
-    llvm_make_non_atomic(instruction);
-    return;
-  }
-  const char *scope = LLVMIsAtomicSingleThread(instruction) ? "block" : "device";
-  LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(llvm_context(), scope, strlen(scope)));
-}
-
-static void lower_atomics(LLVMModuleRef module) {
-  FOR_EACH_FUNCTION (function, module) {
-    FOR_EACH_INSTRUCTION (instruction, function) {
-      if (llvm_is_atomic(instruction)) {
-        lower_atomic(instruction);
-      }
-    }
-  }
-}
-
 static void link_libdevice(Build *build, const Toolkit *toolkit) {
   build->maths = "libdevice";
   bool is_needed = false;
@@ -90,7 +66,6 @@ static void link_libdevice(Build *build, const Toolkit *toolkit) {
 void ptx_lower(Build *build) {
   Unit *unit = &build->unit;
   lower_kernels(build);
-  lower_atomics(unit->module);
   const Toolkit *toolkit = toolkit_find(build->options);
   if (toolkit) {
     link_libdevice(build, toolkit);

@@ -6,4 +6,7 @@
 
 void ptx_lower(Build *build);
 
+// The part that has to wait until after optimisation.
+void ptx_lower_atomics(Unit *unit);
+
 #endif

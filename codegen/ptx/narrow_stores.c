@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HALF_BITS = 16 };
+enum { HALF_BITS = 16, SINGLE_BITS = 32 };
 
 // By LLVM's names for registers; 0 for any other operand.
 static unsigned register_bits(const char *operand) {
@@ -39,26 +39,32 @@ static unsigned stored_bits(const char *line) {
   return type && type[1] == 'b' ? (unsigned)strtoul(type + 2, NULL, 10) : 0;
 }
 
-// No register is as small as a byte. Masking a 16-bit one does cost an instruction, so that is done
-// only where it might hold a float.
-static void print_store(const char *line, unsigned bits, bool has_halves, Text *corrected) {
-  unsigned low_width = bits > HALF_BITS ? bits : HALF_BITS;
+// Prints the declaration and computation of `low`, from `bits` of a register. No register is as
+// small as a byte, so a byte goes in a 16-bit one.
+static void print_truncation(Text *text, const char *low, const char *source, unsigned bits) {
+  unsigned source_bits = register_bits(source);
+  unsigned low_bits = bits > HALF_BITS ? bits : HALF_BITS;
+  text_print(text, "\t.reg .b%u %s;\n\tcvt.u%u.u%u \t%s, %s;\n", low_bits, low, low_bits,
+             source_bits > low_bits ? source_bits : bits, low, source);
+}
+
+// Registers of fewer than `float_bits` cannot hold a float.
+static void print_store(const char *line, unsigned bits, unsigned float_bits, Text *corrected) {
   const char *values = strchr(line, ']');
   Text store = {0};
   Text truncations = {0};
   text_append(&store, line, (size_t)(values - line));
-  for (const char *next = values; *next; next++) {
-    unsigned width = register_bits(next);
-    if (width > (has_halves ? bits : low_width)) {
-      size_t length = strcspn(next, ",;} ");
-      const char *low = format("%%low%zu", (size_t)(next - values));
-      text_print(&truncations, "\t.reg .b%u %s;\n\tcvt.u%u.u%u \t%s, %.*s;\n", low_width, low,
-                 low_width, width > low_width ? width : bits, low, (int)length, next);
-      text_print(&store, "%s", low);
-      next += length - 1;
-    } else {
-      text_append(&store, next, 1);
+  for (const char *next = values; *next;) {
+    bool is_at_risk = register_bits(next) > bits && register_bits(next) >= float_bits;
+    size_t length = is_at_risk ? strcspn(next, ",;} ") : 1;
+    const char *piece = copy_string(next, length);
+    if (is_at_risk) {
+      const char *low = format("%%low%td", next - values);
+      print_truncation(&truncations, low, piece, bits);
+      piece = low;
     }
+    text_print(&store, "%s", piece);
+    next += length;
   }
   if (truncations.size > 0) {
     text_print(corrected, "\t{\n%s%s\n\t}\n", truncations.bytes, store.bytes);
@@ -69,14 +75,15 @@ static void print_store(const char *line, unsigned bits, bool has_halves, Text *
 
 void truncate_before_narrow_stores(const char *ptx, Text *corrected) {
   Strings lines = split(ptx, '\n');
-  bool has_halves = strstr(ptx, "f16");
+  // Masking a 16-bit register does cost an instruction, so that is left out where it is safe to.
+  unsigned float_bits = strstr(ptx, "f16") ? HALF_BITS : SINGLE_BITS;
   bool is_users = false;
   FOR_EACH (line, lines) {
     is_users =
         (is_users || strstr(*line, "// begin inline asm")) && !strstr(*line, "// end inline asm");
     unsigned bits = is_users ? 0 : stored_bits(*line);
     if (bits > 0) {
-      print_store(*line, bits, has_halves, corrected);
+      print_store(*line, bits, float_bits, corrected);
     } else {
       text_print(corrected, "%s\n", *line);
     }

@@ -7,6 +7,7 @@
 #include "codegen/ptx/optimize.h"
 
 #include "codegen/machine.h"
+#include "codegen/ptx/lower.h"
 #include "ir/loops.h"
 
 // ptxas unrolls a small loop again by as much, so a larger factor only lengthens the remainder.
@@ -65,4 +66,5 @@ void ptx_optimize(Build *build) {
   if (build->unit.settings->optimization >= 2) {
     RUN_PASSES(&build->unit, UNROLL);
   }
+  ptx_lower_atomics(&build->unit);
 }

@@ -37,6 +37,12 @@ static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info
   if ((unsigned)earlier->sa_flags & SA_RESETHAND) {
     signal(number, SIG_DFL);
   }
+  // The return from this handler puts the mask back.
+  sigset_t mask = earlier->sa_mask;
+  if (!(earlier->sa_flags & SA_NODEFER)) {
+    sigaddset(&mask, number);
+  }
+  pthread_sigmask(SIG_BLOCK, &mask, NULL);
   if (earlier->sa_flags & SA_SIGINFO) {
     earlier->sa_sigaction(number, info, context);
   } else {

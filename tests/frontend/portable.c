@@ -11,7 +11,7 @@ int unreached(void) {
 
 // CHECK: define {{.*}}void @k(ptr noundef %in, ptr noundef %out) #[[KERNEL:[0-9]+]]
 // CHECK: call i32 @gpucc.thread_index_x()
-// CHECK: load float, {{.*}} !invariant.load {{.*}} !alias.scope
+// CHECK: load float, ptr {{[^!]*}} !alias.scope
 // CHECK: call {{.*}} @gpucc.sinf(
 // CHECK: call void @gpucc.block_barrier(){{$}}
 // CHECK: call {{.*}} @llvm.sqrt.f32(

@@ -64,6 +64,7 @@ __global__ void narrow(bool flag, signed char tiny, short small, unsigned char b
 __global__ void layout(Mixed m, Mixed *out) {
   m.count += *m.pointer + (long)threadIdx.x;
   m.middle -= 1;
+  atomicAdd(&m.bits, 1);
   m.tail[threadIdx.x] = (short)sizeof m;
   __syncthreads();
   out[threadIdx.x] = m;
@@ -128,7 +129,7 @@ static void test_layout(void) {
     SAME(got[t].middle, -201);
     SAME(got[t].size, SIZE_MAX);
     SAME(got[t].colour, GREEN);
-    SAME(got[t].bits, sent.bits);
+    SAME(got[t].bits, sent.bits + 1);
     SAME(got[t].wide, sent.wide);
     for (int i = 0; i < 3; i++) {
       SAME_AT(got[t].tail, i, i == t ? (int)sizeof sent : i + 1);

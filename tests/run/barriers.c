@@ -60,6 +60,30 @@ __global__ void restricted(int *restrict x, int *restrict out) {
   swap_through(x, out, t);
 }
 
+// Launched in place. No one thread touches an element through both pointers.
+__global__ void swap_pairs(int n, const int *restrict in, int *restrict out) {
+  int t = threadIdx.x;
+  int value = in[t ^ 33];
+  __syncthreads();
+  if (t < n) {
+    out[t] = value;
+  }
+}
+
+// LLVM has every thread make the first thread's load, and only that thread's result is good.
+__global__ void speculated(int n, int *out) {
+  __shared__ int tile[BLOCK];
+  int t = threadIdx.x;
+  tile[t] = 7;
+  __syncthreads();
+  int old = t == 0 ? tile[0] : 0;
+  tile[t] = 100;
+  __syncthreads();
+  if (t < n) {
+    out[t] = old + tile[t ^ 1];
+  }
+}
+
 // The counter and the bound are the same in all threads; the value and the array are not.
 __global__ void rotate(const int *rounds, const int *in, int *out) {
   __shared__ int tile[BLOCK];
@@ -152,6 +176,21 @@ static void test_restrict(void) {
   for (int t = 0; t < BLOCK; t++) {
     SAME_AT(got, t, 1000 + 2 * (t ^ 33));
   }
+
+  int *both = UPLOAD(input);
+  OK(swap_pairs_launch(blocks_of(1, BLOCK), BLOCK, both, both));
+  DOWNLOAD(got, both);
+  for (int t = 0; t < BLOCK; t++) {
+    SAME_AT(got, t, input[t ^ 33]);
+  }
+}
+
+static void test_speculated(void) {
+  int *out = OUTPUT(got);
+  OK(speculated_launch(blocks_of(1, BLOCK), 2, out));
+  DOWNLOAD(got, out);
+  SAME(got[0], 107);
+  SAME(got[1], 100);
 }
 
 static void test_rotate(const int *in) {
@@ -216,6 +255,7 @@ int main(void) {
   test_early_return(in);
   test_same_condition(in);
   test_restrict();
+  test_speculated();
   test_rotate(in);
   test_divergent_loop(in);
   test_sort(in);

@@ -107,7 +107,8 @@ static int own_atomics(int x) {
   __atomic_compare_exchange_n(&own[x % 4], &expected, 50, 0, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   __atomic_fetch_add(&own[x % 3], 7, __ATOMIC_ACQ_REL);
-  return __atomic_load_n(&own[x / 2 % 4], __ATOMIC_ACQUIRE) + expected;
+  return __atomic_load_n(&own[x / 2 % 4], __ATOMIC_ACQUIRE) + expected +
+         __atomic_load_n(&SQUARES[x % 8], __ATOMIC_ACQUIRE);
 }
 
 static int moved_bytes(int x) {

@@ -1,0 +1,33 @@
+// Fits atomics to PTX. This comes after optimisation, which may reveal what an address points to.
+#include "codegen/ptx/lower.h"
+#include "ir/bridge.h"
+#include "ir/pointers.h"
+
+#include <string.h>
+
+// PTX has no atomics on these, and no other thread can change them.
+static bool is_private_or_constant(LLVMValueRef origin) {
+  return is_stack_object(origin) || (LLVMIsAGlobalVariable(origin) && LLVMIsGlobalConstant(origin));
+}
+
+// LLVM's default scope takes in the host and other GPUs, which is slower than CUDA's. PTX has no
+// scope smaller than a block.
+static void lower_atomic(LLVMValueRef instruction) {
+  LLVMValueRef address = accessed_address(instruction);
+  if (address && all_origins_are(address, is_private_or_constant)) {
+    llvm_make_non_atomic(instruction);
+    return;
+  }
+  const char *scope = LLVMIsAtomicSingleThread(instruction) ? "block" : "device";
+  LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(llvm_context(), scope, strlen(scope)));
+}
+
+void ptx_lower_atomics(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      if (llvm_is_atomic(instruction)) {
+        lower_atomic(instruction);
+      }
+    }
+  }
+}

@@ -1,0 +1,26 @@
+// A struct argument lies in memory that all threads share and none may write. A kernel that changes
+// one, or lets its address go where that cannot be ruled out, gets a copy on its stack.
+#include "ir/passes.h"
+#include "ir/pointers.h"
+
+static void copy_to_stack(LLVMValueRef kernel, unsigned index, LLVMTypeRef type) {
+  LLVMValueRef parameter = LLVMGetParam(kernel, index);
+  unsigned alignment = parameter_alignment(kernel, index);
+  LLVMValueRef copy =
+      LLVMBuildAlloca(build_before(first_instruction(kernel)), type, name_of(parameter));
+  LLVMSetAlignment(copy, alignment);
+  LLVMReplaceAllUsesWith(parameter, copy);
+  LLVMBuildMemCpy(build_before(after_stack_objects(kernel)), copy, alignment, parameter, alignment,
+                  constant_i64(size_of(kernel, type)));
+}
+
+void lower_changed_arguments(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    for (unsigned i = 0; is_kernel(function) && i < LLVMCountParams(function); i++) {
+      LLVMTypeRef type = by_value_type(function, i);
+      if (type && !is_only_read(LLVMGetParam(function, i))) {
+        copy_to_stack(function, i, type);
+      }
+    }
+  }
+}
