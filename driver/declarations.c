@@ -5,6 +5,7 @@
 #include "driver/c_syntax.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool is_included(const Declarations *declarations, const Type *type) {
   return declarations->spell_header && type->header;
@@ -18,7 +19,17 @@ static void include(Declarations *declarations, const char *path) {
   }
 }
 
-// Two generated headers may declare one type, and so may the host program itself.
+// FNV-1a, kept above the 0 or 1 that a guard has when the host program defines it.
+static uint32_t fingerprint(const char *text) {
+  uint32_t hash = 2166136261U;
+  for (; *text; text++) {
+    hash = (hash ^ (unsigned char)*text) * 16777619U;
+  }
+  return hash >> 1 | 2;
+}
+
+// Two generated headers may declare one type, and so may the host program itself. If two mean
+// different types by one name, the second must not pass for the first.
 static void define(Declarations *declarations, const Type *type) {
   if (is_included(declarations, type)) {
     include(declarations, type->header);
@@ -27,8 +38,22 @@ static void define(Declarations *declarations, const Type *type) {
   const char *name = *type->name ? type->name : type->members.items[0].name;
   const char *guard = format(
       "GPUCC_%s_%s", type->kind == TYPE_ALIAS || type->is_typedef_name ? "TYPE" : "TAG", name);
-  text_print(&declarations->text, "#ifndef %s\n#define %s\n%s#endif\n\n", guard, guard,
-             c_definition(type));
+  const char *definition = c_definition(type);
+  text_print(&declarations->text,
+             "#ifndef %1$s\n#define %1$s %2$#x\n%3$s"
+             "#elif %1$s + 0 > 1 && %1$s + 0 != %2$#x\n"
+             "#error \"two kernel files define '%4$s' differently\"\n"
+             "#endif\n\n",
+             guard, fingerprint(definition), definition, name);
+}
+
+// A macro may have made a header's `real` a float for the kernels and an int for the host.
+static void assert_kind(Declarations *declarations, const char *value, const Type *type) {
+  TypeKind kind = type_underlying(type)->kind;
+  if (kind == TYPE_INTEGER || kind == TYPE_FLOAT) {
+    text_print(&declarations->assertions, "GPUCC_ASSERT_KIND(%s, GPUCC_KIND_%s);\n", value,
+               kind == TYPE_FLOAT ? "FLOAT" : "INTEGER");
+  }
 }
 
 static void assert_layout(Declarations *declarations, const Type *type) {
@@ -39,10 +64,16 @@ static void assert_layout(Declarations *declarations, const Type *type) {
   const char *name = c_declaration(type, "");
   Text *text = &declarations->assertions;
   text_print(text, "GPUCC_ASSERT_LAYOUT(sizeof(%s) == %" PRIu64 ");\n", name, type->size);
+  if (is_included(declarations, type)) {
+    assert_kind(declarations, format("*(%s *)0", name), type);
+  }
   FOR_EACH (member, type->members) {
     if (member->type && *member->name && !member->is_bit_field) {
       text_print(text, "GPUCC_ASSERT_LAYOUT(offsetof(%s, %s) == %" PRIu64 ");\n", name,
                  c_member_name(member->name), member->offset);
+      if (is_included(declarations, type)) {
+        assert_kind(declarations, format("((%s *)0)->%s", name, member->name), member->type);
+      }
     }
   }
 }
@@ -77,12 +108,15 @@ static void declare_tagged(Declarations *declarations, const Type *type, bool mu
 
 static void declare_alias(Declarations *declarations, const Type *type, bool must_be_complete) {
   if (type->is_standard) {
+    // C libraries do not agree on these.
+    if (strstr(type->name, "_fast") && map_add(&declarations->named, type)) {
+      assert_layout(declarations, type);
+    }
     return;
   }
   if (map_add(&declarations->named, type)) {
     declare(declarations, type->inner, false);
     define(declarations, type);
-    // A macro may have made `real` a float for the kernels and a double for the host.
     if (type->size > 0 && !is_tagged(type_underlying(type))) {
       assert_layout(declarations, type);
     }

@@ -259,6 +259,11 @@ static void check_combination(const Options *options) {
   if (options->inputs.count > 1 && (options->output || options->header || options->depfile.path)) {
     report_error(NOWHERE, "-o, --header and -MF each name one file, so they need one input");
   }
+  const DepfileOptions *depfile = &options->depfile;
+  if (!depfile->is_wanted &&
+      (depfile->path || depfile->rule_targets.count > 0 || depfile->has_phony_targets)) {
+    report_error(NOWHERE, "-MF, -MT, -MQ and -MP need -MD");
+  }
   if (options->codegen.cuda_path && options->codegen.cuda_toolkit == TOOLKIT_UNUSED) {
     report_error(NOWHERE, "--cuda-path contradicts --cuda-toolkit=none");
   }

@@ -57,7 +57,6 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
   PUSH(*arguments, "-complex-range=improved");
   // `const int n = 32; __shared__ float a[n];` is part of the language.
   PUSH_STRINGS(*arguments, "-Wno-gnu-folding-constant", "-Wno-deprecated-builtins");
-  PUSH_STRINGS(*arguments, "-include", installed_path("include/gpucc/device/language.h"));
 }
 
 static void add_settings(Strings *arguments, const Settings *settings) {
@@ -75,8 +74,10 @@ static void add_settings(Strings *arguments, const Settings *settings) {
 
 bool frontend_translate(const Source *source, const Settings *settings, const char *macro,
                         const Strings *target_macros, Translation *translation) {
-  ClangInput input = {
-      .path = source->path, .contents = source->contents, .watched_macros = *target_macros};
+  ClangInput input = {.path = source->path,
+                      .contents = source->contents,
+                      .prelude = installed_path("include/gpucc/device/language.h"),
+                      .watched_macros = *target_macros};
   add_common_arguments(&input.arguments);
   add_language_arguments(&input.arguments, macro);
   add_settings(&input.arguments, settings);

@@ -5,6 +5,8 @@
 #include "codegen/ptx/optimize.h"
 #include "codegen/ptx/toolkit.h"
 
+#include <string.h>
+
 typedef struct {
   const char *name;
   unsigned isa_version; // times ten; the oldest that serves, so that old drivers can read it
@@ -67,9 +69,21 @@ static void configure(Build *build) {
   machine_configure(build, choice);
 }
 
+// With -g the PTX names its source files, and ptxas ends a string even at an escaped quote.
+static void remove_quotes_from_file_names(Text *ptx) {
+  for (char *line = ptx->bytes; line && (line = strstr(line, "\n\t.file\t")); line++) {
+    for (char *next = line + 1; *next && *next != '\n'; next++) {
+      if (*next == '\\' && (next[1] == '"' || next[1] == '\\')) {
+        memset(next, '_', 2);
+      }
+    }
+  }
+}
+
 static void print_assembly(Build *build, Text *assembly) {
   Text printed = {0};
   machine_print_assembly(build, &printed);
+  remove_quotes_from_file_names(&printed);
   truncate_before_narrow_stores(text_string(&printed), assembly);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   Strings arguments; // those of `clang -cc1`, without the input
   const char *path;
   Text contents;
+  const char *prelude; // a header that is read before any -D takes effect
   Strings watched_macros;
 } ClangInput;
 

@@ -36,9 +36,20 @@ struct PortableTarget : TargetInfo {
   }
 };
 
+void note_file(const SourceManager &sources, SourceLocation use, FileSet &files) {
+  files.insert(sources.getFileID(sources.getSpellingLoc(use)));
+}
+
+// The language's names other than these are those of <math.h>, <stdlib.h> and <string.h>.
+bool is_in_host_library(StringRef name) {
+  return llvm::none_of(ArrayRef<StringRef>{"__", "atomic", "thread", "block", "grid", "warp",
+                                           "dim3", "uint3", "min", "max", "rsqrt"},
+                       [&](StringRef start) { return name.starts_with(start); });
+}
+
 class Dialect : public ExternalSemaSource {
 public:
-  explicit Dialect(Sema &parse) : sema(parse) {
+  Dialect(Sema &parse, FileSet &files) : sema(parse), device_only_files(files) {
   }
 
   // Clang asks this about a name that the program has not declared.
@@ -57,6 +68,9 @@ public:
       result.addDecl(declaration);
     }
     result.resolveKind();
+    if (!result.empty() && !is_in_host_library(name->getName())) {
+      note_file(sema.getSourceManager(), result.getNameLoc(), device_only_files);
+    }
     return !result.empty();
   }
 
@@ -82,13 +96,17 @@ public:
 
 private:
   Sema &sema;
+  FileSet &device_only_files;
   std::vector<const VarDecl *> shared_variables;
 };
 
 class DialectConsumer : public SemaConsumer {
 public:
+  explicit DialectConsumer(FileSet &files) : device_only_files(files) {
+  }
+
   void InitializeSema(Sema &sema) override {
-    dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema);
+    dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema, device_only_files);
     sema.addExternalSource(dialect);
     // NVIDIA's builtins are not portable, and one of them is called __syncthreads.
     for (const auto &name : sema.Context.Idents) {
@@ -103,6 +121,7 @@ public:
   }
 
 private:
+  FileSet &device_only_files;
   IntrusiveRefCntPtr<Dialect> dialect;
 };
 
@@ -188,7 +207,7 @@ private:
 class MacroWatcher : public PPCallbacks {
 public:
   MacroWatcher(const SourceManager &manager, FileSet &files)
-      : sources(manager), annotated_files(files) {
+      : sources(manager), device_only_files(files) {
   }
 
   // The program did not ask for the language's macros, so it may define its own M_PI in peace.
@@ -204,13 +223,13 @@ public:
     if (llvm::is_contained({"__global__", "__device__", "__host__", "__shared__", "__forceinline__",
                             "__noinline__", "__align__"},
                            name.getIdentifierInfo()->getName())) {
-      annotated_files.insert(sources.getFileID(sources.getSpellingLoc(name.getLocation())));
+      note_file(sources, name.getLocation(), device_only_files);
     }
   }
 
 private:
   const SourceManager &sources;
-  FileSet &annotated_files;
+  FileSet &device_only_files;
 };
 
 } // namespace
@@ -219,14 +238,14 @@ void adjust_target(TargetInfo &target) {
   PortableTarget::adjust(target);
 }
 
-void adjust_preprocessor(Preprocessor &preprocessor, FileSet &annotated_files) {
+void adjust_preprocessor(Preprocessor &preprocessor, FileSet &device_only_files) {
   preprocessor.setTokenWatcher(LinkageFilter(preprocessor));
   preprocessor.addPPCallbacks(
-      std::make_unique<MacroWatcher>(preprocessor.getSourceManager(), annotated_files));
+      std::make_unique<MacroWatcher>(preprocessor.getSourceManager(), device_only_files));
 }
 
-std::unique_ptr<ASTConsumer> create_dialect_consumer() {
-  return std::make_unique<DialectConsumer>();
+std::unique_ptr<ASTConsumer> create_dialect_consumer(FileSet &device_only_files) {
+  return std::make_unique<DialectConsumer>(device_only_files);
 }
 
 bool is_marked_as_kernel(const FunctionDecl &function) {

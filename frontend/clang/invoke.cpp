@@ -47,6 +47,13 @@ public:
   }
 };
 
+// With -include it would come after the user's macros, and -Dwidth=32 would break it.
+void insert_prelude(Preprocessor &preprocessor, StringRef path) {
+  std::string text = preprocessor.getPredefines();
+  text.insert(text.find("# 1 \"<command line>\""), ("#include \"" + path + "\"\n").str());
+  preprocessor.setPredefines(text);
+}
+
 class KernelAction : public EmitLLVMOnlyAction {
 public:
   KernelAction(llvm::LLVMContext *context, const ClangInput &source, ClangOutput &result)
@@ -61,10 +68,11 @@ protected:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
-    adjust_preprocessor(compiler.getPreprocessor(), annotated_files);
+    insert_prelude(compiler.getPreprocessor(), input.prelude);
+    adjust_preprocessor(compiler.getPreprocessor(), device_only_files);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(create_dialect_consumer());
-    consumers.push_back(create_signature_reader(annotated_files, output.kernels));
+    consumers.push_back(create_dialect_consumer(device_only_files));
+    consumers.push_back(create_signature_reader(device_only_files, output.kernels));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
@@ -89,7 +97,7 @@ protected:
 private:
   const ClangInput &input;
   ClangOutput &output;
-  FileSet annotated_files;
+  FileSet device_only_files;
 };
 
 bool configure(CompilerInvocation &invocation, const ClangInput &input) {

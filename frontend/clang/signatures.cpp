@@ -23,9 +23,9 @@ const char *keep(StringRef text) {
 // Decides which header, if any, gives host code a declaration.
 class HeaderFinder {
 public:
-  HeaderFinder(const clang::SourceManager &manager, const FileSet &annotated_files)
+  HeaderFinder(const clang::SourceManager &manager, const FileSet &device_only_files)
       : sources(manager) {
-    for (FileID file : annotated_files) {
+    for (FileID file : device_only_files) {
       for (; file.isValid() && !adapts_to_host(file); file = includer_of(file)) {
         device_files.insert(file);
       }
@@ -82,8 +82,8 @@ private:
 
 class TypeReader {
 public:
-  TypeReader(ASTContext &ast, const FileSet &annotated_files)
-      : context(ast), headers(ast.getSourceManager(), annotated_files) {
+  TypeReader(ASTContext &ast, const FileSet &device_only_files)
+      : context(ast), headers(ast.getSourceManager(), device_only_files) {
   }
 
   const Type *read(QualType type) {
@@ -253,14 +253,14 @@ private:
 class SignatureReader : public clang::ASTConsumer {
 public:
   SignatureReader(const FileSet &files, Signatures &result)
-      : annotated_files(files), kernels(result) {
+      : device_only_files(files), kernels(result) {
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
     if (context.getDiagnostics().hasErrorOccurred()) {
       return;
     }
-    TypeReader types(context, annotated_files);
+    TypeReader types(context, device_only_files);
     for (const clang::Decl *declaration : context.getTranslationUnitDecl()->decls()) {
       const auto *function = dyn_cast<clang::FunctionDecl>(declaration);
       if (function && function->doesThisDeclarationHaveABody() && is_marked_as_kernel(*function)) {
@@ -289,13 +289,13 @@ private:
     return signature;
   }
 
-  const FileSet &annotated_files;
+  const FileSet &device_only_files;
   Signatures &kernels;
 };
 
 } // namespace
 
-std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &annotated_files,
+std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,
                                                             Signatures &kernels) {
-  return std::make_unique<SignatureReader>(annotated_files, kernels);
+  return std::make_unique<SignatureReader>(device_only_files, kernels);
 }

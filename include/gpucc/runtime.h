@@ -175,6 +175,12 @@ GPUCC_API gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpu
 #define GPUCC_ASSERT_LAYOUT(condition)                                                             \
   GPUCC_EXTENSION _Static_assert(condition, GPUCC_LAYOUT_MESSAGE)
 #endif
+#ifdef __GNUC__
+#define GPUCC_ASSERT_KIND(value, kind)                                                             \
+  GPUCC_ASSERT_LAYOUT(GPUCC_KIND_OF_CLASS(__builtin_classify_type(value)) == (kind))
+#else
+#define GPUCC_ASSERT_KIND(value, kind) GPUCC_ASSERT_LAYOUT(1)
+#endif
 #define GPUCC_LAYOUT_MESSAGE "the host lays this type out differently from the kernels"
 
 typedef struct {

@@ -14,8 +14,8 @@ static const struct {
     {SIGSEGV, true, "an illegal memory access"},
     {SIGBUS, true, "an illegal memory access"},
     {SIGFPE, false, "an integer division by zero, or one that overflows"},
-    {SIGILL, false, "a trap"},
-    {SIGTRAP, false, "a trap"},
+    {SIGILL, false, "a failed assertion, or another trap"},
+    {SIGTRAP, false, "a failed assertion, or another trap"},
 };
 enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
 

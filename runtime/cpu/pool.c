@@ -31,6 +31,7 @@ typedef struct Job {
   const Device *device;
   const Function *function;
   CpuLaunch launch;
+  size_t shared_bytes;
   uint64_t block_count, run_length;
   _Atomic uint64_t next_block;
   uint32_t stop;
@@ -111,7 +112,9 @@ static gpucc_status run_blocks(Worker *worker, Job *job) {
                 function->kernel->name, (unsigned long long)function->variant->scratch_bytes);
   }
   CpuLaunch launch = job->launch;
-  launch.shared = worker->shared.bytes;
+  // It ends at the guard, so that a launch that has asked for too little is likely to fault.
+  size_t slack = (CPU_MAX_SHARED_BYTES - job->shared_bytes) / CPU_MEMORY_ALIGNMENT;
+  launch.shared = worker->shared.bytes + slack * CPU_MEMORY_ALIGNMENT;
   launch.scratch = worker->scratch.bytes;
 
   while (!__atomic_load_n(&job->stop, __ATOMIC_RELAXED)) {
@@ -247,6 +250,7 @@ static Job *create_job(const Device *device, const Function *function, const gpu
                  .block = {config->block.x, config->block.y, config->block.z},
                  .arguments = job->arguments,
                  .stop = &job->stop},
+      .shared_bytes = function->static_shared_bytes + config->shared_bytes,
       .block_count = block_count,
       .run_length = block_count / ((uint64_t)device->info.compute_units * RUNS_PER_WORKER) + 1,
   };

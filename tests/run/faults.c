@@ -26,6 +26,12 @@ __global__ void mismatched(int *place) {
   __syncthreads();
 }
 
+__global__ void forgot_shared_bytes(int *place) {
+  extern __shared__ volatile int tile[];
+  tile[threadIdx.x] = 1;
+  *place = tile[0];
+}
+
 // The first block fails before it sets the flag that the others wait for.
 __global__ void abandoned(volatile int *flag, const int *nowhere) {
   if (blockIdx.x == 0) {
@@ -71,6 +77,8 @@ static void test_cpu_only(int *place) {
   }
   OK(mismatched_launch(blocks_of(1, 32), place));
   FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'mismatched'", "deadlock");
+  OK(forgot_shared_bytes_launch(blocks_of(1, 256), place));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'forgot_shared_bytes'", "illegal memory");
 #ifdef __x86_64__
   OK(divide_launch(blocks_of(1, 1), place));
   FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'divide'", "division by zero");

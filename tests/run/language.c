@@ -137,6 +137,8 @@ static double complex_arithmetic(int x) {
   X(punned(scratch, (float)x))                                                                     \
   X(stored_parts(x))                                                                               \
   X(own_atomics(x))                                                                                \
+  X(sizeof(int_fast16_t) + 10 * sizeof(uint_fast32_t) + 100 * sizeof(int_fast8_t) +                \
+    INT_FAST32_MAX % 1000)                                                                         \
   X(moved_bytes(x))                                                                                \
   X(complex_arithmetic(x))                                                                         \
   X((long)(WIDE(x) / (x + 7) % 1000003))                                                           \

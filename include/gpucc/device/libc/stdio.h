@@ -10,20 +10,20 @@
 typedef struct _IO_FILE FILE;
 extern FILE *stdin, *stdout, *stderr;
 
-int printf(const char *format, ...);
-int fprintf(FILE *stream, const char *format, ...);
-int sprintf(char *text, const char *format, ...);
-int snprintf(char *text, size_t size, const char *format, ...);
-int sscanf(const char *text, const char *format, ...);
-int puts(const char *text);
-int fputs(const char *text, FILE *stream);
-int putchar(int character);
-void perror(const char *text);
-FILE *fopen(const char *path, const char *mode);
-int fclose(FILE *stream);
-int fflush(FILE *stream);
-char *fgets(char *text, int size, FILE *stream);
-size_t fread(void *items, size_t size, size_t count, FILE *stream);
-size_t fwrite(const void *items, size_t size, size_t count, FILE *stream);
+int printf(const char *, ...);
+int fprintf(FILE *, const char *, ...);
+int sprintf(char *, const char *, ...);
+int snprintf(char *, size_t, const char *, ...);
+int sscanf(const char *, const char *, ...);
+int puts(const char *);
+int fputs(const char *, FILE *);
+int putchar(int);
+void perror(const char *);
+FILE *fopen(const char *, const char *);
+int fclose(FILE *);
+int fflush(FILE *);
+char *fgets(char *, int, FILE *);
+size_t fread(void *, size_t, size_t, FILE *);
+size_t fwrite(const void *, size_t, size_t, FILE *);
 
 #endif

@@ -9,23 +9,23 @@
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
 
-void *malloc(size_t size);
-void *calloc(size_t count, size_t size);
-void *realloc(void *pointer, size_t size);
-void *aligned_alloc(size_t alignment, size_t size);
-void free(void *pointer);
+void *malloc(size_t);
+void *calloc(size_t, size_t);
+void *realloc(void *, size_t);
+void *aligned_alloc(size_t, size_t);
+void free(void *);
 __attribute__((__noreturn__)) void abort(void);
-__attribute__((__noreturn__)) void exit(int status);
-char *getenv(const char *name);
-int atoi(const char *text);
-long atol(const char *text);
-double atof(const char *text);
-long strtol(const char *text, char **end, int base);
-unsigned long strtoul(const char *text, char **end, int base);
-float strtof(const char *text, char **end);
-double strtod(const char *text, char **end);
+__attribute__((__noreturn__)) void exit(int);
+char *getenv(const char *);
+int atoi(const char *);
+long atol(const char *);
+double atof(const char *);
+long strtol(const char *, char **, int);
+unsigned long strtoul(const char *, char **, int);
+float strtof(const char *, char **);
+double strtod(const char *, char **);
 int rand(void);
-void srand(unsigned seed);
-void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+void srand(unsigned);
+void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 
 #endif

@@ -5,16 +5,16 @@
 
 #include <stddef.h>
 
-int memcmp(const void *left, const void *right, size_t size);
-size_t strlen(const char *text);
-int strcmp(const char *left, const char *right);
-int strncmp(const char *left, const char *right, size_t size);
-char *strcpy(char *to, const char *from);
-char *strncpy(char *to, const char *from, size_t size);
-char *strcat(char *to, const char *from);
-char *strchr(const char *text, int character);
-char *strrchr(const char *text, int character);
-char *strstr(const char *text, const char *part);
-char *strerror(int number);
+int memcmp(const void *, const void *, size_t);
+size_t strlen(const char *);
+int strcmp(const char *, const char *);
+int strncmp(const char *, const char *, size_t);
+char *strcpy(char *, const char *);
+char *strncpy(char *, const char *, size_t);
+char *strcat(char *, const char *);
+char *strchr(const char *, int);
+char *strrchr(const char *, int);
+char *strstr(const char *, const char *);
+char *strerror(int);
 
 #endif
