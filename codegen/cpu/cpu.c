@@ -107,7 +107,7 @@ static void lower(Build *build) {
 
 static void optimize(Build *build) {
   machine_optimize(build);
-  cpu_opt_masked_stores(&build->unit);
+  cpu_opt_masked_accesses(&build->unit);
 }
 
 static void make_images(Build *build) {

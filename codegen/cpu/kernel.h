@@ -40,8 +40,8 @@ void cpu_saturate_conversions(Unit *unit);
 // Creates the entry points, and inlines the loops over blocks and threads into them.
 void cpu_create_entries(Unit *unit, const CpuKernel *kernels, size_t count);
 
-// After vectorisation, gives each masked store paths for a full mask and an empty one.
-void cpu_opt_masked_stores(Unit *unit);
+// After vectorisation, gives each masked load and store paths for a full mask and an empty one.
+void cpu_opt_masked_accesses(Unit *unit);
 
 // What a member of the step function's Thread holds, or its address; computed in the prologue.
 LLVMValueRef cpu_read_thread(const CpuKernel *kernel, size_t offset, LLVMTypeRef type);

@@ -19,6 +19,17 @@ __global__ void plain(const float *in, float *out) {
   out[i] = in[i] * 3;
 }
 
+// CHECK-LABEL: define {{.*}} @guarded.entry(
+// CHECK: mask.full
+// CHECK: load <8 x float>
+// CHECK: @llvm.masked.load
+__global__ void guarded(int n, float *x) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    x[i] *= 3;
+  }
+}
+
 // The index is computed again and the counter is kept once, so no access needs a gather.
 // CHECK-LABEL: define {{.*}} @uniform.entry(
 // CHECK-NOT: {{alloca|gather|insertelement <8 x float>}}
