@@ -75,8 +75,9 @@ CLANG_HEADERS := $(addprefix $(BUILD)/lib/gpucc/include/,$(notdir $(wildcard $(a
 $(CLANG_HEADERS): $(BUILD)/lib/gpucc/include/%: $(CLANG_INCLUDE)/%
 	@mkdir -p $(@D); cp $< $@
 
-DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 -std=gnu23 -ffreestanding -nogpulib \
-  -nostdlibinc -fconvergent-functions -I. -Iinclude
+# Left alone, Clang would take the PTX version from whatever CUDA toolkit it finds.
+DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx78 -std=gnu23 \
+  -ffreestanding -nogpulib -nostdlibinc -fconvergent-functions -I. -Iinclude
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.* codegen/*/device/*.h) fatbin/cpu_image.h
 DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
