@@ -131,7 +131,7 @@ static gpucc_status copy(int to_index, void *to, int from_index, const void *fro
   }
 
   Device *copier = choose_copier(target, source, current);
-  Device *other = copier == target ? source : target;
+  Device *other = target && target != copier ? target : source;
   if (other && other != copier) {
     status = other->driver->sync(other);
   }

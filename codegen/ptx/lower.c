@@ -49,6 +49,9 @@ static void lower_kernels(Build *build) {
 
 static void link_libdevice(Build *build, const Toolkit *toolkit) {
   build->maths = "libdevice";
+  if (!build->unit.settings->fast_math) {
+    ptx_opt_sincos(&build->unit);
+  }
   bool is_needed = false;
   FOR_EACH_FUNCTION (function, build->unit.module) {
     const Builtin *builtin = builtin_of_function(function);

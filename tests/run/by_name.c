@@ -61,9 +61,9 @@ static void test_memory(const char *path) {
   gpucc_module module;
   FAILS(gpucc_module_load(&module, bytes, size), GPUCC_ERROR_BAD_FATBIN, "not a gpucc fat binary");
   FAILS(gpucc_module_load(&module, bytes + 1, size - 1), GPUCC_ERROR_BAD_FATBIN, "cut short");
-  bytes[size / 2] ^= 1;
+  bytes[100] ^= 1;
   FAILS(gpucc_module_load(&module, bytes + 1, size), GPUCC_ERROR_BAD_FATBIN, "checksum");
-  bytes[size / 2] ^= 1;
+  bytes[100] ^= 1;
 
   // The bytes need no alignment, and are not needed afterwards.
   OK(gpucc_module_load(&module, bytes + 1, size));

@@ -24,6 +24,24 @@ enum { SAMPLES = 4096 };
 #define EXACT_MATHS(name, arity, intrinsic, description) MATHS(name, arity, description)
 #include <gpucc/device/builtins.def>
 
+// The two share their work where the library can.
+#define TEST_SINCOS(name, result)                                                                  \
+  __global__ void name(const double (*in)[3], double (*out)[3]) {                                  \
+    int i = blockIdx.x * blockDim.x + threadIdx.x;                                                 \
+    double wide[2];                                                                                \
+    float narrow[2][2];                                                                            \
+    sincos(in[i][0], &wide[0], &wide[1]);                                                          \
+    sincosf((float)in[i][0], &narrow[0][0], &narrow[0][1]);                                        \
+    const float x = (float)in[i][0];                                                               \
+    narrow[1][1] = cos(x);                                                                         \
+    narrow[1][0] = sin(x);                                                                         \
+    out[i][0] = wide[result];                                                                      \
+    out[i][1] = narrow[0][result];                                                                 \
+    out[i][2] = narrow[1][result];                                                                 \
+  }
+TEST_SINCOS(paired_sin, 0)
+TEST_SINCOS(paired_cos, 1)
+
 #else
 #include "harness.h"
 #include "maths.h"
@@ -67,6 +85,8 @@ typedef struct {
 #define EXACT_MATHS(name, arity, intrinsic, description)                                           \
   {#name, test_##name##_launch, reference_##name, true},
 static const Function FUNCTIONS[] = {
+    {"paired sin", paired_sin_launch, reference_sin, false},
+    {"paired cos", paired_cos_launch, reference_cos, false},
 #include <gpucc/device/builtins.def>
 };
 
