@@ -52,9 +52,8 @@ void machine_configure(Build *build, MachineChoice choice) {
   }
 }
 
-void machine_optimize(Build *build) {
-  run_llvm_pipeline(&build->unit,
-                    format("default<O%u>,globaldce", build->unit.settings->optimization));
+void machine_optimize(Unit *unit) {
+  run_llvm_pipeline(unit, format("default<O%u>,globaldce", unit->settings->optimization));
 }
 
 static bool emit(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,

@@ -13,7 +13,7 @@ typedef struct {
 void machine_configure(Build *build, MachineChoice choice);
 
 // LLVM's standard pipeline for the -O level.
-void machine_optimize(Build *build);
+void machine_optimize(Unit *unit);
 
 // Each runs the code generator, which leaves the module fit for nothing else.
 void machine_print_assembly(Build *build, Text *assembly);

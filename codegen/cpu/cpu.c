@@ -106,7 +106,7 @@ static void lower(Build *build) {
 }
 
 static void optimize(Build *build) {
-  machine_optimize(build);
+  machine_optimize(&build->unit);
   cpu_opt_masked_accesses(&build->unit);
 }
 

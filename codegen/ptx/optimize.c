@@ -54,17 +54,22 @@ static void request_unrolling(Unit *unit) {
   }
 }
 
-static const Pass UNROLL[] = {
+static const Pass PASSES[] = {
+    {"hide-slow-arithmetic", .run = ptx_hide_slow_arithmetic},
+    {"standard", .run = machine_optimize},
     {"simplify-loops", .llvm_pipeline = "function(loop-simplify)"},
     {"request-unrolling", .run = request_unrolling},
     {"unroll", .llvm_pipeline = "function(loop-unroll<O3>,sroa<preserve-cfg>," INSTCOMBINE
                                 ",loop-mssa(licm),early-cse,infer-alignment,simplifycfg)"},
+    {"reveal-slow-arithmetic", .run = ptx_reveal_slow_arithmetic},
+    {"fold-revealed", .llvm_pipeline = "function(" INSTCOMBINE ")"},
 };
 
 void ptx_optimize(Build *build) {
-  machine_optimize(build);
   if (build->unit.settings->optimization >= 2) {
-    RUN_PASSES(&build->unit, UNROLL);
+    RUN_PASSES(&build->unit, PASSES);
+  } else {
+    machine_optimize(&build->unit);
   }
   ptx_lower_atomics(&build->unit);
 }

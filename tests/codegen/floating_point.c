@@ -19,3 +19,14 @@ __global__ void multiply_add(float *x) {
 __global__ void divide(float *x) {
   x[0] = sqrtf(x[1] / x[2]);
 }
+
+// The exact operations are slowest for the operands that these guards keep out.
+// EXACT-LABEL: .entry guarded(
+// EXACT: bra
+// EXACT: sqrt.rn.f32
+// EXACT: bra
+// EXACT: div.rn.f32
+__global__ void guarded(float a, float b, float *x) {
+  x[0] = a > 0 ? sqrtf(a) : 0;
+  x[1] = b != 0 ? a / b : 0;
+}
