@@ -3,7 +3,7 @@
 //
 // LLVM's own rules suit a CPU: they pass over loops of middling size and loops with a variable
 // stride, unroll outer loops to no purpose, and stop unrolling in full too early for arrays to
-// reach registers. docs/performance.md has the measurements.
+// reach registers. docs/performance.md has the figures.
 #include "codegen/ptx/optimize.h"
 
 #include "codegen/machine.h"
