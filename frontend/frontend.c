@@ -56,7 +56,7 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
   // Complex arithmetic must not call the host's library.
   PUSH(*arguments, "-complex-range=improved");
   // `const int n = 32; __shared__ float a[n];` is part of the language.
-  PUSH_STRINGS(*arguments, "-Wno-gnu-folding-constant", "-Wno-deprecated-builtins");
+  PUSH(*arguments, "-Wno-gnu-folding-constant");
 }
 
 static void add_settings(Strings *arguments, const Settings *settings) {

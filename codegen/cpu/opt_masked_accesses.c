@@ -1,6 +1,5 @@
 // Vectorised, an access under `if (i < n)` is a masked one, and on AMD's processors a stream of
-// those runs at a quarter of the speed of plain ones. The mask is nearly always full or empty, so
-// test it.
+// those runs at a quarter of the speed of plain ones. Most masks are full or empty, so test them.
 #include "codegen/cpu/kernel.h"
 #include "ir/bridge.h"
 

@@ -1,7 +1,6 @@
 // Portable IR to NVVM IR. LLVM's NVPTX pipeline then infers the address spaces.
-#include "codegen/ptx/lower.h"
-
 #include "codegen/machine.h"
+#include "codegen/ptx/passes.h"
 #include "codegen/ptx/toolkit.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"

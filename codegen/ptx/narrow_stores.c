@@ -6,7 +6,7 @@
 // CUDA 13.0's ptxas, and the driver's, then convert the float's value instead of taking its bits,
 // which corrupts a float in a packed struct. Instruction selection makes these stores, so only the
 // text shows them all. An integer conversion in between is compiled correctly, and costs nothing.
-#include "codegen/ptx/narrow_stores.h"
+#include "codegen/ptx/passes.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -73,7 +73,7 @@ static void print_store(const char *line, unsigned bits, unsigned float_bits, Te
   }
 }
 
-void truncate_before_narrow_stores(const char *ptx, Text *corrected) {
+void ptx_truncate_before_narrow_stores(const char *ptx, Text *corrected) {
   Strings lines = split(ptx, '\n');
   // Masking a 16-bit register does cost an instruction, so that is left out where it is safe to.
   unsigned float_bits = strstr(ptx, "f16") ? HALF_BITS : SINGLE_BITS;

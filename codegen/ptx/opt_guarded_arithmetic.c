@@ -1,7 +1,7 @@
 // LLVM takes a square root or a division to be cheap and harmless, and lifts it out of a guard such
 // as `if (d > 0)`. On a GPU the exact ones are subroutines, and slowest for just the operands that
 // the guard keeps out. While LLVM optimises they are calls, which it may merge but not speculate.
-#include "codegen/ptx/lower.h"
+#include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 
 #define HIDDEN_DIVISION "gpucc.hidden.divide."

@@ -1,6 +1,6 @@
 // Most of the cost of a sine is the reduction of its argument, which libdevice's sincos shares with
 // the cosine. Portable IR has the two apart, also where the source calls sincos.
-#include "codegen/ptx/lower.h"
+#include "codegen/ptx/passes.h"
 #include "ir/builtins.h"
 
 static bool calls_maths(LLVMValueRef instruction, const char *family) {

@@ -4,10 +4,8 @@
 // LLVM's own rules suit a CPU: they pass over loops of middling size and loops with a variable
 // stride, unroll outer loops to no purpose, and stop unrolling in full too early for arrays to
 // reach registers. docs/performance.md has the figures.
-#include "codegen/ptx/optimize.h"
-
 #include "codegen/machine.h"
-#include "codegen/ptx/lower.h"
+#include "codegen/ptx/passes.h"
 #include "ir/loops.h"
 
 // ptxas unrolls a small loop again by as much, so a larger factor only lengthens the remainder.

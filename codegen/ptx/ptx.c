@@ -1,8 +1,6 @@
 // The back end for NVIDIA GPUs: PTX, and a cubin where the CUDA toolkit is installed.
 #include "codegen/machine.h"
-#include "codegen/ptx/lower.h"
-#include "codegen/ptx/narrow_stores.h"
-#include "codegen/ptx/optimize.h"
+#include "codegen/ptx/passes.h"
 #include "codegen/ptx/toolkit.h"
 
 #include <string.h>
@@ -84,7 +82,7 @@ static void print_assembly(Build *build, Text *assembly) {
   Text printed = {0};
   machine_print_assembly(build, &printed);
   remove_quotes_from_file_names(&printed);
-  truncate_before_narrow_stores(text_string(&printed), assembly);
+  ptx_truncate_before_narrow_stores(text_string(&printed), assembly);
 }
 
 static void make_images(Build *build) {

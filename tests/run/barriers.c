@@ -70,6 +70,19 @@ __global__ void swap_pairs(int n, const int *restrict in, int *restrict out) {
   }
 }
 
+// Likewise. The second read must not be taken from the first.
+__global__ void read_again(const int *restrict in, int *restrict out, int *restrict seen) {
+  int before = threadIdx.x == 0 ? in[0] : 0;
+  __syncthreads();
+  if (threadIdx.x == 1) {
+    out[0] = 5;
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    seen[0] = before * 10 + in[0];
+  }
+}
+
 // LLVM has every thread make the first thread's load, and only that thread's result is good.
 __global__ void speculated(int n, int *out) {
   __shared__ int tile[BLOCK];
@@ -183,6 +196,10 @@ static void test_restrict(void) {
   for (int t = 0; t < BLOCK; t++) {
     SAME_AT(got, t, input[t ^ 33]);
   }
+
+  OK(read_again_launch(blocks_of(1, 2), both, both, out));
+  DOWNLOAD(got, out);
+  SAME(got[0], input[33] * 10 + 5);
 }
 
 static void test_speculated(void) {

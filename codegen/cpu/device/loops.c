@@ -55,6 +55,7 @@ uint32_t gpucc_cpu_run_in_step(Thread *thread, Step *step, uint32_t state) {
       row_start += (uint64_t)width;
     } while (++thread->thread_index[1] < thread->block_size[1]);
   } while (++thread->thread_index[2] < thread->block_size[2]);
+  END_OF_STEP();
   __builtin_memcpy(thread->uniform_in, thread->uniform_out, sizeof thread->uniform_in);
   return next;
 }

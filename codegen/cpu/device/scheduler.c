@@ -56,6 +56,7 @@ static void run_warp(Thread *thread, Step *step, Warp *warp, Lane *lanes, uint64
       thread->number = first_number + lane;
       thread->exchange = &lanes[lane].exchange;
       lanes[lane].state = step(thread, lanes[lane].state);
+      END_OF_STEP();
       Wait wait = lanes[lane].state & WAIT_MASK;
       warp->alive &= ~((uint32_t)(wait == WAIT_NONE) << lane);
       warp->exchanging |= (uint32_t)(wait == WAIT_WARP) << lane;

@@ -40,6 +40,10 @@ typedef CpuResult RunBlock(Thread *thread);
 Thread *gpucc_cpu_thread(void);
 void gpucc_cpu_yield(Wait wait);
 
+// Stands where a barrier did. Without it, the alias scopes of `restrict` would let LLVM move one
+// thread's accesses past another's.
+#define END_OF_STEP() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
 // Runs blocks of a launch, one after another.
 CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t count,
                                const char *arguments, RunBlock *run_block);

@@ -1,5 +1,5 @@
 // Fits atomics to PTX. This comes after optimisation, which may reveal what an address points to.
-#include "codegen/ptx/lower.h"
+#include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 #include "ir/pointers.h"
 

@@ -1,0 +1,28 @@
+// The stages of the PTX back end, in the order in which they run.
+#ifndef CODEGEN_PTX_PASSES_H
+#define CODEGEN_PTX_PASSES_H
+
+#include "codegen/backend.h"
+
+// Adds the options of LLVM's that ptx_optimize relies on.
+void ptx_add_tuning(const Settings *settings, Strings *llvm_options);
+
+// Portable IR to NVVM IR.
+void ptx_lower(Build *build);
+
+// Calls libdevice once for the sine and the cosine of one value.
+void ptx_opt_sincos(Unit *unit);
+
+void ptx_optimize(Build *build);
+
+// Between these two, LLVM cannot lift an exact division or square root out of its guard.
+void ptx_hide_slow_arithmetic(Unit *unit);
+void ptx_reveal_slow_arithmetic(Unit *unit);
+
+// Gives atomics CUDA's scope, or makes them plain where PTX has none.
+void ptx_lower_atomics(Unit *unit);
+
+// Appends `ptx` to `corrected`, with a truncation before each store of part of a register.
+void ptx_truncate_before_narrow_stores(const char *ptx, Text *corrected);
+
+#endif
