@@ -197,8 +197,9 @@ static void test_restrict(void) {
     SAME_AT(got, t, input[t ^ 33]);
   }
 
-  OK(read_again_launch(blocks_of(1, 2), both, both, out));
-  DOWNLOAD(got, out);
+  int *seen = OUTPUT(got);
+  OK(read_again_launch(blocks_of(1, 2), both, both, seen));
+  DOWNLOAD(got, seen);
   SAME(got[0], input[33] * 10 + 5);
 }
 
