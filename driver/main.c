@@ -33,29 +33,33 @@ static void handle_llvm_failure(const char *reason) {
   exit(EXIT_INPUT_FAULT);
 }
 
-static void append_outputs(Outputs *all, Outputs more) {
-  FOR_EACH (output, more) {
-    PUSH(*all, *output);
+static Outputs all_of(const Outputs *lists, size_t count) {
+  Outputs all = {0};
+  for (size_t i = 0; i < count; i++) {
+    FOR_EACH (output, lists[i]) {
+      PUSH(all, *output);
+    }
   }
+  return all;
 }
 
 static int compile_all(const Options *options) {
-  Outputs planned = {0};
-  FOR_EACH (input, options->inputs) {
-    append_outputs(&planned, plan_outputs(options, *input));
+  const Strings *inputs = &options->inputs;
+  Outputs *outputs = NEW(Outputs, inputs->count);
+  for (size_t i = 0; i < inputs->count; i++) {
+    outputs[i] = plan_outputs(options, inputs->items[i]);
   }
-  if (!outputs_check(&planned, &options->inputs)) {
+  Outputs planned = all_of(outputs, inputs->count);
+  if (!outputs_check(&planned, inputs)) {
     return EXIT_BAD_COMMAND;
   }
   LLVMInstallFatalErrorHandler(handle_llvm_failure);
-  Outputs filled = {0};
-  FOR_EACH (input, options->inputs) {
-    Outputs own = plan_outputs(options, *input);
-    if (!compile(options, *input, &own)) {
+  for (size_t i = 0; i < inputs->count; i++) {
+    if (!compile(options, inputs->items[i], &outputs[i])) {
       return EXIT_INPUT_FAULT;
     }
-    append_outputs(&filled, own);
   }
+  Outputs filled = all_of(outputs, inputs->count);
   return outputs_write(&filled) ? EXIT_SUCCESS : EXIT_INPUT_FAULT;
 }
 

@@ -14,7 +14,6 @@ enum {
   CHECKSUM_OFFSET = 12,
   SIZE_OFFSET = 16,
   HEADER_BYTES = 32,
-  RECORD_HEADER_BYTES = 16,
 };
 
 typedef enum {

@@ -48,18 +48,20 @@ static LLVMValueRef build_index_copy(LLVMValueRef function, const Builtin *first
   return copy;
 }
 
-static void lower_index(LLVMModuleRef module, LLVMValueRef global, const Builtin *first_axis) {
-  llvm_expand_constant_users(global);
-  FOR_EACH_FUNCTION (function, module) {
-    LLVMValueRef copy = NULL;
-    FOR_EACH_INSTRUCTION (instruction, function) {
-      for (unsigned i = 0; i < operand_count(instruction); i++) {
-        if (LLVMGetOperand(instruction, i) == global) {
-          copy = copy ? copy : build_index_copy(function, first_axis);
-          LLVMSetOperand(instruction, i, copy);
-        }
-      }
+// Null if only initialisers use the variable, or nothing does.
+static LLVMValueRef any_function_using(LLVMValueRef global) {
+  FOR_EACH_USE (use, global) {
+    if (LLVMIsAInstruction(LLVMGetUser(use))) {
+      return function_of(LLVMGetUser(use));
     }
+  }
+  return NULL;
+}
+
+static void lower_index(LLVMValueRef global, const Builtin *first_axis) {
+  llvm_expand_constant_users(global);
+  for (LLVMValueRef user = any_function_using(global); user; user = any_function_using(global)) {
+    replace_uses_in(user, global, build_index_copy(user, first_axis));
   }
   if (!LLVMGetFirstUse(global)) {
     LLVMDeleteGlobal(global);
@@ -74,7 +76,7 @@ void lower_variables(Unit *unit) {
     if (shared_name) {
       lower_shared(unit->module, global, format("%s.shared", shared_name));
     } else if (first_axis) {
-      lower_index(unit->module, global, first_axis);
+      lower_index(global, first_axis);
     }
   }
 }

@@ -18,9 +18,7 @@ static void normalize_call(LLVMValueRef call) {
   if (is_inline_assembly(call)) {
     // LLVM's errors print this number as a line, and Clang has left its own code there.
     LLVMMetadataRef line = LLVMValueAsMetadata(constant_i64(LLVMGetDebugLocLine(call)));
-    LLVMSetMetadata(
-        call, metadata_kind("srcloc"),
-        LLVMMetadataAsValue(llvm_context(), LLVMMDNodeInContext2(llvm_context(), &line, 1)));
+    LLVMSetMetadata(call, metadata_kind("srcloc"), metadata_list(&line, 1));
   } else {
     remove_attribute(call, "convergent"); // The callee says whether it is.
   }

@@ -159,6 +159,16 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
+void replace_uses_in(LLVMValueRef function, LLVMValueRef value, LLVMValueRef replacement) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    for (unsigned i = 0; i < operand_count(instruction); i++) {
+      if (LLVMGetOperand(instruction, i) == value) {
+        LLVMSetOperand(instruction, i, replacement);
+      }
+    }
+  }
+}
+
 static unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
@@ -233,6 +243,10 @@ unsigned parameter_alignment(LLVMValueRef function, unsigned parameter) {
 
 unsigned metadata_kind(const char *name) {
   return LLVMGetMDKindIDInContext(llvm_context(), name, (unsigned)strlen(name));
+}
+
+LLVMValueRef metadata_list(LLVMMetadataRef *items, size_t count) {
+  return LLVMMetadataAsValue(llvm_context(), LLVMMDNodeInContext2(llvm_context(), items, count));
 }
 
 static LLVMBuilderRef the_builder(void) {

@@ -8,7 +8,6 @@
 #include <llvm-c/Core.h>
 
 typedef ARRAY(LLVMValueRef) Values;
-typedef ARRAY(LLVMBasicBlockRef) Blocks;
 
 // The body of one of these loops may delete the current item, but not the next.
 #define FOR_EACH_LINKED(Type, item, first, next)                                                   \
@@ -69,6 +68,7 @@ bool is_inline_assembly(LLVMValueRef instruction);
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);
 LLVMValueRef add_internal_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
+void replace_uses_in(LLVMValueRef function, LLVMValueRef value, LLVMValueRef replacement);
 
 // Attributes without values, on a function or a call. A name that LLVM does not know is a string
 // attribute.
@@ -88,6 +88,7 @@ LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter);
 unsigned parameter_alignment(LLVMValueRef function, unsigned parameter);
 
 unsigned metadata_kind(const char *name);
+LLVMValueRef metadata_list(LLVMMetadataRef *items, size_t count);
 
 // The one builder, moved to a place. Before an instruction it takes that one's source location.
 LLVMBuilderRef build_before(LLVMValueRef instruction);

@@ -86,9 +86,7 @@ static void add_scopes(LLVMValueRef access, const RestrictedList *list, bool has
     }
   }
   if (has_constant_inputs && LLVMIsALoadInst(access) && constant_origins == origins.count) {
-    LLVMMetadataRef empty = LLVMMDNodeInContext2(llvm_context(), NULL, 0);
-    LLVMSetMetadata(access, metadata_kind("invariant.load"),
-                    LLVMMetadataAsValue(llvm_context(), empty));
+    LLVMSetMetadata(access, metadata_kind("invariant.load"), metadata_list(NULL, 0));
   }
 }
 
@@ -102,8 +100,7 @@ static void declare_scopes(LLVMValueRef function, const RestrictedList *list) {
   FOR_EACH (restricted, *list) {
     LLVMValueRef declare = declare_function(LLVMGetGlobalParent(function),
                                             "llvm.experimental.noalias.scope.decl", type);
-    LLVMValueRef scopes =
-        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &restricted->scope, 1));
+    LLVMValueRef scopes = metadata_list(&restricted->scope, 1);
     build_call(build_before(start), declare, &scopes);
   }
 }

@@ -23,8 +23,8 @@
 #define KERNEL_ATTRIBUTE "gpucc.kernel"
 #define DYNAMIC_SHARED_NAME "gpucc_dynamic_shared"
 
-// The numbers are those of NVPTX and AMDGPU.
-enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4 };
+// The number is that of NVPTX and AMDGPU, whose global space is 1 and constant space 4.
+enum { SPACE_SHARED = 3 };
 
 enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
 

@@ -112,6 +112,7 @@ const char *path_relative(const char *directory, const char *file) {
 }
 
 const char *installed_path(const char *relative) {
-  const char *program = path_resolve("/proc/self/exe");
-  return format("%s/%s", path_directory(path_directory(program)), relative);
+  static const char *root;
+  root = root ? root : path_directory(path_directory(path_resolve("/proc/self/exe")));
+  return format("%s/%s", root, relative);
 }

@@ -20,13 +20,7 @@ static void place_variable(const CpuKernel *kernel, LLVMValueRef variable, uint6
   LLVMBuilderRef builder = build_before(LLVMGetNextInstruction(memory));
   LLVMValueRef address = build_byte_offset(builder, memory, constant_i64(offset));
   LLVMValueRef in_space = LLVMBuildAddrSpaceCast(builder, address, LLVMTypeOf(variable), "");
-  FOR_EACH_INSTRUCTION (instruction, kernel->step) {
-    for (unsigned i = 0; i < operand_count(instruction); i++) {
-      if (LLVMGetOperand(instruction, i) == variable) {
-        LLVMSetOperand(instruction, i, in_space);
-      }
-    }
-  }
+  replace_uses_in(kernel->step, variable, in_space);
 }
 
 void cpu_lower_shared(CpuKernel *kernel) {

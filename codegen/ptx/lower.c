@@ -16,7 +16,7 @@ static bool is_symbol_character(char character) {
 }
 
 // A C name may have characters that PTX lacks, or be one of the few words that PTX reserves.
-static const char *kernel_symbol(const char *name) {
+static const char *ptx_symbol(const char *name) {
   static const char *const RESERVED[] = {"_", "WARP_SZ", "function_name", "inlined_at"};
   Text symbol = {0};
   text_print(&symbol, "%s", IS_AMONG(name, RESERVED) ? "$" : "");
@@ -32,13 +32,13 @@ static const char *kernel_symbol(const char *name) {
 
 static void rename_internal(LLVMValueRef global) {
   if (LLVMGetLinkage(global) == LLVMInternalLinkage) {
-    rename_value(global, kernel_symbol(name_of(global)));
+    rename_value(global, ptx_symbol(name_of(global)));
   }
 }
 
 static void lower_kernels(Build *build) {
   FOR_EACH (entry, build->entries) {
-    rename_value(entry->function, kernel_symbol(entry->signature->name));
+    rename_value(entry->function, ptx_symbol(entry->signature->name));
     entry->symbol = format("%s", name_of(entry->function));
     Reach reach = reach_of(entry->function);
     entry->shared_bytes = lay_out_shared(&reach, NULL);
