@@ -64,6 +64,13 @@ void llvm_expand_constant_users(LLVMValueRef global) {
   convertUsersOfConstantsToInstructions(unwrap<Constant>(global));
 }
 
+void llvm_move_global_to_end(LLVMValueRef global) {
+  auto *variable = unwrap<GlobalVariable>(global);
+  Module *module = variable->getParent();
+  module->removeGlobalVariable(variable);
+  module->insertGlobalVariable(variable);
+}
+
 size_t llvm_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, size_t room) {
   SmallVector<const Value *> found;
   getUnderlyingObjects(unwrap(pointer), found, nullptr, /*MaxLookup=*/0);

@@ -27,6 +27,8 @@ void llvm_mark_without_visible_memory(LLVMValueRef function);
 // Turns the constant expressions around a global, where instructions use them, into instructions.
 void llvm_expand_constant_users(LLVMValueRef global);
 
+void llvm_move_global_to_end(LLVMValueRef global);
+
 // Writes the values that a pointer may be derived from, through offsets, casts, phis and selects.
 // Returns their number, or 0 if there are more than `room`.
 size_t llvm_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, size_t room);

@@ -22,6 +22,9 @@ void ptx_reveal_slow_arithmetic(Unit *unit);
 // Gives atomics CUDA's scope, or makes them plain where PTX has none.
 void ptx_lower_atomics(Unit *unit);
 
+// Puts each variable before those whose initialisers name it.
+void ptx_order_globals(Unit *unit);
+
 // Appends `ptx` to `corrected`, with a truncation before each store of part of a register.
 void ptx_truncate_before_narrow_stores(const char *ptx, Text *corrected);
 

@@ -80,6 +80,7 @@ static void remove_quotes_from_file_names(Text *ptx) {
 
 static void print_assembly(Build *build, Text *assembly) {
   Text printed = {0};
+  ptx_order_globals(&build->unit);
   machine_print_assembly(build, &printed);
   remove_quotes_from_file_names(&printed);
   ptx_truncate_before_narrow_stores(text_string(&printed), assembly);
