@@ -1,15 +1,11 @@
 // gpucc: compiles kernels written in C for GPUs and CPUs. driver/compile.c has the pipeline.
 #include "driver/compile.h"
+#include "driver/guard.h"
 #include "ir/builtins.h"
+#include "ir/passes.h"
 
-#include <llvm-c/ErrorHandling.h>
-
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-// Clang and LLVM recurse over expressions and control flow, which generated code makes very deep.
-static const size_t STACK_BYTES = (size_t)1024 * 1024 * 1024;
 
 static void print_version(void) {
   unsigned major = 0;
@@ -25,12 +21,6 @@ static void print_builtins(void) {
     printf("| `%s %s%s` | %s |\n", builtin->result, builtin->name, builtin->parameters,
            builtin->description);
   }
-}
-
-// The checks before code generation are meant to leave nothing for this. No output exists yet.
-static void handle_llvm_failure(const char *reason) {
-  report_error(NOWHERE, "LLVM cannot compile this input: %s", reason);
-  exit(EXIT_INPUT_FAULT);
 }
 
 static Outputs all_of(const Outputs *lists, size_t count) {
@@ -53,29 +43,17 @@ static int compile_all(const Options *options) {
   if (!outputs_check(&planned, inputs)) {
     return EXIT_BAD_COMMAND;
   }
-  LLVMInstallFatalErrorHandler(handle_llvm_failure);
   for (size_t i = 0; i < inputs->count; i++) {
+    guard_blame(inputs->items[i]);
     if (!compile(options, inputs->items[i], &outputs[i])) {
       return EXIT_INPUT_FAULT;
     }
   }
+  if (!check_dump_request(&options->codegen.settings)) {
+    return EXIT_BAD_COMMAND;
+  }
   Outputs filled = all_of(outputs, inputs->count);
   return outputs_write(&filled) ? EXIT_SUCCESS : EXIT_INPUT_FAULT;
-}
-
-static void *compile_and_exit(void *options) {
-  exit(compile_all(options));
-}
-
-static int compile_on_large_stack(Options *options) {
-  pthread_attr_t attributes;
-  pthread_t thread;
-  if (pthread_attr_init(&attributes) == 0 &&
-      pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-      pthread_create(&thread, &attributes, compile_and_exit, options) == 0) {
-    pthread_join(thread, NULL);
-  }
-  return compile_all(options); // A limit on memory allows only the usual stack.
 }
 
 int main(int count, char **arguments) {
@@ -85,7 +63,7 @@ int main(int count, char **arguments) {
   }
   switch (options.action) {
   case ACTION_COMPILE:
-    return compile_on_large_stack(&options);
+    guard_run(compile_all, &options);
   case ACTION_HELP:
     options_print_help();
     break;

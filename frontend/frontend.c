@@ -38,6 +38,8 @@ static void add_common_arguments(Strings *arguments) {
                "-fno-builtin", "-disable-llvm-passes", "-disable-free", "-ferror-limit", "20");
   PUSH_STRINGS(*arguments, "-internal-isystem", installed_path("include/gpucc/device/libc"),
                "-internal-isystem", installed_path("lib/gpucc/include"));
+  // The stack is far larger than Clang thinks, and no source may ask it to crash.
+  PUSH_STRINGS(*arguments, "-Wno-stack-exhausted", "-disable-pragma-debug-crash");
   const char *terminal = getenv("TERM");
   if (isatty(STDERR_FILENO) && terminal && !equal(terminal, "dumb") && !getenv("NO_COLOR")) {
     PUSH(*arguments, "-fcolor-diagnostics");
@@ -93,8 +95,7 @@ bool frontend_translate(const Source *source, const Settings *settings, const ch
                                .kernels = output.kernels,
                                .tested_macros = output.tested_macros};
   FOR_EACH (file, output.included_files) {
-    if (!starts_with(*file, installed_path("include/gpucc/")) &&
-        !starts_with(*file, installed_path("lib/gpucc/"))) {
+    if (!is_installed_header(*file)) {
       PUSH(translation->included_files, *file);
     }
   }

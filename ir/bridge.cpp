@@ -16,6 +16,8 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include <new>
+
 using namespace llvm;
 
 const char *llvm_set_options(const char *const *options, size_t count) {
@@ -30,6 +32,11 @@ const char *llvm_set_options(const char *const *options, size_t count) {
   }
   StringRef line = StringRef(complaint).split('\n').first;
   return copy_string(complaint.c_str(), line.size());
+}
+
+void llvm_on_failed_allocation(void (*handler)()) {
+  std::set_new_handler(handler);
+  install_bad_alloc_error_handler([](void *, const char *, bool) { std::get_new_handler()(); });
 }
 
 bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library) {

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+static Strings finished_passes;
+
 void run_llvm_pipeline(Unit *unit, const char *pipeline) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetSLPVectorization(options, unit->settings->optimization >= 2);
@@ -19,6 +21,9 @@ void run_llvm_pipeline(Unit *unit, const char *pipeline) {
 }
 
 bool finish_pass(const Unit *unit, const char *name) {
+  if (!strings_contain(&finished_passes, name)) {
+    PUSH(finished_passes, name);
+  }
   const char *wanted = unit->settings->dump_after;
   if (wanted && (equal(wanted, name) || equal(wanted, "all"))) {
     char *text = LLVMPrintModuleToString(unit->module);
@@ -32,6 +37,13 @@ bool finish_pass(const Unit *unit, const char *name) {
   }
   LLVMDisposeMessage(message);
   return error_count() == 0;
+}
+
+bool check_dump_request(const Settings *settings) {
+  const char *wanted = settings->dump_after;
+  return !wanted || equal(wanted, "all") || strings_contain(&finished_passes, wanted) ||
+         report_error(NOWHERE, "--dump-after names '%s', but the passes that ran are %s", wanted,
+                      join(&finished_passes, ", "));
 }
 
 bool run_passes(Unit *unit, const Pass *passes, size_t count) {

@@ -20,6 +20,9 @@ bool run_passes(Unit *unit, const Pass *passes, size_t count);
 // Verifies the module, and prints it if --dump-after asks. Returns false after any error.
 bool finish_pass(const Unit *unit, const char *name);
 
+// For when all passes have run. Reports an error if --dump-after names none of them.
+bool check_dump_request(const Settings *settings);
+
 void run_llvm_pipeline(Unit *unit, const char *pipeline);
 
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"

@@ -116,3 +116,8 @@ const char *installed_path(const char *relative) {
   root = root ? root : path_directory(path_directory(path_resolve("/proc/self/exe")));
   return format("%s/%s", root, relative);
 }
+
+bool is_installed_header(const char *path) {
+  return starts_with(path, installed_path("include/gpucc/device/")) ||
+         starts_with(path, installed_path("lib/gpucc/include/"));
+}

@@ -4,6 +4,10 @@
 
 #include "support/text.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 bool read_descriptor(int descriptor, Text *contents);
 bool write_descriptor(int descriptor, const void *bytes, size_t size);
 bool read_file(const char *path, Text *contents);
@@ -26,5 +30,12 @@ const char *path_relative(const char *directory, const char *file);
 
 // A path in the tree that the running program is installed in, such as "lib/gpucc".
 const char *installed_path(const char *relative);
+
+// Whether a path is that of one of the headers which that tree has for kernel files.
+bool is_installed_header(const char *path);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -20,7 +20,7 @@ typedef struct Doomed {
 
 static const Doomed *_Atomic doomed;
 
-static void remove_all(void) {
+void remove_temporaries(void) {
   for (const Doomed *file = doomed; file; file = file->next) {
     if (unlink(file->path) != 0) {
       rmdir(file->path);
@@ -28,17 +28,17 @@ static void remove_all(void) {
   }
 }
 
-static void remove_all_and_die(int number) {
-  remove_all();
+static void remove_and_die(int number) {
+  remove_temporaries();
   signal(number, SIG_DFL);
   raise(number);
 }
 
 static void arrange_removal(void) {
   static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
-  atexit(remove_all);
+  atexit(remove_temporaries);
   for (size_t i = 0; i < LENGTH(ENDING_SIGNALS); i++) {
-    if (signal(ENDING_SIGNALS[i], remove_all_and_die) == SIG_IGN) {
+    if (signal(ENDING_SIGNALS[i], remove_and_die) == SIG_IGN) {
       signal(ENDING_SIGNALS[i], SIG_IGN);
     }
   }

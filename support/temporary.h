@@ -13,4 +13,7 @@ const char *create_temporary_beside(const char *path);
 const char *temporary_path(const char *name);
 const char *temporary_file(const char *name, const void *bytes, size_t size);
 
+// For an end that skips the exit handlers. A signal handler may call it.
+void remove_temporaries(void);
+
 #endif

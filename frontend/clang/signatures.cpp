@@ -1,6 +1,8 @@
 // Copies the kernels' signatures, and every type that they mention, out of the AST.
 #include "frontend/clang/dialect.hpp"
 
+#include "support/file.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
@@ -60,8 +62,7 @@ private:
 
   bool is_ours(FileID file) const {
     StringRef path = path_of(file);
-    return path.empty() || path.contains("/include/gpucc/device/") ||
-           path.contains("/lib/gpucc/include/");
+    return path.empty() || is_installed_header(path.str().c_str());
   }
 
   bool adapts_to_host(FileID file) const {
