@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-enum { MAX_DEVICES = 64, DEVICE_NAME_BYTES = 128, ALLOCATION_ALIGNMENT = 256 };
+enum { MAX_DEVICES = 64, DEVICE_NAME_BYTES = 128 };
 
 typedef struct Driver Driver;
 
@@ -39,9 +39,10 @@ struct Driver {
   // the machine has none, and the message says why.
   gpucc_status (*open)(Device *devices, int room, int *count);
 
+  // The address is a multiple of 256.
   gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
   // Waits for earlier work first. A fault in that work stays to be reported.
-  gpucc_status (*release)(const Device *device, void *pointer);
+  gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
   // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
   gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes);
   gpucc_status (*sync)(const Device *device);

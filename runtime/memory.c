@@ -21,7 +21,7 @@ gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
                ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "it has %zu bytes", device->info.memory_bytes)
                : device->driver->allocate(device, &memory, bytes);
   if (status == GPUCC_OK && !allocations_add((Allocation){device, (uintptr_t)memory, bytes})) {
-    device->driver->release(device, memory);
+    device->driver->release(device, memory, bytes);
     status = FAIL_HOST_MEMORY();
   }
   if (status != GPUCC_OK) {
@@ -68,7 +68,7 @@ gpucc_status gpucc_free(void *pointer) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "gpucc_free: %p is not from gpucc_alloc, or is already freed", pointer);
   }
-  return found.device->driver->release(found.device, pointer);
+  return found.device->driver->release(found.device, pointer, found.size);
 }
 
 // Finds the device of one side of a copy, or null for memory that gpucc did not allocate, and
@@ -107,11 +107,10 @@ static gpucc_status locate(const char *side, int index, const void *address, siz
 
 // A GPU's driver can reach the host's memory, so it copies if either side is its own. Memory that
 // gpucc did not allocate may be from the current device's vendor, whose driver can tell.
-static Device *choose_copier(Device *target, Device *source, Device *current) {
-  if (target && !(source && target->driver->uses_host_memory)) {
-    return target;
-  }
-  return source ? source : current;
+static Device *choose_copier(Device *target, Device *source, Device *current, bool is_explicit) {
+  Device *known = target && !(source && target->driver->uses_host_memory) ? target : source;
+  bool may_be_vendors = !is_explicit && !(target && source);
+  return !known || (may_be_vendors && known->driver->uses_host_memory) ? current : known;
 }
 
 static gpucc_status copy(int to_index, void *to, int from_index, const void *from, size_t bytes) {
@@ -130,7 +129,7 @@ static gpucc_status copy(int to_index, void *to, int from_index, const void *fro
     return status;
   }
 
-  Device *copier = choose_copier(target, source, current);
+  Device *copier = choose_copier(target, source, current, to_index != ANY_DEVICE);
   Device *other = target && target != copier ? target : source;
   if (other && other != copier) {
     status = other->driver->sync(other);

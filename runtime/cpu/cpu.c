@@ -1,6 +1,7 @@
 // The driver for the host's own processor. Its memory is the host's.
 #include "fatbin/cpu_image.h"
 #include "runtime/cpu/image.h"
+#include "runtime/cpu/pages.h"
 #include "runtime/cpu/pool.h"
 #include "runtime/cpu/processor.h"
 #include "runtime/error.h"
@@ -31,17 +32,18 @@ static gpucc_status open_devices(Device *devices, int room, int *count) {
 }
 
 static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
-  if (posix_memalign(pointer, ALLOCATION_ALIGNMENT, bytes) != 0) {
+  *pointer = pages_allocate_buffer(bytes);
+  if (!*pointer) {
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "too few of its %zu bytes are free",
                 device->info.memory_bytes);
   }
   return GPUCC_OK;
 }
 
-static gpucc_status release(const Device *device, void *pointer) {
+static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
   (void)device;
   pool_wait();
-  free(pointer);
+  pages_release_buffer(pointer, bytes);
   return GPUCC_OK;
 }
 
@@ -53,10 +55,17 @@ static gpucc_status sync_device(const Device *device) {
 
 static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
   gpucc_status status = sync_device(device);
-  if (status == GPUCC_OK) {
-    memmove(to, from, bytes);
+  if (status != GPUCC_OK) {
+    return status;
   }
-  return status;
+  const void *missing = !pages_exist(to, bytes) ? to : !pages_exist(from, bytes) ? from : NULL;
+  if (missing) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "cannot copy: the %zu bytes at %p are not the process's; are they freed?", bytes,
+                missing);
+  }
+  memmove(to, from, bytes);
+  return GPUCC_OK;
 }
 
 static unsigned rank_image(const Device *device, const FatbinImage *image) {

@@ -4,6 +4,7 @@
 
 #include "fatbin/cpu_image.h"
 #include "runtime/cpu/guard.h"
+#include "runtime/cpu/pages.h"
 #include "runtime/cpu/processor.h"
 #include "runtime/devices.h"
 
@@ -15,7 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -23,7 +23,6 @@ enum {
   MAX_QUEUED_JOBS = 1024,
   RUNS_PER_WORKER = 16, // enough to even out unequal blocks, and too few to contend for
   WORKER_STACK_BYTES = 16 * 1024 * 1024,
-  GUARD_BYTES = 64 * 1024, // a whole number of pages on every system
 };
 
 typedef struct Job {
@@ -40,7 +39,6 @@ typedef struct Job {
   _Alignas(FATBIN_MAX_ARGUMENT_ALIGNMENT) char arguments[];
 } Job;
 
-// Memory between two inaccessible ranges, which turn some overruns into faults.
 typedef struct {
   char *bytes;
   size_t size;
@@ -84,21 +82,14 @@ static bool reserve(Region *region, uint64_t size) {
   if (size <= region->size) {
     return true;
   }
-  const size_t guards = 2 * (size_t)GUARD_BYTES;
-  char *mapping = size > SIZE_MAX / 2 ? MAP_FAILED
-                                      : mmap(NULL, size + guards, PROT_NONE,
-                                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping == MAP_FAILED) {
-    return false;
-  }
-  if (mprotect(mapping + GUARD_BYTES, size, PROT_READ | PROT_WRITE) != 0) {
-    munmap(mapping, size + guards);
+  char *larger = pages_map(size);
+  if (!larger) {
     return false;
   }
   if (region->bytes) {
-    munmap(region->bytes - GUARD_BYTES, region->size + guards);
+    pages_unmap(region->bytes, region->size);
   }
-  *region = (Region){mapping + GUARD_BYTES, size};
+  *region = (Region){larger, size};
   return true;
 }
 
@@ -109,10 +100,11 @@ static gpucc_status run_blocks(Worker *worker, Job *job) {
       !reserve(&worker->scratch, function->variant->scratch_bytes)) {
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY,
                 "kernel '%s' cannot have the %llu bytes that a block's variables need",
-                function->kernel->name, (unsigned long long)function->variant->scratch_bytes);
+                function->kernel->name,
+                (unsigned long long)function->variant->scratch_bytes + CPU_MAX_SHARED_BYTES);
   }
   CpuLaunch launch = job->launch;
-  // It ends at the guard, so that a launch that has asked for too little is likely to fault.
+  // It ends at the margin, so that a launch that has asked for too little is likely to fault.
   size_t slack = (CPU_MAX_SHARED_BYTES - job->shared_bytes) / CPU_MEMORY_ALIGNMENT;
   launch.shared = worker->shared.bytes + slack * CPU_MEMORY_ALIGNMENT;
   launch.scratch = worker->scratch.bytes;

@@ -80,7 +80,8 @@ static gpucc_status allocate(const Device *device, void **pointer, size_t bytes)
   return is_full ? FAIL(status, "%zu of its %zu bytes are free", free_bytes, total_bytes) : status;
 }
 
-static gpucc_status release(const Device *device, void *pointer) {
+static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
+  (void)bytes;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
   result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;

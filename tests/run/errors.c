@@ -54,6 +54,21 @@ static void test_memory(int *place) {
   SAME((uintptr_t)pointer % 256, 0);
   OK(gpucc_free(pointer));
   FAILS(gpucc_free(pointer), GPUCC_ERROR_INVALID_VALUE, "already freed");
+  if (is_on_cpu()) {
+    FAILS(gpucc_copy(host, pointer, 4), GPUCC_ERROR_INVALID_VALUE, "freed");
+    FAILS(gpucc_copy(pointer, host, 4), GPUCC_ERROR_INVALID_VALUE, "freed");
+  }
+}
+
+// More than the mappings that Linux allows a process.
+static void test_many_allocations(void) {
+  static void *pointers[70000];
+  for (size_t i = 0; i < LENGTH(pointers); i++) {
+    OK(gpucc_alloc(&pointers[i], 1));
+  }
+  for (size_t i = 0; i < LENGTH(pointers); i++) {
+    OK(gpucc_free(pointers[i]));
+  }
 }
 
 int main(void) {
@@ -61,6 +76,7 @@ int main(void) {
   int *place = ZEROS(got);
   test_launch_sizes(place);
   test_memory(place);
+  test_many_allocations();
   FAILS(gpucc_set_device(gpucc_device_count()), GPUCC_ERROR_NO_DEVICE, "there is no device");
   FAILS(gpucc_set_device(-1), GPUCC_ERROR_NO_DEVICE, "there is no device -1");
 

@@ -85,8 +85,23 @@ static void test_cpu_only(int *place) {
 #endif
 }
 
+// A missing `if (i < n)` must not harm the host's heap, and is caught past the buffer's last page.
+static void test_overrun(int *place) {
+  if (!is_on_cpu()) {
+    return;
+  }
+  OK(wild_store_launch(blocks_of(1, 1024), place));
+  OK(gpucc_sync());
+  OK(harmless_launch(blocks_of(1, 1), place + sysconf(_SC_PAGESIZE) / sizeof *place));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'harmless'", "illegal memory");
+  OK(harmless_launch(blocks_of(1, 1), place - 1));
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'harmless'", "illegal memory");
+  OK(gpucc_free(place));
+}
+
 int main(void) {
-  void (*const tests[])(int *) = {test_wild_store, test_assertion, test_abandoned, test_cpu_only};
+  void (*const tests[])(int *) = {test_wild_store, test_assertion, test_abandoned, test_cpu_only,
+                                  test_overrun};
   for (size_t i = 0; i < LENGTH(tests); i++) {
     pid_t child = fork();
     if (child == 0) {
