@@ -6,19 +6,17 @@
 
 #include <llvm-c/Target.h>
 
-#define INITIALIZE_TARGET(name)                                                                    \
-  LLVMInitialize##name##TargetInfo();                                                              \
-  LLVMInitialize##name##Target();                                                                  \
-  LLVMInitialize##name##TargetMC();                                                                \
-  LLVMInitialize##name##AsmPrinter()
+// "All" are those that make/build.mk links.
+static void initialize_targets(void) {
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllAsmPrinters();
+  LLVMInitializeAllAsmParsers(); // Even an empty asm statement is parsed.
+}
 
 static LLVMTargetMachineRef create_machine(const MachineChoice *choice, unsigned optimization) {
-  INITIALIZE_TARGET(NVPTX);
-  INITIALIZE_TARGET(X86);
-  INITIALIZE_TARGET(AArch64);
-  // Even an empty asm statement is parsed.
-  LLVMInitializeX86AsmParser();
-  LLVMInitializeAArch64AsmParser();
+  initialize_targets();
   const char *complaint = llvm_set_options(choice->llvm_options.items, choice->llvm_options.count);
   if (complaint) {
     report_error(NOWHERE, "LLVM refuses an option: %s", complaint);
@@ -53,7 +51,7 @@ void machine_configure(Build *build, MachineChoice choice) {
 }
 
 void machine_optimize(Unit *unit) {
-  run_llvm_pipeline(unit, format("default<O%u>,globaldce", unit->settings->optimization));
+  run_llvm_module_pipeline(unit, format("default<O%u>", unit->settings->optimization));
 }
 
 static bool emit(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,

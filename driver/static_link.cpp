@@ -7,7 +7,7 @@ llvm::PassPluginLibraryInfo getPollyPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder & /*builder*/) {}};
 }
 
-// lld initialises every target that LLVM has. The link sends it here for those that gpucc does not
-// use, which halves the program.
+// gpucc and lld initialise every target that LLVM has. The link sends them here for those that
+// gpucc does not use, which halves the program.
 extern "C" void gpucc_skip_target() {
 }

@@ -22,6 +22,7 @@ static const Pass PASSES[] = {
     {"lower-variables", .run = lower_variables},
     {"bind-builtins", .run = bind_builtins},
     {"check-subset", .run = check_subset},
+    {"narrow-conversions", .run = lower_narrow_conversions},
     {"promote", .llvm_pipeline = "function(sroa)"},
     {"restrict-functions", .run = lower_restrict_in_functions},
     {"inline", .run = inline_calls},

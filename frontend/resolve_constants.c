@@ -9,7 +9,7 @@ enum { MAX_ROUNDS = 8 };
 static const char SIMPLIFY[] =
     "ipsccp,globalopt,function(sroa,early-cse<memssa>," INSTCOMBINE
     ",simplifycfg,loop(loop-rotate),loop-unroll<O2;no-partial;"
-    "no-runtime;no-peeling;no-upperbound>,sroa," INSTCOMBINE "),globalopt,globaldce";
+    "no-runtime;no-peeling;no-upperbound>,sroa," INSTCOMBINE "),globalopt";
 
 static bool is_address_taken(LLVMValueRef function) {
   FOR_EACH_USE (use, function) {
@@ -40,7 +40,7 @@ void resolve_constants(Unit *unit) {
   lower_stack_arrays(unit);
   for (int round = 0; round < MAX_ROUNDS && has_unknowns(unit->module); round++) {
     opt_inline(unit);
-    run_llvm_pipeline(unit, SIMPLIFY);
+    run_llvm_module_pipeline(unit, SIMPLIFY);
     lower_stack_arrays(unit);
   }
 }

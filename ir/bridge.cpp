@@ -15,6 +15,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include <new>
 
@@ -76,6 +77,18 @@ void llvm_move_global_to_end(LLVMValueRef global) {
   Module *module = variable->getParent();
   module->removeGlobalVariable(variable);
   module->insertGlobalVariable(variable);
+}
+
+void llvm_add_unseen_uses(LLVMModuleRef module, LLVMValueRef *globals, size_t count) {
+  appendToCompilerUsed(*unwrap(module),
+                       ArrayRef(unwrap<GlobalValue>(globals, static_cast<unsigned>(count)), count));
+}
+
+void llvm_remove_unseen_uses(LLVMModuleRef module) {
+  removeFromUsedLists(*unwrap(module), [](Constant *) { return true; });
+  for (const GlobalVariable &global : unwrap(module)->globals()) {
+    global.removeDeadConstantUsers();
+  }
 }
 
 size_t llvm_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, size_t room) {

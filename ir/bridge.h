@@ -32,6 +32,10 @@ void llvm_expand_constant_users(LLVMValueRef global);
 
 void llvm_move_global_to_end(LLVMValueRef global);
 
+// Between these two, LLVM takes the globals to have uses that it cannot see.
+void llvm_add_unseen_uses(LLVMModuleRef module, LLVMValueRef *globals, size_t count);
+void llvm_remove_unseen_uses(LLVMModuleRef module);
+
 // Writes the values that a pointer may be derived from, through offsets, casts, phis and selects.
 // Returns their number, or 0 if there are more than `room`.
 size_t llvm_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, size_t room);

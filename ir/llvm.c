@@ -1,6 +1,8 @@
 // Short forms of what every pass asks of LLVM's C API.
 #include "ir/llvm.h"
 
+#include "support/map.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
@@ -92,6 +94,23 @@ bool involves_type(LLVMValueRef instruction, bool (*test)(LLVMTypeRef type)) {
     }
   }
   return test(scalar_type_of(instruction));
+}
+
+static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, Map *seen) {
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+    LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, i);
+    if (next == to || (map_add(seen, next) && leads_to(next, to, seen))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_in_loop(LLVMValueRef instruction) {
+  Map seen = {0};
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+  return leads_to(block, block, &seen);
 }
 
 const char *name_of(LLVMValueRef value) {
@@ -220,6 +239,11 @@ void remove_attribute(LLVMValueRef function_or_call, const char *name) {
 
 bool has_attribute(LLVMValueRef function, const char *name) {
   return find_at(function, WHOLE_FUNCTION, name) != NULL;
+}
+
+void force_inline(LLVMValueRef function) {
+  remove_attribute(function, "noinline");
+  add_attribute(function, "alwaysinline");
 }
 
 void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name) {

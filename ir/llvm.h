@@ -46,6 +46,9 @@ LLVMValueRef after_stack_objects(LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned operand_count(LLVMValueRef user);
 
+// Whether one call of its function may run an instruction more than once.
+bool is_in_loop(LLVMValueRef instruction);
+
 // Whether an instruction's result or an operand has a type that passes the test, or a vector of
 // one.
 bool involves_type(LLVMValueRef instruction, bool (*test)(LLVMTypeRef type));
@@ -76,6 +79,9 @@ void add_attribute(LLVMValueRef function, const char *name);
 void remove_attribute(LLVMValueRef function_or_call, const char *name);
 bool has_attribute(LLVMValueRef function, const char *name);
 void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name);
+
+// Has the next always-inline pass inline a function, even one that asks not to be.
+void force_inline(LLVMValueRef function);
 
 // Returns whether it was there.
 bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned parameter,

@@ -7,6 +7,7 @@
 #include "ir/builtins.h"
 #include "ir/passes.h"
 #include "ir/pointers.h"
+#include "support/map.h"
 
 typedef struct {
   LLVMValueRef parameter;
@@ -90,19 +91,21 @@ static void add_scopes(LLVMValueRef access, const RestrictedList *list, bool has
   }
 }
 
-// The promise holds for one call. This marks where it starts, so that LLVM does not apply it from
-// one iteration to the next of a loop that the function is inlined into.
-static void declare_scopes(LLVMValueRef function, const RestrictedList *list) {
-  LLVMContextRef context = llvm_context();
-  LLVMTypeRef metadata = LLVMMetadataTypeInContext(context);
-  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), &metadata, 1, false);
-  LLVMValueRef start = after_stack_objects(function);
-  FOR_EACH (restricted, *list) {
-    LLVMValueRef declare = declare_function(LLVMGetGlobalParent(function),
-                                            "llvm.experimental.noalias.scope.decl", type);
-    LLVMValueRef scopes = metadata_list(&restricted->scope, 1);
-    build_call(build_before(start), declare, &scopes);
+// The promise holds for one call. Once a function is inlined into a loop, LLVM also applies its
+// scopes from one iteration to the next, even across `noalias.scope.decl`, and so carries a stale
+// value round `step(a, b); swap(a, b);`. A function whose address is taken may end up anywhere.
+static bool may_be_called_in_loop(LLVMValueRef function, Map *seen) {
+  if (!map_add(seen, function)) {
+    return false;
   }
+  FOR_EACH_USE (use, function) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if (direct_callee(call) != function || is_in_loop(call) ||
+        may_be_called_in_loop(function_of(call), seen)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static bool orders_memory(LLVMValueRef instruction) {
@@ -137,15 +140,13 @@ static void lower_restrict(const Unit *unit, bool in_kernels) {
       continue;
     }
     RestrictedList list = take_restricted(function);
-    if (list.count == 0) {
+    Map seen = {0};
+    if (list.count == 0 || may_be_called_in_loop(function, &seen)) {
       continue;
     }
     bool has_constant_inputs = in_kernels && threads_are_unordered(function);
     FOR_EACH_INSTRUCTION (instruction, function) {
       add_scopes(instruction, &list, has_constant_inputs);
-    }
-    if (!in_kernels) {
-      declare_scopes(function, &list);
     }
   }
 }

@@ -1,6 +1,9 @@
 // Runs passes, and verifies the module after each.
 #include "ir/passes.h"
 
+#include "ir/bridge.h"
+#include "ir/pointers.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -18,6 +21,21 @@ void run_llvm_pipeline(Unit *unit, const char *pipeline) {
     report_error(NOWHERE, "LLVM cannot run '%s': %s", pipeline, message);
     LLVMDisposeErrorMessage(message);
   }
+}
+
+// Seeing all uses of a variable, LLVM would give each thread its own copy, or keep its value across
+// a call that waits for another thread.
+void run_llvm_module_pipeline(Unit *unit, const char *pipeline) {
+  Values changing = {0};
+  FOR_EACH_GLOBAL (global, unit->module) {
+    if (!LLVMIsGlobalConstant(global) && !is_only_read(global)) {
+      PUSH(changing, global);
+    }
+  }
+  llvm_add_unseen_uses(unit->module, changing.items, changing.count);
+  run_llvm_pipeline(unit, pipeline);
+  llvm_remove_unseen_uses(unit->module);
+  run_llvm_pipeline(unit, "globaldce");
 }
 
 bool finish_pass(const Unit *unit, const char *name) {

@@ -25,6 +25,10 @@ bool check_dump_request(const Settings *settings);
 
 void run_llvm_pipeline(Unit *unit, const char *pipeline);
 
+// For a pipeline with passes that reason about a whole module. They assume that it has one thread,
+// so this hides from them who uses the variables that change.
+void run_llvm_module_pipeline(Unit *unit, const char *pipeline);
+
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"
 
 // A front end replaces `noalias` with this before any pass runs.
@@ -40,6 +44,9 @@ void opt_inline(Unit *unit);
 
 // Copies to the stack each struct argument that a kernel may change.
 void lower_changed_arguments(Unit *unit);
+
+// Converts from floating point to integers of under 32 bits as nvcc does.
+void lower_narrow_conversions(Unit *unit);
 
 // Makes stack arrays whose size has turned out constant into ordinary stack objects.
 void lower_stack_arrays(Unit *unit);

@@ -44,7 +44,7 @@ static bool derived_are_only_read(LLVMValueRef pointer, Map *seen) {
   FOR_EACH_USE (use, pointer) {
     LLVMValueRef user = LLVMGetUser(use);
     bool is_harmless = false;
-    switch (LLVMGetInstructionOpcode(user)) {
+    switch (LLVMIsAConstantExpr(user) ? LLVMGetConstOpcode(user) : LLVMGetInstructionOpcode(user)) {
     case LLVMGetElementPtr:
     case LLVMAddrSpaceCast:
     case LLVMPHI:
@@ -59,7 +59,8 @@ static bool derived_are_only_read(LLVMValueRef pointer, Map *seen) {
       is_harmless = LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
       break;
     }
-    if (!is_harmless || llvm_is_volatile(user) || llvm_is_atomic(user)) {
+    if (!is_harmless ||
+        (LLVMIsAInstruction(user) && (llvm_is_volatile(user) || llvm_is_atomic(user)))) {
       return false;
     }
   }

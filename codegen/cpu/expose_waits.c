@@ -14,7 +14,8 @@ static const char SIMPLIFY[] =
     "," INSTCOMBINE ",simplifycfg)";
 
 // Before sm_70 the lanes of a warp ran in step, and much code still counts on that through
-// `volatile`. Lanes that yield before each such access take turns in just that way.
+// `volatile`. Lanes that yield before each such access take turns too. Unlike on those GPUs, one
+// that skips an access does not wait for the others.
 static bool is_volatile_communication(LLVMValueRef instruction) {
   LLVMValueRef address = accessed_address(instruction);
   return llvm_is_volatile(instruction) && !(address && all_origins_are(address, is_stack_object));
@@ -38,11 +39,6 @@ static bool needs_context(LLVMValueRef function) {
   return reach_of(function).shared_variables.count > 0;
 }
 
-static void force_inline(LLVMValueRef function) {
-  remove_attribute(function, "noinline");
-  add_attribute(function, "alwaysinline");
-}
-
 static void mark_context_users(LLVMValueRef kernel) {
   Reach reach = reach_of(kernel);
   FOR_EACH (function, reach.functions) {
@@ -51,23 +47,6 @@ static void mark_context_users(LLVMValueRef kernel) {
       force_inline(*function);
     }
   }
-}
-
-static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, Map *seen) {
-  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
-    LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, i);
-    if (next == to || (map_add(seen, next) && leads_to(next, to, seen))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-static bool is_in_loop(LLVMValueRef instruction) {
-  Map seen = {0};
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-  return leads_to(block, block, &seen);
 }
 
 static void insert_polls(LLVMValueRef kernel) {

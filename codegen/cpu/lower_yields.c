@@ -56,10 +56,13 @@ static void split_at_yields(Machine *machine) {
   }
 }
 
-// Threads that load from one address and then branch apart at a barrier would be racing.
 static bool all_barriers_are_uniform(const Machine *machine) {
   const CpuKernel *kernel = machine->kernel;
-  Divergence divergence = cpu_find_divergence(kernel->step, &kernel->thread_values);
+  Values sources = cpu_find_racing_loads(kernel->step, &machine->yield_numbers);
+  FOR_EACH (index, kernel->thread_values) {
+    PUSH(sources, *index);
+  }
+  Divergence divergence = cpu_find_divergence(kernel->step, &sources);
   FOR_EACH (yield, machine->yields) {
     if ((yield->state & WAIT_MASK) != WAIT_BLOCK ||
         map_has(&divergence.blocks, yield->resumption)) {
@@ -75,7 +78,7 @@ static bool may_load_different_values(const CpuKernel *kernel, LLVMValueRef load
   return !reads_arguments && LLVMGetInstructionParent(load) != kernel->prologue;
 }
 
-// Here a load from one address does count: LLVM may have given all threads a load that the program
+// Here every load from one address counts: LLVM may have given all threads a load that the program
 // has only one of them make, just before that one stores there.
 static Map find_varying_values(const CpuKernel *kernel) {
   Values sources = {0};

@@ -56,7 +56,12 @@ static void link_libdevice(Build *build, const Toolkit *toolkit) {
     const Builtin *builtin = builtin_of_function(function);
     if (builtin && builtin->effect == EFFECT_MATHS) {
       bool is_fast = build->unit.settings->fast_math && IS_AMONG(builtin->name, FAST_FUNCTIONS);
-      rename_value(function, format("__nv_%s%s", is_fast ? "fast_" : "", builtin->name));
+      const char *name = format("__nv_%s%s", is_fast ? "fast_" : "", builtin->name);
+      LLVMValueRef namesake = LLVMGetNamedFunction(build->unit.module, name);
+      if (namesake && LLVMGetLinkage(namesake) == LLVMInternalLinkage) {
+        rename_value(namesake, format("%s.own", name));
+      }
+      rename_value(function, name);
       is_needed = true;
     }
   }
@@ -68,6 +73,7 @@ static void link_libdevice(Build *build, const Toolkit *toolkit) {
 void ptx_lower(Build *build) {
   Unit *unit = &build->unit;
   lower_kernels(build);
+  ptx_inline_odd_calls(unit);
   const Toolkit *toolkit = toolkit_find(build->options);
   if (toolkit) {
     link_libdevice(build, toolkit);

@@ -10,6 +10,28 @@ static bool is_private_or_constant(LLVMValueRef origin) {
   return is_stack_object(origin) || (LLVMIsAGlobalVariable(origin) && LLVMIsGlobalConstant(origin));
 }
 
+static void set_scope(LLVMValueRef atomic, const char *scope) {
+  LLVMSetAtomicSyncScopeID(atomic, LLVMGetSyncScopeID(llvm_context(), scope, strlen(scope)));
+}
+
+static void insert_fence(LLVMValueRef place, LLVMAtomicOrdering ordering, const char *scope) {
+  set_scope(LLVMBuildFence(build_before(place), ordering, false, ""), scope);
+}
+
+// LLVM's code generator drops the ordering of a read-modify-write, though not of other atomics.
+static void order_with_fences(LLVMValueRef update, const char *scope) {
+  LLVMAtomicOrdering ordering = LLVMGetOrdering(update);
+  bool is_sequential = ordering == LLVMAtomicOrderingSequentiallyConsistent;
+  bool is_both = is_sequential || ordering == LLVMAtomicOrderingAcquireRelease;
+  if (is_both || ordering == LLVMAtomicOrderingRelease) {
+    insert_fence(update, is_sequential ? ordering : LLVMAtomicOrderingRelease, scope);
+  }
+  if (is_both || ordering == LLVMAtomicOrderingAcquire) {
+    insert_fence(LLVMGetNextInstruction(update), LLVMAtomicOrderingAcquire, scope);
+  }
+  LLVMSetOrdering(update, LLVMAtomicOrderingMonotonic);
+}
+
 // LLVM's default scope takes in the host and other GPUs, which is slower than CUDA's. PTX has no
 // scope smaller than a block.
 static void lower_atomic(LLVMValueRef instruction) {
@@ -19,7 +41,10 @@ static void lower_atomic(LLVMValueRef instruction) {
     return;
   }
   const char *scope = LLVMIsAtomicSingleThread(instruction) ? "block" : "device";
-  LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(llvm_context(), scope, strlen(scope)));
+  set_scope(instruction, scope);
+  if (LLVMIsAAtomicRMWInst(instruction)) {
+    order_with_fences(instruction, scope);
+  }
 }
 
 void ptx_lower_atomics(Unit *unit) {

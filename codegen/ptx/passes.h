@@ -10,6 +10,9 @@ void ptx_add_tuning(const Settings *settings, Strings *llvm_options);
 // Portable IR to NVVM IR.
 void ptx_lower(Build *build);
 
+// Marks for inlining the functions that PTX cannot call.
+void ptx_inline_odd_calls(Unit *unit);
+
 // Calls libdevice once for the sine and the cosine of one value.
 void ptx_opt_sincos(Unit *unit);
 
@@ -19,7 +22,7 @@ void ptx_optimize(Build *build);
 void ptx_hide_slow_arithmetic(Unit *unit);
 void ptx_reveal_slow_arithmetic(Unit *unit);
 
-// Gives atomics CUDA's scope, or makes them plain where PTX has none.
+// Gives atomics CUDA's scope and their ordering, or makes them plain where PTX has none.
 void ptx_lower_atomics(Unit *unit);
 
 // Puts each variable before those whose initialisers name it.

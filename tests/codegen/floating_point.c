@@ -3,6 +3,7 @@
 // RUN: gpucc --target=ptx --emit=asm -ffast-math %s -o - | FileCheck --check-prefixes=FUSED,FAST %s
 // RUN: gpucc --target=cpu:x86-64-v3 --emit=asm %s -o - | grep vfmadd
 // RUN: gpucc --target=cpu:x86-64-v3 --emit=asm -ffp-contract=off %s -o - | not grep vfmadd
+// RUN: gpucc --target=cpu --emit=llvm -ffast-math %s -o - | grep "fdiv reassoc nsz arcp contract afn"
 
 // ptxas may fuse operations without ".rn".
 // FUSED: fma.rn.f32

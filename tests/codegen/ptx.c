@@ -106,3 +106,32 @@ __global__ void unrolled(int n, int stride, const float *in, const double *wide,
   }
   *out = wide_sum;
 }
+
+// CHECK-LABEL: .entry ordered_updates(
+// CHECK: fence.acq_rel.gpu
+// CHECK-NEXT: atom.global.add
+// CHECK-NEXT: atom.global.exch
+// CHECK-NEXT: fence.acq_rel.gpu
+// CHECK-NEXT: fence.sc.gpu
+// CHECK-NEXT: atom.global.or
+// CHECK-NEXT: fence.acq_rel.gpu
+__global__ void ordered_updates(int *x) {
+  __atomic_fetch_add(x, 1, __ATOMIC_RELEASE);
+  int old = __atomic_exchange_n(x + 1, 1, __ATOMIC_ACQUIRE);
+  x[3] = old + __atomic_fetch_or(x + 2, 1, __ATOMIC_SEQ_CST);
+}
+
+// CHECK-LABEL: .entry one_variable(
+// CHECK: bar.sync
+// CHECK: bar.sync
+// CHECK: ld.global.b32 {{.*}}[any_is_set]
+static int any_is_set;
+__global__ void one_variable(int *x) {
+  any_is_set = 0;
+  __syncthreads();
+  if (x[threadIdx.x]) {
+    any_is_set = x[threadIdx.x];
+  }
+  __syncthreads();
+  x[threadIdx.x] = any_is_set;
+}

@@ -63,6 +63,7 @@ __global__ void values(float x, double *out) {
   out[6] = min(-1, 7U) + abs(3U - 5U);
   out[7] = ++calls;
   out[9] = (double)(int)(x * 1e20F) + (unsigned)-(x * 4) + (int)sqrtf(-x);
+  out[10] = (unsigned char)(x * 400) + 1000 * (signed char)(x * 200) + (unsigned short)-(x * 4);
 #ifdef __GPUCC_PTX__
   unsigned sum = 0;
   __asm__("add.u32 %0, %1, %2;" : "=r"(sum) : "r"(40), "r"(2));
@@ -91,12 +92,13 @@ __global__ void fmaf(double *out) {
 #include "harness.h"
 
 int main(void) {
-  double got[10];
+  double got[11];
   double *out = OUTPUT(got);
   OK(values_launch(blocks_of(1, 1), 0.75F, out));
   OK(values_launch(blocks_of(1, 1), 0.75F, out));
   DOWNLOAD(got, out);
-  const double wanted[] = {0.75, 3, 42, 1001, 5, -0.25, 9, 2, is_on_cpu() ? -42 : 42, INT32_MAX};
+  const double wanted[] = {0.75,      3,          42, 1001, 5, -0.25, 9, 2, is_on_cpu() ? -42 : 42,
+                           INT32_MAX, 44 - 106000};
   for (size_t i = 0; i < LENGTH(got); i++) {
     SAME_AT(got, i, wanted[i]);
   }

@@ -1,0 +1,149 @@
+// What one thread, or one call, stores must reach the next, though LLVM reasons as if one thread
+// ran one call.
+enum { BLOCK = 128, BLOCKS = 8, ROUNDS = 6, RESULT = 1000 };
+
+#ifdef __GPUCC__
+
+// Each thread writes it before it reads it, which looks like a variable of the thread's own.
+static int mailbox;
+
+__global__ void file_scope(int value, int *out) {
+  mailbox = 1;
+  __syncthreads();
+  if (threadIdx.x == BLOCK - 1) {
+    mailbox = value;
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    *out = mailbox;
+  }
+}
+
+static __noinline__ void set_and_wait(int *turn, int given, int awaited) {
+  __atomic_store_n(turn, given, __ATOMIC_RELEASE);
+  while (__atomic_load_n(turn, __ATOMIC_ACQUIRE) != awaited) {
+  }
+}
+
+// The callee does not name the variable, which still changes during the call.
+__global__ void hand_over(int value, int *turn, int *out) {
+  __shared__ int parcel;
+  if (threadIdx.x == 0) {
+    parcel = value;
+    set_and_wait(turn, 1, 2);
+    *out = parcel;
+  } else if (threadIdx.x == BLOCK - 1) {
+    while (__atomic_load_n(turn, __ATOMIC_ACQUIRE) != 1) {
+    }
+    parcel++;
+    __atomic_store_n(turn, 2, __ATOMIC_RELEASE);
+  }
+}
+
+__global__ void locked_count(int *lock, int *count) {
+  if (threadIdx.x % 32 == 0) {
+    while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE)) {
+    }
+    ++*count;
+    __atomic_fetch_sub(lock, 1, __ATOMIC_RELEASE);
+  }
+}
+
+static void accumulate(const int *restrict from, int *restrict to, int read, int written) {
+  to[written] = to[read] + from[read];
+}
+
+// `zero` hides which elements are the same.
+__global__ void ping_pong(int rounds, int zero, int *values) {
+  int t = threadIdx.x;
+  int *from = values;
+  int *to = values + BLOCK + zero;
+  from[t] = to[t] = 1;
+  for (int round = 0; round < rounds; round++) {
+    accumulate(from, to, t, t + zero);
+    int *written = to;
+    to = from;
+    from = written;
+  }
+}
+
+// In these two, a race decides which threads see the flag. Each must still go its own way.
+__global__ void stop_when_found(int *found, int *out) {
+  int *own = &out[blockIdx.x * BLOCK + threadIdx.x];
+  *own = RESULT;
+  if (*found) {
+    return;
+  }
+  *own = 0;
+  if (threadIdx.x == 3) {
+    *found = 1;
+  }
+  __syncthreads();
+  *own = RESULT;
+}
+
+__global__ void loop_until_done(int last, int *out) {
+  __shared__ int done;
+  done = 0;
+  __syncthreads();
+  for (int round = 0; !done; round++) {
+    if (round == last && threadIdx.x == 3) {
+      done = 1;
+    }
+    __syncthreads();
+  }
+  out[blockIdx.x * BLOCK + threadIdx.x] = RESULT;
+}
+
+#else
+#include "ordering.h"
+#include "harness.h"
+
+static int got[BLOCKS * BLOCK];
+
+static void test_variables(void) {
+  int *out = ZEROS(got);
+  OK(file_scope_launch(blocks_of(1, BLOCK), 7, out));
+  OK(hand_over_launch(blocks_of(1, BLOCK), 7, ZEROS(got), out + 1));
+  OK(locked_count_launch(blocks_of(BLOCKS, BLOCK), ZEROS(got), out + 2));
+  DOWNLOAD(got, out);
+  SAME(got[0], 7);
+  SAME(got[1], 8);
+  SAME(got[2], BLOCKS * BLOCK / 32);
+}
+
+static void test_ping_pong(void) {
+  int *values = OUTPUT(got);
+  OK(ping_pong_launch(blocks_of(1, BLOCK), ROUNDS, 0, values));
+  DOWNLOAD(got, values);
+  int wanted[2] = {1, 1};
+  for (int round = 0; round < ROUNDS; round++) {
+    wanted[1 - round % 2] += wanted[round % 2];
+  }
+  for (int i = 0; i < 2 * BLOCK; i++) {
+    SAME_AT(got, i, wanted[i / BLOCK]);
+  }
+}
+
+static void expect_all_finished(const int *out) {
+  DOWNLOAD(got, out);
+  for (size_t i = 0; i < LENGTH(got); i++) {
+    SAME_AT(got, i, RESULT);
+  }
+}
+
+static void test_races(void) {
+  int *out = OUTPUT(got);
+  OK(stop_when_found_launch(blocks_of(BLOCKS, BLOCK), ZEROS(got), out));
+  expect_all_finished(out);
+  out = OUTPUT(got);
+  OK(loop_until_done_launch(blocks_of(BLOCKS, BLOCK), ROUNDS, out));
+  expect_all_finished(out);
+}
+
+int main(void) {
+  test_variables();
+  test_ping_pong();
+  test_races();
+}
+#endif
