@@ -31,8 +31,18 @@ static bool is_safe_parameter_name(const char *name) {
   return has_lower_case && !is_cxx_keyword(name) && !equal(name, "config");
 }
 
+// The first parameter's name must not hide the type of a later one.
+static const char *config_name(const Signature *kernel) {
+  FOR_EACH (parameter, kernel->parameters) {
+    if (strstr(c_declaration(parameter->type, ""), "config")) {
+      return "/* config */";
+    }
+  }
+  return "config";
+}
+
 static void print_declaration(Text *text, const Signature *kernel) {
-  text_print(text, "gpucc_status %s_launch(gpucc_config config", kernel->name);
+  text_print(text, "gpucc_status %s_launch(gpucc_config %s", kernel->name, config_name(kernel));
   FOR_EACH (parameter, kernel->parameters) {
     const char *name = parameter->name;
     name = *name == '\0' || is_safe_parameter_name(name) ? name : format("/* %s */", name);
@@ -71,9 +81,15 @@ static void print_interface(Text *text, const Signatures *kernels, Declarations 
 }
 
 typedef struct {
-  const char *directory; // the generated header's
+  const char *path, *directory; // the generated header's
   const Strings *include_directories;
 } HeaderPlace;
+
+// An #include looks beside the generated header before it tries -I.
+static bool is_hidden(const char *spelling, const HeaderPlace *place) {
+  const char *beside = format("%s/%s", place->directory, spelling);
+  return is_regular_file(beside) || is_same_file(beside, place->path);
+}
 
 // A path from the generated header needs no -I, so it is the first choice where it stays in or
 // below that header's directory, and the last resort.
@@ -83,7 +99,7 @@ static const char *spell_header(const char *path, const void *context) {
   const char *spelling = path_relative(place->directory, file);
   FOR_EACH (directory, *place->include_directories) {
     const char *below = path_relative(path_resolve(*directory), file);
-    if (starts_with(spelling, "../") && !starts_with(below, "../")) {
+    if (starts_with(spelling, "../") && !starts_with(below, "../") && !is_hidden(below, place)) {
       spelling = below;
     }
   }
@@ -97,7 +113,7 @@ static const char *spell_header(const char *path, const void *context) {
 // No two files of one program have the same kernel, so its name makes a guard that is unique.
 bool print_header(Text *text, const Signatures *kernels, const char *path,
                   const Strings *include_directories) {
-  HeaderPlace place = {path_resolve(path_directory(path)), include_directories};
+  HeaderPlace place = {path, path_resolve(path_directory(path)), include_directories};
   Declarations declarations = {.spell_header = spell_header, .context = &place};
   const char *guard =
       format("GPUCC_LAUNCHERS_%s", kernels->count > 0 ? kernels->items[0].name : "");

@@ -61,6 +61,9 @@ static const char *const PORTABLE_INTRINSICS[] = {
     "vector.reduce.",
 };
 
+// With its code, an image must fit the 2 GiB that x86-64 can address relatively.
+enum { MAX_VARIABLE_MIB = 2000, MIB = 1024 * 1024 };
+
 static const char NO_ADDRESS_SPACES[] =
     "pointers and variables take no address space here; use plain pointers, and __shared__";
 static const char BAD_ATOMIC[] = "an atomic operation needs an aligned object of at most 8 bytes";
@@ -68,6 +71,7 @@ static const char BAD_ATOMIC[] = "an atomic operation needs an aligned object of
 typedef struct {
   bool is_final; // resolve_constants has run
   Map seen_constants;
+  uint64_t variable_bytes;
   Map finished, active; // functions
   Strings reported;     // one error of a kind is enough for a line
 } Checker;
@@ -123,6 +127,16 @@ static void check_function(Checker *checker, LLVMValueRef function);
 static void check_constant(Checker *checker, LLVMValueRef at, LLVMValueRef value,
                            bool is_in_initializer);
 
+static void count_bytes(Checker *checker, LLVMValueRef at, LLVMValueRef variable) {
+  checker->variable_bytes += size_of(variable, LLVMGlobalGetValueType(variable));
+  if (checker->variable_bytes > (uint64_t)MAX_VARIABLE_MIB * MIB) {
+    refuse(checker, at,
+           format("with '%s', this file's variables take over %d MiB; use gpucc_alloc instead",
+                  name_of(variable), MAX_VARIABLE_MIB));
+    checker->variable_bytes = 0;
+  }
+}
+
 static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
                            bool is_in_initializer) {
   const char *name = name_of(variable);
@@ -142,6 +156,7 @@ static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef varia
   } else if (map_get(&checker->active, variable)) {
     refuse(checker, at, format("the initialiser of '%s' leads back to its own address", name));
   } else if (map_add(&checker->seen_constants, variable)) {
+    count_bytes(checker, at, variable);
     map_set(&checker->active, variable, true);
     check_constant(checker, at, LLVMGetInitializer(variable), true);
     map_set(&checker->active, variable, false);

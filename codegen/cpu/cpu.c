@@ -67,6 +67,8 @@ static void configure(Build *build) {
   MachineChoice choice = {.triple = format("%s-unknown-linux-gnu", processor->architecture),
                           .processor = processor->llvm_name,
                           .features = ""};
+  // Scheduling takes quadratic time in the accesses that it tracks, and unrolled kernels have many.
+  PUSH(choice.llvm_options, "-dag-maps-huge-region=100");
   machine_configure(build, choice);
 }
 
@@ -105,9 +107,17 @@ static void lower(Build *build) {
   }
 }
 
+// Under -ffast-math, x86 would refine an estimate in a way that makes 1 / sqrtf(0) a NaN.
+static void forbid_estimates(LLVMModuleRef module) {
+  FOR_EACH_FUNCTION (function, module) {
+    LLVMAddTargetDependentFunctionAttr(function, "reciprocal-estimates", "none");
+  }
+}
+
 static void optimize(Build *build) {
   machine_optimize(&build->unit);
   cpu_opt_masked_accesses(&build->unit);
+  forbid_estimates(build->unit.module);
 }
 
 static void make_images(Build *build) {

@@ -47,6 +47,19 @@ static double mended_pow(double x, double y) {
   return pow(x, __builtin_fabs(y) > huge ? __builtin_copysign(huge, y) : y);
 }
 
+// These lose the sign of a zero.
+#define KEEP_ZERO(name)                                                                            \
+  static double mended_##name(double x) {                                                          \
+    double result = name(x);                                                                       \
+    return x == 0 ? x : result;                                                                    \
+  }
+KEEP_ZERO(sin)
+KEEP_ZERO(tan)
+KEEP_ZERO(asin)
+KEEP_ZERO(atan)
+KEEP_ZERO(erf)
+KEEP_ZERO(expm1)
+
 #define MENDED(T, name, x, ...)                                                                    \
   _Generic(x,                                                                                      \
       T: mended_##name(x __VA_OPT__(, ) __VA_ARGS__),                                              \
@@ -58,6 +71,12 @@ static double mended_pow(double x, double y) {
 #define fmod(x, y) MENDED(float, fmod, x, y)
 #define remainder(x, y) MENDED(float, remainder, x, y)
 #define pow(x, y) MENDED(double, pow, x, y)
+#define sin(x) MENDED(double, sin, x)
+#define tan(x) MENDED(double, tan, x)
+#define asin(x) MENDED(double, asin, x)
+#define atan(x) MENDED(double, atan, x)
+#define erf(x) MENDED(double, erf, x)
+#define expm1(x) MENDED(double, expm1, x)
 
 #define CALL_1(name) name(x)
 #define CALL_2(name) name(x, y)

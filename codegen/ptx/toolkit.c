@@ -58,8 +58,8 @@ const Toolkit *toolkit_find(const CodegenOptions *options) {
   }
   if (options->cuda_path || options->cuda_toolkit == TOOLKIT_REQUIRED) {
     report_error(NOWHERE,
-                 "no CUDA toolkit, with bin/ptxas and nvvm/libdevice, is in %s; give its directory "
-                 "with --cuda-path, or build without one by --cuda-toolkit=none",
+                 "no CUDA toolkit, with bin/ptxas and nvvm/libdevice, is in %s; --cuda-path must "
+                 "name one, or --cuda-toolkit=none builds without",
                  join(&roots, " or "));
   }
   return NULL;

@@ -58,11 +58,11 @@ static gpucc_status copy(const Device *device, void *to, const void *from, size_
   if (status != GPUCC_OK) {
     return status;
   }
-  const void *missing = !pages_exist(to, bytes) ? to : !pages_exist(from, bytes) ? from : NULL;
-  if (missing) {
+  bool has_destination = pages_exist(to, bytes);
+  if (!has_destination || !pages_exist(from, bytes)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "cannot copy: the %zu bytes at %p are not the process's; are they freed?", bytes,
-                missing);
+                "cannot copy %zu bytes: the %s is not all mapped; it may have been freed", bytes,
+                has_destination ? "source" : "destination");
   }
   memmove(to, from, bytes);
   return GPUCC_OK;

@@ -13,7 +13,7 @@ static float mixture(float x) {
 
 __global__ void approximate(float zero, float *out) {
   out[threadIdx.x] = mixture((float)threadIdx.x / 64);
-  out[COUNT] = (float)isinf(1 / zero);
+  out[COUNT] = (float)(isinf(1 / zero) && isinf(1 / sqrtf(zero)) && 1 / sqrtf(1 / zero) == 0);
 }
 
 #else

@@ -92,7 +92,7 @@ static void test_overrun(int *place) {
   }
   OK(wild_store_launch(blocks_of(1, 1024), place));
   OK(gpucc_sync());
-  OK(harmless_launch(blocks_of(1, 1), place + sysconf(_SC_PAGESIZE) / sizeof *place));
+  OK(harmless_launch(blocks_of(1, 1), (void *)((char *)place + sysconf(_SC_PAGESIZE))));
   FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'harmless'", "illegal memory");
   OK(harmless_launch(blocks_of(1, 1), place - 1));
   FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'harmless'", "illegal memory");

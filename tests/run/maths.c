@@ -55,7 +55,7 @@ static long double rsqrtl_reference(long double x) {
 // Reducing the argument first keeps the zeros exact.
 static long double sinpil_reference(long double x) {
   long double half_turns = rintl(x);
-  return sinl(M_PIl * (x - half_turns)) * (fmodl(half_turns, 2) == 0 ? 1 : -1);
+  return x == 0 ? x : sinl(M_PIl * (x - half_turns)) * (fmodl(half_turns, 2) == 0 ? 1 : -1);
 }
 
 static long double cospil_reference(long double x) {
@@ -106,8 +106,8 @@ static double error_in_ulps(double got, long double wanted, bool is_float) {
 }
 
 static double sample(int index) {
-  static const double SPECIAL[] = {0,      1,     -1,   0.5,      -2.5,      1e-42, 1e30, 3,
-                                   1e-310, 1e300, 88.5, INFINITY, -INFINITY, NAN,   -1e9, 1.5};
+  static const double SPECIAL[] = {0,     1,    -1,       0.5,       -2.5, 1e-42, 1e30, 3,   1e-310,
+                                   1e300, 88.5, INFINITY, -INFINITY, NAN,  -1e9,  1.5,  -0.0};
   if (index < (int)(LENGTH(SPECIAL) * LENGTH(SPECIAL))) {
     return SPECIAL[random_bits() % LENGTH(SPECIAL)];
   }
@@ -126,7 +126,9 @@ static bool check(const Function *function, double in[][3], double out[][3]) {
       }
       long double wanted = function->reference(x);
       double error = error_in_ulps(out[i][form], wanted, form > 0);
-      if (error > bound) {
+      // C leaves open which of two zeros fmin and fmax give.
+      bool has_zero_of_x = x[0] == 0 && x[1] != 0 && wanted == 0;
+      if (error > bound || (has_zero_of_x && !signbit(out[i][form]) != !signbit(wanted))) {
         fprintf(stderr, "%s%s(%Lg, %Lg, %Lg) is %.17g, not %.17Lg: %g ulps\n", function->name,
                 form > 0 ? "f" : "", x[0], x[1], x[2], out[i][form], wanted, error);
         return false;

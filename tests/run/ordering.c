@@ -3,6 +3,7 @@
 enum { BLOCK = 128, BLOCKS = 8, ROUNDS = 6, RESULT = 1000 };
 
 #ifdef __GPUCC__
+#include <stdatomic.h>
 
 // Each thread writes it before it reads it, which looks like a variable of the thread's own.
 static int mailbox;
@@ -19,33 +20,34 @@ __global__ void file_scope(int value, int *out) {
   }
 }
 
-static __noinline__ void set_and_wait(int *turn, int given, int awaited) {
-  __atomic_store_n(turn, given, __ATOMIC_RELEASE);
-  while (__atomic_load_n(turn, __ATOMIC_ACQUIRE) != awaited) {
+static __noinline__ void set_and_wait(atomic_int *turn, int given, int awaited) {
+  atomic_store_explicit(turn, given, memory_order_release);
+  while (atomic_load_explicit(turn, memory_order_acquire) != awaited) {
   }
 }
 
+__shared__ int parcel;
+
 // The callee does not name the variable, which still changes during the call.
-__global__ void hand_over(int value, int *turn, int *out) {
-  __shared__ int parcel;
+__global__ void hand_over(int value, atomic_int *turn, int *out) {
   if (threadIdx.x == 0) {
     parcel = value;
     set_and_wait(turn, 1, 2);
     *out = parcel;
   } else if (threadIdx.x == BLOCK - 1) {
-    while (__atomic_load_n(turn, __ATOMIC_ACQUIRE) != 1) {
+    while (atomic_load_explicit(turn, memory_order_acquire) != 1) {
     }
     parcel++;
-    __atomic_store_n(turn, 2, __ATOMIC_RELEASE);
+    atomic_store_explicit(turn, 2, memory_order_release);
   }
 }
 
-__global__ void locked_count(int *lock, int *count) {
+__global__ void locked_count(atomic_int *lock, int *count) {
   if (threadIdx.x % 32 == 0) {
-    while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE)) {
+    while (atomic_exchange_explicit(lock, 1, memory_order_acquire)) {
     }
     ++*count;
-    __atomic_fetch_sub(lock, 1, __ATOMIC_RELEASE);
+    atomic_fetch_sub_explicit(lock, 1, memory_order_release);
   }
 }
 
@@ -96,8 +98,8 @@ __global__ void loop_until_done(int last, int *out) {
 }
 
 #else
-#include "ordering.h"
 #include "harness.h"
+#include "ordering.h"
 
 static int got[BLOCKS * BLOCK];
 
