@@ -21,6 +21,8 @@ typedef ARRAY(LLVMValueRef) Values;
   FOR_EACH_LINKED(LLVMBasicBlockRef, block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
 #define FOR_EACH_INSTRUCTION(instruction, function)                                                \
   FOR_EACH_LINKED(LLVMValueRef, instruction, first_instruction(function), next_instruction)
+#define FOR_EACH_IN_BLOCK(instruction, block)                                                      \
+  FOR_EACH_LINKED(LLVMValueRef, instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
 #define FOR_EACH_USE(use, value)                                                                   \
   FOR_EACH_LINKED(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
 

@@ -27,9 +27,10 @@ static void mark_region(Search *search, LLVMValueRef branch, LLVMBasicBlockRef j
     if (!map_add(seen, block)) {
       continue;
     }
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block);
-         instruction && (block != join || LLVMIsAPHINode(instruction));
-         instruction = LLVMGetNextInstruction(instruction)) {
+    FOR_EACH_IN_BLOCK (instruction, block) {
+      if (block == join && !LLVMIsAPHINode(instruction)) {
+        break;
+      }
       mark_value(search, instruction);
     }
     if (block != join) {

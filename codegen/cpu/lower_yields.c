@@ -161,8 +161,11 @@ static bool is_available(const Machine *machine, LLVMValueRef value) {
 
 // Maths is cheaper to keep than to compute again.
 static bool is_recomputable(Machine *machine, LLVMValueRef value) {
-  if (is_available(machine, value) || map_has(&machine->recomputable, value)) {
-    return is_available(machine, value) || map_get(&machine->recomputable, value);
+  if (is_available(machine, value)) {
+    return true;
+  }
+  if (map_has(&machine->recomputable, value)) {
+    return map_get(&machine->recomputable, value);
   }
   bool result = !LLVMIsAPHINode(value) && llvm_is_pure_and_speculatable(value) &&
                 (!LLVMIsACallInst(value) || LLVMIsAIntrinsicInst(value));

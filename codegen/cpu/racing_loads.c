@@ -14,8 +14,7 @@ typedef struct {
 } Interval;
 
 static void gather(Interval *interval, LLVMBasicBlockRef block) {
-  for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
-       instruction = LLVMGetNextInstruction(instruction)) {
+  FOR_EACH_IN_BLOCK (instruction, block) {
     PUSH(interval->instructions, instruction);
   }
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
@@ -32,8 +31,8 @@ static void note_written(Map *written, LLVMValueRef instruction) {
                                                           : accessed_address(instruction);
   if (address && !LLVMIsALoadInst(instruction)) {
     Origins origins = origins_of(address);
-    for (size_t i = 0; i < origins.count; i++) {
-      map_add(written, origins.items[i]);
+    FOR_EACH (origin, origins) {
+      map_add(written, *origin);
     }
   }
 }
@@ -41,9 +40,8 @@ static void note_written(Map *written, LLVMValueRef instruction) {
 // Only this block writes its shared memory. Other blocks may be anywhere in the kernel.
 static bool may_race(LLVMValueRef load, const Map *written_here, const Map *written_anywhere) {
   Origins origins = origins_of(accessed_address(load));
-  for (size_t i = 0; i < origins.count; i++) {
-    LLVMValueRef origin = origins.items[i];
-    if (map_has(is_shared_variable(origin) ? written_here : written_anywhere, origin)) {
+  FOR_EACH (origin, origins) {
+    if (map_has(is_shared_variable(*origin) ? written_here : written_anywhere, *origin)) {
       return true;
     }
   }

@@ -29,8 +29,7 @@ static bool prevents_unrolling(LLVMValueRef instruction) {
 static unsigned choose_factor(const InnerLoop *loop) {
   unsigned size = 0;
   for (size_t i = 0; i < loop->block_count; i++) {
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(loop->blocks[i]); instruction;
-         instruction = LLVMGetNextInstruction(instruction)) {
+    FOR_EACH_IN_BLOCK (instruction, loop->blocks[i]) {
       if (prevents_unrolling(instruction)) {
         return 1;
       }

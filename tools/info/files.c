@@ -102,6 +102,7 @@ bool print_file(const char *path, bool as_json) {
   const unsigned char *start = (const unsigned char *)text_string(&contents);
   const unsigned char *end = start + contents.size;
   Strings described = {0};
+  bool has_any = false;
   for (const unsigned char *next = fatbin_find(start, contents.size); next;
        next = fatbin_find(next, (size_t)(end - next))) {
     Fatbin fatbin;
@@ -112,14 +113,16 @@ bool print_file(const char *path, bool as_json) {
       next++;
       continue;
     }
-    if (!as_json) {
+    if (as_json) {
+      PUSH(described, fatbin_json(&fatbin));
+    } else {
       print_text(&fatbin);
     }
-    PUSH(described, fatbin_json(&fatbin));
+    has_any = true;
     next += fatbin.size;
     fatbin_release(&fatbin);
   }
-  if (described.count == 0 && error_count() == 0) {
+  if (!has_any && error_count() == 0) {
     return report_error(NOWHERE, "'%s' holds no gpucc fat binary", path);
   }
   if (as_json) {
