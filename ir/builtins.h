@@ -10,7 +10,8 @@
 
 typedef enum {
   EFFECT_INDEX,    // none; the result stays the same for the life of a thread
-  EFFECT_MATHS,    // none; the result depends on the arguments alone
+  EFFECT_PURE,     // none; the result depends on the arguments alone
+  EFFECT_MATHS,    // likewise, and a maths library defines it
   EFFECT_FENCE,    // orders the thread's accesses to memory
   EFFECT_BARRIER,  // waits for other threads, and orders accesses to memory
   EFFECT_EXCHANGE, // waits for other threads, and orders nothing

@@ -75,27 +75,7 @@ CLANG_HEADERS := $(addprefix $(BUILD)/lib/gpucc/include/,$(notdir $(wildcard $(a
 $(CLANG_HEADERS): $(BUILD)/lib/gpucc/include/%: $(CLANG_INCLUDE)/%
 	@mkdir -p $(@D); cp $< $@
 
-# Left alone, Clang would take the PTX version from whatever CUDA toolkit it finds.
-DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx78 -std=gnu23 \
-  -ffreestanding -nogpulib -nostdlibinc -fconvergent-functions -I. -Iinclude
-DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
-DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.* codegen/*/device/*.h) fatbin/cpu_image.h
-DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
-DEVICE_LIBRARIES := $(patsubst %,$(BUILD)/lib/gpucc/%.bc,maths ptx-builtins ptx-maths \
-  cpu-builtins cpu-loops cpu-scheduler)
-
-$(BUILD)/lib/gpucc/maths.bc: codegen/device/maths.c $(DEVICE_HEADERS)
-	$(call SAY,BITCODE) $(DEVICE_CC) -Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) $< -o $@
-
-# These are inlined whole, and optimised only then, for the real target.
-INLINED_BITCODE = $(DEVICE_CC) -Xclang -disable-llvm-passes $< -o $@ && \
-  $(LLVM_BIN)/opt -passes=forceattrs,sroa -force-attribute=alwaysinline $@ -o $@
-
-$(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)
-	$(call SAY,BITCODE) $(INLINED_BITCODE)
-
-$(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
-	$(call SAY,BITCODE) $(INLINED_BITCODE)
+include make/device.mk
 
 COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(DEVICE_LIBRARIES)
 
@@ -117,6 +97,11 @@ $(BUILD)/lib/libgpucc.so: $(BUILD)/lib/$(SONAME)
 $(BUILD)/lib/pkgconfig/gpucc.pc: make/gpucc.pc.in include/gpucc/runtime.h
 	@mkdir -p $(@D); sed 's/@VERSION@/$(VERSION)/' $< >$@
 
+GPUCC := $(BUILD)/bin/gpucc
+HOST_LANGUAGE := -std=gnu17 -D_GNU_SOURCE -I$(BUILD)/include
+HOST_CC = $(CC) $(HOST_LANGUAGE) $(WARNINGS) -Wno-psabi $(CFLAGS) $(LDFLAGS)
+HOST_LIBRARIES := $(BUILD)/lib/libgpucc.a -pthread -ldl -lm
+NVCC ?= nvcc
 RUNTIME := $(addprefix $(BUILD)/lib/,libgpucc.a libgpucc.so pkgconfig/gpucc.pc) $(HEADERS)
 
 all: $(COMPILER) $(RUNTIME) $(BUILD)/bin/gpucc-info
@@ -125,5 +110,6 @@ install: all
 	mkdir -p "$$DESTDIR$$PREFIX"
 	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
-include make/programs.mk make/lint.mk
+# Each of the first three may add to PACKED, KERNEL_SOURCES and TIDY_PREREQUISITES.
+include make/extract.mk make/conformance.mk make/accuracy.mk make/programs.mk make/lint.mk
 -include $(patsubst %.o,%.d,$(call objects,$(COMPILER_SOURCES) $(INFO_SOURCES)))

@@ -2,11 +2,6 @@
 
 .PHONY: demo test run-tests bench pack
 
-GPUCC := $(BUILD)/bin/gpucc
-HOST_LANGUAGE := -std=gnu17 -D_GNU_SOURCE -I$(BUILD)/include
-HOST_CC = $(CC) $(HOST_LANGUAGE) $(WARNINGS) -Wno-psabi $(CFLAGS) $(LDFLAGS)
-HOST_LIBRARIES := $(BUILD)/lib/libgpucc.a -pthread -ldl -lm
-
 # ---- The example ----
 
 $(BUILD)/examples/%/kernels.o: examples/%/kernels.c $(COMPILER)
@@ -51,7 +46,6 @@ test: all run-tests
 
 # ---- The benchmarks ----
 
-NVCC ?= nvcc
 BENCH_ARCH ?= sm_90
 BENCH_GPUCC = $(GPUCC) --target=ptx:$(BENCH_ARCH)
 
@@ -87,7 +81,7 @@ bench: all $(BENCH_FILES) $(BUILD)/bench/cpu_speed
 
 # Without nvcc there is nothing to compare with, and the pack has only the tests.
 PACKED_BENCH := $(if $(shell command -v $(NVCC)),$(BENCH_FILES))
-PACKED := $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/examples/dot/main
+PACKED += $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/examples/dot/main
 
 pack: $(PACKED)
 	@rm -rf $(BUILD)/pack && mkdir $(BUILD)/pack

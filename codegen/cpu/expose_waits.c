@@ -31,8 +31,9 @@ static bool needs_context(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     const Builtin *builtin = builtin_of_call(instruction);
     LLVMValueRef callee = direct_callee(instruction);
-    if ((builtin && builtin->effect != EFFECT_MATHS) || is_volatile_communication(instruction) ||
-        may_observe_others(instruction) || (callee && has_attribute(callee, "gpucc.context"))) {
+    if ((builtin && builtin->effect != EFFECT_MATHS && builtin->effect != EFFECT_PURE) ||
+        is_volatile_communication(instruction) || may_observe_others(instruction) ||
+        (callee && has_attribute(callee, "gpucc.context"))) {
       return true;
     }
   }

@@ -1,15 +1,9 @@
 // Portable IR to NVVM IR. LLVM's NVPTX pipeline then infers the address spaces.
 #include "codegen/machine.h"
 #include "codegen/ptx/passes.h"
-#include "codegen/ptx/toolkit.h"
 #include "ir/bridge.h"
-#include "ir/builtins.h"
 
 #include <ctype.h>
-
-// What `nvcc --use_fast_math` computes with the hardware's approximations.
-static const char *const FAST_FUNCTIONS[] = {"cosf", "exp10f", "expf", "log10f", "log2f",
-                                             "logf", "powf",   "sinf", "tanf",   "tanhf"};
 
 static bool is_symbol_character(char character) {
   return isalnum((unsigned char)character) || character == '_';
@@ -46,41 +40,11 @@ static void lower_kernels(Build *build) {
   }
 }
 
-static void link_libdevice(Build *build, const Toolkit *toolkit) {
-  build->maths = "libdevice";
-  if (!build->unit.settings->fast_math) {
-    ptx_opt_sincos(&build->unit);
-  }
-  bool is_needed = false;
-  FOR_EACH_FUNCTION (function, build->unit.module) {
-    const Builtin *builtin = builtin_of_function(function);
-    if (builtin && builtin->effect == EFFECT_MATHS) {
-      bool is_fast = build->unit.settings->fast_math && IS_AMONG(builtin->name, FAST_FUNCTIONS);
-      const char *name = format("__nv_%s%s", is_fast ? "fast_" : "", builtin->name);
-      LLVMValueRef namesake = LLVMGetNamedFunction(build->unit.module, name);
-      if (namesake && LLVMGetLinkage(namesake) == LLVMInternalLinkage) {
-        rename_value(namesake, format("%s.own", name));
-      }
-      rename_value(function, name);
-      is_needed = true;
-    }
-  }
-  if (is_needed) {
-    link_library_file(&build->unit, toolkit->libdevice);
-  }
-}
-
 void ptx_lower(Build *build) {
   Unit *unit = &build->unit;
   lower_kernels(build);
   ptx_inline_odd_calls(unit);
-  const Toolkit *toolkit = toolkit_find(build->options);
-  if (toolkit) {
-    link_libdevice(build, toolkit);
-  } else {
-    link_library(unit, "ptx-maths");
-    link_portable_maths(build);
-  }
+  ptx_link_maths(build);
   link_library(unit, "ptx-builtins");
   FOR_EACH_FUNCTION (function, unit->module) {
     rename_internal(function);

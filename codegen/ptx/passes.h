@@ -13,6 +13,8 @@ void ptx_lower(Build *build);
 // Marks for inlining the functions that PTX cannot call.
 void ptx_inline_odd_calls(Unit *unit);
 
+void ptx_link_maths(Build *build);
+
 // Calls libdevice once for the sine and the cosine of one value.
 void ptx_opt_sincos(Unit *unit);
 

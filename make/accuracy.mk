@@ -1,0 +1,1 @@
+# The measurement of the maths functions' accuracy.

@@ -1,0 +1,1 @@
+# gpucc-extract.
