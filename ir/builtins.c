@@ -73,6 +73,8 @@ void builtin_describe(LLVMValueRef function, const Builtin *builtin) {
   case EFFECT_MATHS:
     llvm_mark_pure(function);
     break;
+  case EFFECT_ACCESS:
+  case EFFECT_LOG:
   case EFFECT_FENCE:
     break;
   case EFFECT_EXCHANGE:

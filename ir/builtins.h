@@ -12,6 +12,8 @@ typedef enum {
   EFFECT_INDEX,    // none; the result stays the same for the life of a thread
   EFFECT_PURE,     // none; the result depends on the arguments alone
   EFFECT_MATHS,    // likewise, and a maths library defines it
+  EFFECT_ACCESS,   // reads or writes what its pointers point to, and keeps none of them
+  EFFECT_LOG,      // writes to the runtime's log; codegen/device/log.c defines it for every target
   EFFECT_FENCE,    // orders the thread's accesses to memory
   EFFECT_BARRIER,  // waits for other threads, and orders accesses to memory
   EFFECT_EXCHANGE, // waits for other threads, and orders nothing
