@@ -1,44 +1,33 @@
-// Links libraries of device code into a module.
+// Gives a back end its libraries of device code.
+#include "ir/library.h"
+
 #include "codegen/machine.h"
-#include "ir/bridge.h"
-#include "support/file.h"
+#include "ir/builtins.h"
 
-#include <llvm-c/BitReader.h>
+void link_library_file(Unit *unit, const char *path) {
+  LLVMModuleRef library = library_open(path);
+  if (library) {
+    library_link(unit->module, library);
+  }
+}
 
-// A function is inlined only into one with the same attributes of these kinds.
-static void match_attributes(LLVMModuleRef module) {
-  FOR_EACH_FUNCTION (function, module) {
-    remove_attribute(function, "target-cpu");
-    remove_attribute(function, "target-features");
-    if (!LLVMIsDeclaration(function)) {
-      add_attribute(function, "no-builtins");
+void link_library(Unit *unit, const char *name) {
+  link_library_file(unit, library_path(name));
+}
+
+// Reading a library's declarations takes time too, and most kernels call no maths.
+void link_maths_library(Unit *unit, const char *name) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    const Builtin *builtin = LLVMIsDeclaration(function) ? builtin_of_function(function) : NULL;
+    if (builtin && (builtin->effect == EFFECT_MATHS || builtin->effect == EFFECT_PURE)) {
+      link_library(unit, name);
+      return;
     }
   }
 }
 
-void link_library_file(Unit *unit, const char *path) {
-  LLVMMemoryBufferRef buffer = NULL;
-  char *message = NULL;
-  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)) {
-    report_error(NOWHERE, "cannot read '%s': %s", path, message);
-    LLVMDisposeMessage(message);
-    return;
-  }
-  // This reads the body of a function only when the linker asks for it.
-  LLVMModuleRef library = NULL;
-  if (LLVMGetBitcodeModuleInContext2(llvm_context(), buffer, &library) ||
-      !llvm_link_needed(unit->module, library)) {
-    report_error(NOWHERE, "cannot link the device library '%s'", path);
-    return;
-  }
-  match_attributes(unit->module);
-}
-
-void link_library(Unit *unit, const char *name) {
-  link_library_file(unit, installed_path(format("lib/gpucc/%s.bc", name)));
-}
-
 void link_portable_maths(Build *build) {
   build->maths = "libclc";
-  link_library(&build->unit, "maths");
+  link_maths_library(&build->unit, "maths");
+  link_maths_library(&build->unit, "elementary");
 }

@@ -23,6 +23,9 @@ void machine_emit_object(Build *build, Text *object);
 void link_library_file(Unit *unit, const char *path);
 void link_library(Unit *unit, const char *name);
 
+// The same, but only if the module still lacks a builtin of arithmetic.
+void link_maths_library(Unit *unit, const char *name);
+
 // Defines the maths builtins with gpucc's own library, which suits any target.
 void link_portable_maths(Build *build);
 

@@ -1,7 +1,9 @@
 // The language calls "gpucc.sinf". A program that declares `sinf` itself calls that, and
-// `__builtin_sinf` becomes "llvm.sin.f32". This pass makes them all one.
+// `__builtin_sinf` becomes "llvm.sin.f32". This pass makes them all one. It also links the
+// functions that frontend/device/ builds on the builtins.
 #include "frontend/passes.h"
 #include "ir/builtins.h"
+#include "ir/library.h"
 
 // The builtin that an undefined function stands for, or null.
 static const Builtin *maths_builtin_of(LLVMValueRef function) {
@@ -64,7 +66,40 @@ static void bind_remainders(LLVMValueRef function) {
   }
 }
 
+static bool may_be_in_library(LLVMValueRef function) {
+  return LLVMIsDeclaration(function) && !builtin_of_function(function) &&
+         !maths_builtin_of(function) && !starts_with(name_of(function), "llvm.");
+}
+
+// Makes a function that the program has declared the library's, if that has one of its type.
+static void bind_to_library(LLVMValueRef function, LLVMModuleRef library) {
+  const char *name = format(BUILTIN_PREFIX "%s", name_of(function));
+  LLVMValueRef definition = LLVMGetNamedFunction(library, name);
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  if (definition && !LLVMIsDeclaration(definition) && LLVMGlobalGetValueType(definition) == type) {
+    LLVMReplaceAllUsesWith(function, declare_function(LLVMGetGlobalParent(function), name, type));
+    LLVMDeleteFunction(function);
+  }
+}
+
+static void link_language_library(LLVMModuleRef module) {
+  Values undefined = {0};
+  FOR_EACH_FUNCTION (function, module) {
+    if (may_be_in_library(function)) {
+      PUSH(undefined, function);
+    }
+  }
+  LLVMModuleRef library = undefined.count > 0 ? library_open(library_path("language")) : NULL;
+  if (library) {
+    FOR_EACH (function, undefined) {
+      bind_to_library(*function, library);
+    }
+    library_link(module, library);
+  }
+}
+
 void bind_builtins(Unit *unit) {
+  link_language_library(unit->module);
   Values functions = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     PUSH(functions, function);

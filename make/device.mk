@@ -5,13 +5,13 @@ DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx
   -ffreestanding -nogpulib -nostdlibinc -fconvergent-functions -I. -Iinclude
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.h include/gpucc/device/*.def \
-  codegen/*/device/*.h) fatbin/cpu_image.h
+  codegen/*/device/*.h codegen/device/*/*.h) fatbin/cpu_image.h
 DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
 # codegen/device/NAME.c becomes NAME.bc, and codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \
   codegen/,,$(DEVICE_SOURCES)))))
 
-$(BUILD)/lib/gpucc/maths.bc: codegen/device/maths.c $(DEVICE_HEADERS)
+$(BUILD)/lib/gpucc/elementary.bc: codegen/device/elementary.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(DEVICE_CC) -Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) $< -o $@
 
 # These are inlined whole, and optimised only then, for the real target.
@@ -24,5 +24,29 @@ $(BUILD)/lib/gpucc/%.bc: codegen/device/%.c $(DEVICE_HEADERS)
 $(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
 
+$(BUILD)/lib/gpucc/ptx-intrinsics.bc: private DEVICE_LANGUAGE += -fno-convergent-functions
+
 $(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+# ---- Libraries of maths, whose sources are compiled once for float and once for double ----
+
+MATHS_SOURCES := $(call sources,codegen/device/maths)
+LANGUAGE_SOURCES := $(call sources,frontend/device)
+DEVICE_SOURCES += $(MATHS_SOURCES) $(LANGUAGE_SOURCES)
+DEVICE_LIBRARIES += $(BUILD)/lib/gpucc/maths.bc $(BUILD)/lib/gpucc/language.bc
+
+in_both_types = $(foreach type,float double,$(patsubst %.c,$(BUILD)/bitcode/%.$(type).bc,$(1)))
+MATHS_CC = $(DEVICE_CC) -fno-convergent-functions -ffp-contract=off -Xclang -disable-llvm-passes
+
+$(BUILD)/bitcode/%.float.bc: %.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(MATHS_CC) -DIS_FLOAT=1 $< -o $@
+
+$(BUILD)/bitcode/%.double.bc: %.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(MATHS_CC) -DIS_FLOAT=0 $< -o $@
+
+$(BUILD)/lib/gpucc/maths.bc: $(call in_both_types,$(MATHS_SOURCES))
+	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ | $(LLVM_BIN)/opt -O2 -vectorize-slp=false -o $@
+
+$(BUILD)/lib/gpucc/language.bc: $(call in_both_types,$(LANGUAGE_SOURCES))
+	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ | $(LLVM_BIN)/opt -passes=always-inline,sroa -o $@

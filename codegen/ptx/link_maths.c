@@ -32,12 +32,28 @@ static void link_libdevice(Build *build, const Toolkit *toolkit) {
   }
 }
 
+// The instruction came with sm_75.
+static void avoid_fast_tanh(Build *build) {
+  static const char *const LACKING[] = {"sm_70", "sm_72"};
+  LLVMModuleRef module = build->unit.module;
+  LLVMValueRef fast = LLVMGetNamedFunction(module, BUILTIN_PREFIX "fast_tanhf");
+  if (fast && IS_AMONG(build->target->processor, LACKING)) {
+    LLVMReplaceAllUsesWith(fast, builtin_declare(module, builtin_named("tanhf")));
+    LLVMDeleteFunction(fast);
+  }
+}
+
 void ptx_link_maths(Build *build) {
   const Toolkit *toolkit = toolkit_find(build->options);
+  avoid_fast_tanh(build);
+  link_maths_library(&build->unit, "ptx-intrinsics");
   if (toolkit) {
     link_libdevice(build, toolkit);
   } else {
-    link_library(&build->unit, "ptx-maths");
-    link_portable_maths(build);
+    // In this order, the portable functions are built on the hardware's elementary ones.
+    build->maths = "libclc";
+    link_maths_library(&build->unit, "maths");
+    link_maths_library(&build->unit, "ptx-elementary");
+    link_maths_library(&build->unit, "elementary");
   }
 }

@@ -2,6 +2,8 @@
 #ifndef GPUCC_DEVICE_MATHS_H
 #define GPUCC_DEVICE_MATHS_H
 
+#include "float_intrinsics.h"
+
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 #define HUGE_VAL __builtin_huge_val()

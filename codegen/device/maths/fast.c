@@ -1,0 +1,34 @@
+// The fast family, for hardware without approximations of its own: the accurate functions serve.
+#include "real.h"
+
+#if IS_FLOAT
+
+float __gpucc_builtin_fast_exp2f(float x) {
+  return REAL(exp2)(x);
+}
+
+float __gpucc_builtin_fast_log2f(float x) {
+  return REAL(log2)(x);
+}
+
+float __gpucc_builtin_fast_sinf(float x) {
+  return REAL(sin)(x);
+}
+
+float __gpucc_builtin_fast_cosf(float x) {
+  return REAL(cos)(x);
+}
+
+float __gpucc_builtin_fast_tanhf(float x) {
+  return REAL(tanh)(x);
+}
+
+float __gpucc_builtin_fast_dividef(float x, float y) {
+  return x / y;
+}
+
+float __gpucc_builtin_saturatef(float x) {
+  return x > 0 ? fmin(x, 1) : 0;
+}
+
+#endif
