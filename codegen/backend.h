@@ -35,6 +35,7 @@ typedef struct {
   LLVMValueRef function; // valid until the `lower` hook returns
   const char *symbol;
   uint64_t shared_bytes, scratch_bytes;
+  uint32_t flags; // of its variants
 } Entry;
 
 // One target's code, on its way from portable IR to images.
@@ -51,6 +52,7 @@ struct Backend {
   const char *name;
   const char *macro;
   uint64_t max_static_shared_bytes, max_stack_bytes;
+  bool can_check; // it heeds --check
 
   // Adds the targets that "name:processor" stands for; `processor` is null for the default.
   // Returns null, or which processors there are.

@@ -1,5 +1,7 @@
 // Takes a module through one back end's hooks, in the order that all of them share.
 #include "codegen/codegen.h"
+#include "codegen/machine.h"
+#include "ir/call_chain.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -7,67 +9,109 @@
 
 typedef struct {
   const char *reason;
-  Location location;
+  LLVMValueRef instruction; // the cause, or null if it is the kernel as a whole
 } Refusal;
 
-static Refusal find_refusal(const Target *target, const Signature *kernel, LLVMValueRef function) {
+static bool refers_to(LLVMValueRef value, LLVMValueRef variable) {
+  for (unsigned i = 0; LLVMIsAConstantExpr(value) && i < operand_count(value); i++) {
+    if (refers_to(LLVMGetOperand(value, i), variable)) {
+      return true;
+    }
+  }
+  return value == variable;
+}
+
+static LLVMValueRef first_use(const Reach *reach, LLVMValueRef variable) {
+  FOR_EACH (function, reach->functions) {
+    FOR_EACH_INSTRUCTION (instruction, *function) {
+      for (unsigned i = 0; i < operand_count(instruction); i++) {
+        if (refers_to(LLVMGetOperand(instruction, i), variable)) {
+          return instruction;
+        }
+      }
+    }
+  }
+  return NULL;
+}
+
+static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
+  LLVMValueRef largest = NULL;
+  uint64_t most = 0;
+  FOR_EACH (variable, reach->shared_variables) {
+    uint64_t bytes = size_of(*variable, LLVMGlobalGetValueType(*variable));
+    largest = bytes >= most ? *variable : largest;
+    most = bytes >= most ? bytes : most;
+  }
+  return (Refusal){
+      format("it needs %" PRIu64 " bytes of static shared memory, and the limit is %" PRIu64
+             "; '%s' takes %" PRIu64 ", and an 'extern __shared__' array can be larger",
+             lay_out_shared(reach, NULL), limit, source_name_of(largest), most),
+      first_use(reach, largest)};
+}
+
+static Refusal find_refusal(const Target *target, LLVMValueRef function) {
   const Backend *backend = target->backend;
   Reach reach = reach_of(function);
   FOR_EACH (reached, reach.functions) {
     FOR_EACH_INSTRUCTION (instruction, *reached) {
       const char *reason = backend->refuse(target, instruction);
       if (reason) {
-        return (Refusal){reason, location_of(instruction)};
+        return (Refusal){reason, instruction};
       }
     }
   }
-  const struct {
-    const char *what;
-    uint64_t bytes, limit;
-  } needs[] = {
-      {"static shared memory", lay_out_shared(&reach, NULL), backend->max_static_shared_bytes},
-      {"variables for each thread", stack_bytes(function), backend->max_stack_bytes},
-  };
-  for (size_t i = 0; i < LENGTH(needs); i++) {
-    if (needs[i].bytes > needs[i].limit) {
-      return (Refusal){format("it needs %" PRIu64 " bytes of %s, and the limit is %" PRIu64,
-                              needs[i].bytes, needs[i].what, needs[i].limit),
-                       kernel->location};
-    }
+  if (lay_out_shared(&reach, NULL) > backend->max_static_shared_bytes) {
+    return refuse_shared_memory(&reach, backend->max_static_shared_bytes);
+  }
+  if (stack_bytes(function) > backend->max_stack_bytes) {
+    return (Refusal){.reason =
+                         format("it needs %" PRIu64
+                                " bytes of variables for each thread, and the limit is %" PRIu64,
+                                stack_bytes(function), backend->max_stack_bytes)};
   }
   return (Refusal){0};
 }
 
 // One name may stand for several processors, which lack the same things.
-static void report_refusal(const Target *target, const Signature *kernel, Refusal refusal) {
+static void report_refusal(const Target *target, const Entry *entry, Refusal refusal) {
   static Strings noted;
-  if (target->is_named) {
-    report_error(refusal.location, "kernel '%s' cannot be built for %s: %s", kernel->name,
-                 target->name, refusal.reason);
-    return;
-  }
+  const Signature *kernel = entry->signature;
+  Location location = refusal.instruction ? location_of(refusal.instruction) : kernel->location;
   const char *note =
       format("kernel '%s' is left out for %s: %s", kernel->name, target->name, refusal.reason);
   const char *key = format("%s:%s", kernel->location.file, note);
-  if (!strings_contain(&noted, key)) {
+  if (target->is_named) {
+    report_error(location, "kernel '%s' cannot be built for %s: %s", kernel->name, target->name,
+                 refusal.reason);
+  } else if (strings_contain(&noted, key)) {
+    return;
+  } else {
     PUSH(noted, key);
-    report_note(refusal.location, "%s", note);
+    report_note(location, "%s", note);
+  }
+  if (refusal.instruction) {
+    report_call_chain(refusal.instruction, entry->function);
   }
 }
 
 static void choose_kernels(Build *build, const Signatures *kernels) {
   FOR_EACH (kernel, *kernels) {
     LLVMValueRef function = LLVMGetNamedFunction(build->unit.module, kernel->name);
-    Refusal refusal = find_refusal(build->target, kernel, function);
+    Entry entry = {.signature = kernel,
+                   .function = function,
+                   .flags = uses_log(function) ? FATBIN_USES_LOG : 0};
+    Refusal refusal = find_refusal(build->target, function);
     if (refusal.reason) {
-      report_refusal(build->target, kernel, refusal);
+      report_refusal(build->target, &entry, refusal);
       LLVMDeleteFunction(function);
     } else {
-      PUSH(build->entries, (Entry){.signature = kernel, .function = function});
+      PUSH(build->entries, entry);
     }
   }
   run_llvm_pipeline(&build->unit, "globaldce");
-  if (!build->unit.settings->debug) {
+  // A back end that checks needs the source locations, and drops them itself.
+  const Settings *settings = build->unit.settings;
+  if (!settings->debug && !(settings->check && build->target->backend->can_check)) {
     LLVMStripModuleDebugInfo(build->unit.module);
   }
 }

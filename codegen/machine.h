@@ -26,6 +26,12 @@ void link_library(Unit *unit, const char *name);
 // The same, but only if the module still lacks a builtin of arithmetic.
 void link_maths_library(Unit *unit, const char *name);
 
+// Whether a kernel of portable IR prints or asserts.
+bool uses_log(LLVMValueRef kernel);
+
+// Defines the builtins that do so. They call others, so link the back end's own afterwards.
+void link_log(Unit *unit);
+
 // Defines the maths builtins with gpucc's own library, which suits any target.
 void link_portable_maths(Build *build);
 

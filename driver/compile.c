@@ -22,7 +22,7 @@ typedef struct {
   Targets targets;
   Source source;
   ARRAY(const Translation *) translations; // one for each target; most often all the same
-  Signatures kernels;                      // of all targets
+  Interface interface;                     // of all targets
   Strings headers;
   Builds builds;
 } Compilation;
@@ -100,10 +100,10 @@ static bool translate(Compilation *compilation) {
 
 static bool merge_signatures(Compilation *compilation) {
   FOR_EACH (translation, compilation->translations) {
-    FOR_EACH (kernel, (*translation)->kernels) {
-      const Signature *known = signature_find(&compilation->kernels, kernel->name);
+    FOR_EACH (kernel, (*translation)->interface.kernels) {
+      const Signature *known = signature_find(&compilation->interface.kernels, kernel->name);
       if (!known) {
-        PUSH(compilation->kernels, *kernel);
+        PUSH(compilation->interface.kernels, *kernel);
       } else if (known->parameters.items != kernel->parameters.items &&
                  !equal(describe_parameters(known), describe_parameters(kernel))) {
         return report_error(kernel->location,
@@ -113,11 +113,39 @@ static bool merge_signatures(Compilation *compilation) {
       }
     }
   }
-  if (compilation->kernels.count == 0) {
+  if (compilation->interface.kernels.count == 0) {
     report_note((Location){.file = compilation->source.path},
                 "this file has no __global__ function, so there is nothing to launch");
   }
-  return check_argument_limits(&compilation->kernels);
+  return check_argument_limits(&compilation->interface.kernels);
+}
+
+static const Variable *find_variable(const Variables *variables, const char *name) {
+  FOR_EACH (variable, *variables) {
+    if (equal(variable->name, name)) {
+      return variable;
+    }
+  }
+  return NULL;
+}
+
+static bool merge_variables(Compilation *compilation) {
+  Variables *all = &compilation->interface.variables;
+  FOR_EACH (translation, compilation->translations) {
+    FOR_EACH (variable, (*translation)->interface.variables) {
+      const Variable *known = find_variable(all, variable->name);
+      if (!known) {
+        PUSH(*all, *variable);
+      } else if (known->type != variable->type &&
+                 !equal(describe_type(known->type), describe_type(variable->type))) {
+        return report_error(variable->location,
+                            "the type of variable '%s' is different under %s; the host sees one "
+                            "for all targets, so they must be the same",
+                            variable->name, (*translation)->macro);
+      }
+    }
+  }
+  return true;
 }
 
 static bool build_targets(Compilation *compilation) {
@@ -127,7 +155,7 @@ static bool build_targets(Compilation *compilation) {
     const Target *target = &compilation->targets.items[i];
     Build build;
     if (!codegen_build(&build, target, &compilation->options->codegen, translation->module,
-                       &translation->kernels)) {
+                       &translation->interface.kernels)) {
       return false;
     }
     if (emit == EMIT_IMAGE || (emit < EMIT_PORTABLE && build.entries.count > 0)) {
@@ -150,15 +178,15 @@ static bool print_module(Text *text, LLVMModuleRef module, const Settings *setti
 
 static bool emit_packed(const Compilation *compilation, Text *text) {
   Text fatbin = {0};
-  const Signatures *kernels = &compilation->kernels;
-  if (!pack_fatbin(&fatbin, compilation->source.path, kernels, &compilation->builds)) {
+  const Interface *interface = &compilation->interface;
+  if (!pack_fatbin(&fatbin, compilation->source.path, interface, &compilation->builds)) {
     return false;
   }
   switch (compilation->options->emit) {
   case EMIT_OBJECT:
-    return compile_launchers(text, kernels, &fatbin);
+    return compile_launchers(text, interface, &fatbin);
   case EMIT_C:
-    print_launchers_as_c(text, kernels, &fatbin);
+    print_launchers_as_c(text, interface, &fatbin);
     return true;
   default:
     *text = fatbin;
@@ -189,7 +217,7 @@ static bool emit_main_output(Compilation *compilation) {
 static bool emit_header(Compilation *compilation) {
   const Options *options = compilation->options;
   return !options->header ||
-         print_header(&compilation->outputs->items[1].contents, &compilation->kernels,
+         print_header(&compilation->outputs->items[1].contents, &compilation->interface,
                       options->header, &options->include_directories);
 }
 
@@ -203,9 +231,9 @@ static bool emit_depfile(Compilation *compilation) {
 }
 
 bool compile(const Options *options, const char *input, const Outputs *outputs) {
-  static bool (*const STEPS[])(Compilation *) = {read_source,   translate,        merge_signatures,
-                                                 build_targets, emit_main_output, emit_header,
-                                                 emit_depfile};
+  static bool (*const STEPS[])(Compilation *) = {read_source,     translate,     merge_signatures,
+                                                 merge_variables, build_targets, emit_main_output,
+                                                 emit_header,     emit_depfile};
 
   Compilation compilation = {
       .options = options, .input = input, .outputs = outputs, .targets = options->targets};

@@ -127,7 +127,9 @@ static void declare_alias(Declarations *declarations, const Type *type, bool mus
 }
 
 static void declare(Declarations *declarations, const Type *type, bool must_be_complete) {
-  if (is_tagged(type)) {
+  if (type->is_built_in) {
+    declarations->has_built_in_types = true;
+  } else if (is_tagged(type)) {
     declare_tagged(declarations, type, must_be_complete);
   } else if (type->kind == TYPE_ALIAS) {
     declare_alias(declarations, type, must_be_complete);
@@ -137,20 +139,34 @@ static void declare(Declarations *declarations, const Type *type, bool must_be_c
   }
 }
 
-void declare_parameter_types(Declarations *declarations, const Signature *kernel) {
-  FOR_EACH (parameter, kernel->parameters) {
-    declare(declarations, parameter->type, true);
-  }
+static void declare_pending(Declarations *declarations) {
   while (declarations->pending.count > 0) {
     declare(declarations, POP(declarations->pending), true);
   }
 }
 
-const char *describe_parameters(const Signature *kernel) {
-  Declarations declarations = {0};
-  declare_parameter_types(&declarations, kernel);
+void declare_type(Declarations *declarations, const Type *type) {
+  declare(declarations, type, true);
+  declare_pending(declarations);
+}
+
+void declare_parameter_types(Declarations *declarations, const Signature *kernel) {
   FOR_EACH (parameter, kernel->parameters) {
-    text_print(&declarations.text, "%s;\n", c_declaration(parameter->type, ""));
+    declare(declarations, parameter->type, true);
   }
-  return text_string(&declarations.text);
+  declare_pending(declarations);
+}
+
+const char *describe_type(const Type *type) {
+  Declarations declarations = {0};
+  declare_type(&declarations, type);
+  return format("%s%s;\n", text_string(&declarations.text), c_declaration(type, ""));
+}
+
+const char *describe_parameters(const Signature *kernel) {
+  Text text = {0};
+  FOR_EACH (parameter, kernel->parameters) {
+    text_print(&text, "%s", describe_type(parameter->type));
+  }
+  return text_string(&text);
 }

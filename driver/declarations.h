@@ -1,4 +1,4 @@
-// Declares for host code the types that kernels' parameters need, in an order that compiles.
+// Declares for host code the types that parameters and variables need, in an order that compiles.
 #ifndef DRIVER_DECLARATIONS_H
 #define DRIVER_DECLARATIONS_H
 
@@ -14,14 +14,18 @@ typedef struct {
 
   Text text;       // the includes and definitions
   Text assertions; // of their layouts
+  bool has_built_in_types;
   Map named, defined;
   Strings included;
   ARRAY(const Type *) pending;
 } Declarations;
 
+void declare_type(Declarations *declarations, const Type *type);
 void declare_parameter_types(Declarations *declarations, const Signature *kernel);
 
-// All that a host compiler needs to know of a kernel's parameters, as text that can be compared.
+// All that a host compiler needs to know of a type, or of a kernel's parameters, as text that can
+// be compared.
+const char *describe_type(const Type *type);
 const char *describe_parameters(const Signature *kernel);
 
 #endif

@@ -53,6 +53,7 @@ SETTER(set_emit, emit, (EmitKind)choose(option, value, "obj|c|fatbin|portable|ll
 SETTER(set_debug, codegen.settings.debug, !equal(option->name, "-g0"))
 SETTER(set_fast_math, codegen.settings.fast_math, equal(option->name, "-ffast-math"))
 SETTER(set_contraction, codegen.settings.contract, choose(option, value, "off|on|fast") > 0)
+SETTER(set_check, codegen.settings.check, true)
 SETTER(set_dump, codegen.settings.dump_after, value)
 SETTER(set_toolkit, codegen.cuda_toolkit, (ToolkitUse)choose(option, value, "auto|require|none"))
 SETTER(set_cuda_path, codegen.cuda_path, value)
@@ -144,6 +145,8 @@ static const Option OPTIONS[] = {
      "fast (the default) or on fuses a * b + c; off does not"},
     {"-ffast-math", FORM_FLAG, set_fast_math, "", "allow reordered and approximate arithmetic"},
     {"-fno-fast-math", FORM_FLAG, set_fast_math, "", NULL},
+    {"--check", FORM_FLAG, set_check, "",
+     "make the CPU code find bad accesses, races and divergent barriers"},
     {"--cuda-toolkit", FORM_LONG, set_toolkit, "USE",
      "whether to use ptxas and libdevice: auto (the default), require or none"},
     {"--cuda-path", FORM_LONG, set_cuda_path, "DIR", "where the CUDA toolkit is"},
@@ -266,6 +269,13 @@ static void check_combination(const Options *options) {
   }
   if (options->codegen.cuda_path && options->codegen.cuda_toolkit == TOOLKIT_UNUSED) {
     report_error(NOWHERE, "--cuda-path contradicts --cuda-toolkit=none");
+  }
+  bool can_check = false;
+  FOR_EACH (target, options->targets) {
+    can_check |= target->backend->can_check;
+  }
+  if (options->codegen.settings.check && !can_check && error_count() == 0) {
+    report_error(NOWHERE, "--check is for the CPU's code; add cpu to --target");
   }
   FOR_EACH (target, options->targets) {
     if (options->emit >= EMIT_LLVM && !equal(target->name, options->targets.items[0].name)) {

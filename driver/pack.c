@@ -44,6 +44,7 @@ static gpucc_kind kind_of(const Type *type) {
 static FatbinKernel describe_kernel(const Signature *signature) {
   FatbinKernel kernel = {.name = signature->name,
                          .argument_bytes = (uint32_t)signature->argument_bytes,
+                         .max_block_threads = signature->max_block_threads,
                          .parameters = NEW(FatbinParameter, signature->parameters.count)};
   FOR_EACH (parameter, signature->parameters) {
     kernel.parameters[kernel.parameter_count++] = (FatbinParameter){
@@ -61,6 +62,7 @@ typedef struct {
   ARRAY(FatbinKernel) kernels;
   ARRAY(FatbinImage) images;
   ARRAY(FatbinVariant) variants;
+  ARRAY(FatbinVariable) variables;
   bool *has_variant; // for each kernel
 } Tables;
 
@@ -73,12 +75,15 @@ static void add_image(Tables *tables, const Signatures *kernels, const Build *bu
                                            .image = (uint32_t)tables->images.count,
                                            .symbol = entry->symbol,
                                            .shared_bytes = entry->shared_bytes,
-                                           .scratch_bytes = entry->scratch_bytes});
+                                           .scratch_bytes = entry->scratch_bytes,
+                                           .flags = entry->flags});
   }
   PUSH(tables->images, *image);
 }
 
-bool pack_fatbin(Text *bytes, const char *source, const Signatures *kernels, const Builds *builds) {
+bool pack_fatbin(Text *bytes, const char *source, const Interface *interface,
+                 const Builds *builds) {
+  const Signatures *kernels = &interface->kernels;
   Tables tables = {.has_variant = NEW(bool, kernels->count)};
   FOR_EACH (build, *builds) {
     FOR_EACH (image, build->images) {
@@ -91,6 +96,10 @@ bool pack_fatbin(Text *bytes, const char *source, const Signatures *kernels, con
     }
     PUSH(tables.kernels, describe_kernel(kernel));
   }
+  FOR_EACH (variable, interface->variables) {
+    PUSH(tables.variables, (FatbinVariable){variable->name, c_declaration(variable->type, ""),
+                                            variable->symbol, variable->type->size});
+  }
 
   Fatbin fatbin = {
       .producer = "gpucc " GPUCC_VERSION,
@@ -98,9 +107,11 @@ bool pack_fatbin(Text *bytes, const char *source, const Signatures *kernels, con
       .kernel_count = tables.kernels.count,
       .image_count = tables.images.count,
       .variant_count = tables.variants.count,
+      .variable_count = tables.variables.count,
       .kernels = tables.kernels.items,
       .images = tables.images.items,
       .variants = tables.variants.items,
+      .variables = tables.variables.items,
   };
   size_t size = fatbin_write(&fatbin, NULL);
   unsigned char *encoded = NEW(unsigned char, size);

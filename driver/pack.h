@@ -10,6 +10,6 @@ typedef ARRAY(Build) Builds;
 bool check_argument_limits(const Signatures *kernels);
 
 // Returns false after reporting a kernel that no build has.
-bool pack_fatbin(Text *bytes, const char *source, const Signatures *kernels, const Builds *builds);
+bool pack_fatbin(Text *bytes, const char *source, const Interface *interface, const Builds *builds);
 
 #endif

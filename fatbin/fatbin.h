@@ -31,7 +31,16 @@ typedef struct {
   uint32_t argument_bytes;
   uint32_t parameter_count;
   FatbinParameter *parameters;
+  uint32_t max_block_threads; // from __launch_bounds__, or 0
 } FatbinKernel;
+
+// One that the host can reach. It has the same symbol in every image.
+typedef struct {
+  const char *name;
+  const char *type; // as C spells it
+  const char *symbol;
+  uint64_t size;
+} FatbinVariable;
 
 typedef struct {
   const char *backend;     // "ptx" or "cpu"
@@ -51,6 +60,11 @@ typedef struct {
   uint64_t value;
 } FatbinCondition;
 
+enum {
+  FATBIN_USES_LOG = 1,   // see log.h
+  FATBIN_IS_CHECKED = 2, // see cpu_image.h
+};
+
 // One way to run one kernel: an entry point in an image.
 typedef struct {
   uint32_t kernel;
@@ -60,6 +74,7 @@ typedef struct {
   uint64_t scratch_bytes; // memory that the runtime lends each running block
   uint32_t condition_count;
   FatbinCondition *conditions;
+  uint32_t flags;
 } FatbinVariant;
 
 typedef struct {
@@ -67,10 +82,11 @@ typedef struct {
   size_t size;      // likewise
   const char *producer;
   const char *source;
-  size_t kernel_count, image_count, variant_count;
+  size_t kernel_count, image_count, variant_count, variable_count;
   FatbinKernel *kernels;
   FatbinImage *images;
   FatbinVariant *variants;
+  FatbinVariable *variables;
 } Fatbin;
 
 typedef enum {

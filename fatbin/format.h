@@ -21,6 +21,7 @@ typedef enum {
   RECORD_KERNEL = 2,
   RECORD_IMAGE = 3,
   RECORD_VARIANT = 4,
+  RECORD_VARIABLE = 5,
 } RecordTag;
 
 // A reader that does not know a record with this flag must refuse the file. It skips other ones.

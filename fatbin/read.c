@@ -79,7 +79,7 @@ static Reader take_record(Reader *reader, uint32_t *tag) {
   take(reader, size);
   size_t end = reader->position;
   take_padding(reader);
-  if ((*tag < RECORD_ORIGIN || *tag > RECORD_VARIANT) && (flags & RECORD_REQUIRED)) {
+  if ((*tag < RECORD_ORIGIN || *tag > RECORD_VARIABLE) && (flags & RECORD_REQUIRED)) {
     reject(reader, FATBIN_TOO_NEW);
   }
   return (Reader){reader->bytes, start, end, reader->result};
@@ -104,6 +104,15 @@ static void read_kernel(Reader *reader, FatbinKernel *kernel) {
       reject(reader, FATBIN_MALFORMED);
     }
   }
+  kernel->max_block_threads = take_u32(reader);
+}
+
+static void read_variable(Reader *reader, FatbinVariable *variable) {
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_tables has counted the records.
+  variable->name = take_string(reader);
+  variable->type = take_string(reader);
+  variable->symbol = take_string(reader);
+  variable->size = take_u64(reader);
 }
 
 static void read_image(Reader *reader, FatbinImage *image) {
@@ -133,6 +142,7 @@ static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *va
     variant->conditions[i].subject = take_u32(reader);
     variant->conditions[i].value = take_u64(reader);
   }
+  variant->flags = take_u32(reader);
   if (variant->kernel >= fatbin->kernel_count || variant->image >= fatbin->image_count) {
     reject(reader, FATBIN_MALFORMED);
   }
@@ -155,6 +165,9 @@ static void read_record(Reader *reader, Fatbin *fatbin) {
   case RECORD_VARIANT:
     read_variant(&payload, fatbin, &fatbin->variants[fatbin->variant_count++]);
     break;
+  case RECORD_VARIABLE:
+    read_variable(&payload, &fatbin->variables[fatbin->variable_count++]);
+    break;
   default:
     break;
   }
@@ -166,17 +179,20 @@ static FatbinResult allocate_tables(Reader reader, Fatbin *fatbin) {
   size_t kernels = 0;
   size_t images = 0;
   size_t variants = 0;
+  size_t variables = 0;
   while (reader.result == FATBIN_OK && reader.position < reader.end) {
     uint32_t tag = 0;
     take_record(&reader, &tag);
     kernels += tag == RECORD_KERNEL;
     images += tag == RECORD_IMAGE;
     variants += tag == RECORD_VARIANT;
+    variables += tag == RECORD_VARIABLE;
   }
   fatbin->kernels = calloc(kernels + 1, sizeof(FatbinKernel));
   fatbin->images = calloc(images + 1, sizeof(FatbinImage));
   fatbin->variants = calloc(variants + 1, sizeof(FatbinVariant));
-  if (!fatbin->kernels || !fatbin->images || !fatbin->variants) {
+  fatbin->variables = calloc(variables + 1, sizeof(FatbinVariable));
+  if (!fatbin->kernels || !fatbin->images || !fatbin->variants || !fatbin->variables) {
     return FATBIN_OUT_OF_MEMORY;
   }
   return reader.result;
@@ -231,6 +247,7 @@ void fatbin_release(Fatbin *fatbin) {
   free(fatbin->kernels);
   free(fatbin->images);
   free(fatbin->variants);
+  free(fatbin->variables);
   *fatbin = (Fatbin){0};
 }
 

@@ -79,6 +79,7 @@ static void put_kernel(Writer *writer, const FatbinKernel *kernel) {
     put_u32(writer, parameter->offset);
     put_u32(writer, parameter->size);
   }
+  put_u32(writer, kernel->max_block_threads);
   end_record(writer, payload);
 }
 
@@ -109,6 +110,16 @@ static void put_variant(Writer *writer, const FatbinVariant *variant) {
     put_u32(writer, variant->conditions[i].subject);
     put_u64(writer, variant->conditions[i].value);
   }
+  put_u32(writer, variant->flags);
+  end_record(writer, payload);
+}
+
+static void put_variable(Writer *writer, const FatbinVariable *variable) {
+  size_t payload = begin_record(writer, RECORD_VARIABLE);
+  put_string(writer, variable->name);
+  put_string(writer, variable->type);
+  put_string(writer, variable->symbol);
+  put_u64(writer, variable->size);
   end_record(writer, payload);
 }
 
@@ -123,6 +134,9 @@ size_t fatbin_write(const Fatbin *fatbin, unsigned char *bytes) {
   put_origin(&writer, fatbin);
   for (size_t i = 0; i < fatbin->kernel_count; i++) {
     put_kernel(&writer, &fatbin->kernels[i]);
+  }
+  for (size_t i = 0; i < fatbin->variable_count; i++) {
+    put_variable(&writer, &fatbin->variables[i]);
   }
   for (size_t i = 0; i < fatbin->image_count; i++) {
     put_image(&writer, &fatbin->images[i]);

@@ -20,6 +20,7 @@ static void inline_calls(Unit *unit) {
 static const Pass PASSES[] = {
     {"normalize", .run = normalize},
     {"lower-variables", .run = lower_variables},
+    {"lower-printf", .run = lower_printf},
     {"bind-builtins", .run = bind_builtins},
     {"check-subset", .run = check_subset},
     {"narrow-conversions", .run = lower_narrow_conversions},
@@ -56,6 +57,11 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
   PUSH_STRINGS(*arguments, "-std=gnu23", "-O2", "-fconvergent-functions");
   // A plain `inline` function has a body. Kernels pun types freely, and nvcc lets them.
   PUSH_STRINGS(*arguments, "-fgnu89-inline", "-relaxed-aliasing");
+  // As in CUDA, each operation on a 16-bit float rounds.
+  PUSH_STRINGS(*arguments, "-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none");
+  // Headers that the host shares may include CUDA's, or <gpucc/types.h>.
+  PUSH_STRINGS(*arguments, "-internal-isystem", installed_path("include/gpucc/device/cuda"),
+               "-internal-isystem", installed_path("include"));
   // Complex arithmetic must not call the host's library.
   PUSH(*arguments, "-complex-range=improved");
   // `const int n = 32; __shared__ float a[n];` is part of the language.
@@ -93,7 +99,7 @@ bool frontend_translate(const Source *source, const Settings *settings, const ch
 
   *translation = (Translation){.macro = macro,
                                .module = output.module,
-                               .kernels = output.kernels,
+                               .interface.kernels = output.interface.kernels,
                                .tested_macros = output.tested_macros};
   FOR_EACH (file, output.included_files) {
     if (!is_installed_header(*file)) {
@@ -101,7 +107,9 @@ bool frontend_translate(const Source *source, const Settings *settings, const ch
     }
   }
   Unit unit = {.module = output.module, .settings = settings};
-  mark_kernels(&unit, &translation->kernels);
+  mark_kernels(&unit, &translation->interface.kernels);
+  translation->interface.variables = mark_variables(&unit, &output.interface.variables);
+  check_variables(&unit, &translation->interface.variables);
   return finish_pass(&unit, "parse") && RUN_PASSES(&unit, PASSES);
 }
 
@@ -115,7 +123,8 @@ LLVMModuleRef frontend_compile_host_code(const Text *code, const char *triple) {
   ClangInput input = {.path = "gpucc-launchers.c", .contents = *code};
   add_common_arguments(&input.arguments);
   PUSH_STRINGS(input.arguments, "-triple", triple, "-std=gnu17", "-O1", "-w", "-pic-level", "2",
-               "-funwind-tables=2", "-internal-isystem", installed_path("include"));
+               "-funwind-tables=2", "-DGPUCC_NO_CUDA_HEADERS", "-internal-isystem",
+               installed_path("include"));
   ClangOutput output = {0};
   return clang_compile_plain_c(&input, llvm_context(), &output) ? output.module : NULL;
 }

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
   const char *macro; // of the target that it was parsed for
   LLVMModuleRef module;
-  Signatures kernels;
+  Interface interface;
   Strings included_files; // without gpucc's own headers
   Strings tested_macros;
 } Translation;

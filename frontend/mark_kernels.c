@@ -6,6 +6,8 @@
 // A wider vector is passed one way or another depending on the host compiler's flags.
 enum { MAX_VECTOR_BYTES = 16 };
 
+enum { MAX_BLOCK_THREADS = 1024 };
+
 static bool is_nameless(const Type *type) {
   while (type->kind == TYPE_POINTER || type->kind == TYPE_QUALIFIED || type->kind == TYPE_ARRAY) {
     type = type->inner;
@@ -51,6 +53,12 @@ static void mark_kernel(LLVMModuleRef module, Signature *kernel) {
   }
   if (LLVMIsFunctionVarArg(type)) {
     report_error(kernel->location, "kernel '%s' cannot be variadic", kernel->name);
+  }
+  if (kernel->max_block_threads > MAX_BLOCK_THREADS || kernel->min_resident_blocks > INT32_MAX) {
+    report_error(kernel->location,
+                 "the __launch_bounds__ of kernel '%s' must be a number of threads up to %d, and "
+                 "then if you wish a number of blocks",
+                 kernel->name, MAX_BLOCK_THREADS);
   }
   FOR_EACH (parameter, kernel->parameters) {
     const char *reason = why_not_passable(parameter->type);

@@ -1,12 +1,15 @@
-// Makes the kernels the module's only roots, and strips what Clang added for its own target.
+// Makes what the host reaches the module's only roots, and strips what Clang added for its own
+// target.
 #include "frontend/passes.h"
+#include "ir/bridge.h"
 
 static void internalize(LLVMValueRef global) {
   if (!LLVMIsDeclaration(global)) {
-    bool is_root = LLVMIsAFunction(global) && is_kernel(global);
+    bool is_root =
+        LLVMIsAFunction(global) ? is_kernel(global) : LLVMIsExternallyInitialized(global);
     LLVMSetVisibility(global, LLVMDefaultVisibility);
     LLVMSetLinkage(global, is_root ? LLVMExternalLinkage : LLVMInternalLinkage);
-    LLVMSetSection(global, "");
+    LLVMSetSection(global, is_in_section(global, CONSTANT_SECTION) ? CONSTANT_SECTION : "");
   }
 }
 
@@ -42,6 +45,8 @@ static void normalize_function(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     if (LLVMIsACallInst(instruction)) {
       normalize_call(instruction);
+    } else if (llvm_is_atomic(instruction) && is_in_section(function, SYSTEM_SCOPE)) {
+      LLVMSetAtomicSyncScopeID(instruction, sync_scope(SYSTEM_SCOPE));
     }
   }
 }
@@ -62,8 +67,8 @@ void normalize(Unit *unit) {
     LLVMSetLinkage(alias, LLVMInternalLinkage);
   }
   FOR_EACH_FUNCTION (function, unit->module) {
-    internalize(function);
     normalize_function(function);
+    internalize(function);
   }
   run_llvm_pipeline(unit, "globaldce");
 }

@@ -8,12 +8,21 @@
 // Checks the signatures, lays out their arguments, and marks their functions as kernels.
 void mark_kernels(Unit *unit, const Signatures *kernels);
 
+// Marks the annotated variables, and returns those that the host can reach.
+Variables mark_variables(Unit *unit, const Variables *annotated);
+
+// Refuses one of those whose initialiser is outside the subset, whether a kernel uses it or not.
+void check_variables(Unit *unit, const Variables *variables);
+
 // Drops what no kernel reaches, and the attributes that portable IR does not have.
 void normalize(Unit *unit);
 
 // Moves `__shared__` variables to their address space, and reads `threadIdx` and its kin from
 // builtins.
 void lower_variables(Unit *unit);
+
+// Turns calls of printf into calls of the builtin.
+void lower_printf(Unit *unit);
 
 // Turns every spelling of a maths function into the builtin, and describes builtins to LLVM.
 void bind_builtins(Unit *unit);

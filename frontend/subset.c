@@ -1,8 +1,11 @@
 // Refuses, at its source line, whatever a kernel reaches that is outside the subset. These checks
 // are what keeps bad input from LLVM's code generators.
+#include "frontend/clang/bridge.h"
 #include "frontend/passes.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"
+#include "ir/call_chain.h"
+#include "ir/pointers.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -24,15 +27,21 @@ static const char *const PORTABLE_INTRINSICS[] = {
     "floor.",
     "fma.",
     "fmuladd.",
+    "fptosi.sat.",
+    "fptoui.sat.",
     "fshl.",
     "fshr.",
     "is.constant.",
     "is.fpclass.",
     "lifetime.",
+    "maximum.",
+    "maximumnum.",
     "maxnum.",
     "memcpy.",
     "memmove.",
     "memset.",
+    "minimum.",
+    "minimumnum.",
     "minnum.",
     "nearbyint.",
     "objectsize.",
@@ -73,15 +82,19 @@ typedef struct {
   Map seen_constants;
   uint64_t variable_bytes;
   Map finished, active; // functions
+  Location variable;    // the one being checked, when there is no instruction
   Strings reported;     // one error of a kind is enough for a line
 } Checker;
 
 static void refuse(Checker *checker, LLVMValueRef instruction, const char *message) {
-  Location location = location_of(instruction);
+  Location location = instruction ? location_of(instruction) : checker->variable;
   const char *key = format("%s:%u:%s", location.file ? location.file : "", location.line, message);
   if (!strings_contain(&checker->reported, key)) {
     PUSH(checker->reported, key);
     report_error(location, "%s", message);
+    if (instruction) {
+      report_call_chain(instruction, NULL);
+    }
   }
 }
 
@@ -132,16 +145,17 @@ static void count_bytes(Checker *checker, LLVMValueRef at, LLVMValueRef variable
   if (checker->variable_bytes > (uint64_t)MAX_VARIABLE_MIB * MIB) {
     refuse(checker, at,
            format("with '%s', this file's variables take over %d MiB; use gpucc_alloc instead",
-                  name_of(variable), MAX_VARIABLE_MIB));
+                  source_name_of(variable), MAX_VARIABLE_MIB));
     checker->variable_bytes = 0;
   }
 }
 
 static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
                            bool is_in_initializer) {
-  const char *name = name_of(variable);
-  if (is_shared_variable(variable) &&
-      (LLVMIsDeclaration(variable) || LLVMIsUndef(LLVMGetInitializer(variable)))) {
+  const char *name = source_name_of(variable);
+  if (starts_with(name_of(variable), SHARED_SYMBOL_PREFIX) ||
+      (is_shared_variable(variable) &&
+       (LLVMIsDeclaration(variable) || LLVMIsUndef(LLVMGetInitializer(variable))))) {
     if (is_in_initializer) {
       refuse(checker, at, "the address of a __shared__ variable cannot initialise a static one");
     }
@@ -222,6 +236,10 @@ static bool is_bad_atomic(LLVMValueRef instruction) {
   return size > sizeof(uint64_t) || size > LLVMGetAlignment(instruction);
 }
 
+static bool is_constant_variable(LLVMValueRef origin) {
+  return LLVMIsAGlobalVariable(origin) && is_in_section(origin, CONSTANT_SECTION);
+}
+
 static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruction) {
   if (involves_type(instruction, is_long_double)) {
     return "device code does not have 'long double'; use 'double'";
@@ -231,6 +249,11 @@ static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruct
   }
   if (is_bad_atomic(instruction)) {
     return BAD_ATOMIC;
+  }
+  // After inlining, this could be on a path that a constant argument rules out.
+  if (!checker->is_final && written_address(instruction) &&
+      all_origins_are(written_address(instruction), is_constant_variable)) {
+    return "only the host can write to a __constant__ variable";
   }
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMCallBr:
@@ -287,6 +310,14 @@ static void check_module(LLVMModuleRef module, bool is_final) {
   }
   FOR_EACH_FUNCTION (function, module) {
     check_function(&checker, function);
+  }
+}
+
+void check_variables(Unit *unit, const Variables *variables) {
+  Checker checker = {.is_final = true};
+  FOR_EACH (variable, *variables) {
+    checker.variable = variable->location;
+    check_variable(&checker, NULL, LLVMGetNamedGlobal(unit->module, variable->symbol), false);
   }
 }
 

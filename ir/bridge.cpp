@@ -112,6 +112,11 @@ void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place) {
   moved->moveBefore(unwrap<Instruction>(place)->getIterator());
 }
 
+size_t llvm_accessed_bytes(LLVMValueRef instruction) {
+  const auto *access = unwrap<Instruction>(instruction);
+  return access->getDataLayout().getTypeStoreSize(access->getAccessType());
+}
+
 bool llvm_is_atomic(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->isAtomic();
 }
@@ -171,6 +176,11 @@ void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadata
     MDNode *list = MDNode::get(access->getContext(), unwrap(scopes[i]));
     access->setMetadata(kind, MDNode::concatenate(access->getMetadata(kind), list));
   }
+}
+
+const char *llvm_source_function_name(LLVMMetadataRef location) {
+  StringRef name = unwrap<DILocation>(location)->getScope()->getSubprogram()->getName();
+  return copy_string(name.str().c_str(), name.size());
 }
 
 void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original) {

@@ -46,6 +46,9 @@ bool llvm_is_pure_and_speculatable(LLVMValueRef instruction);
 // Moves an instruction to a place where it may run although the program would not have run it.
 void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place);
 
+// Of a load, a store or an atomic operation.
+size_t llvm_accessed_bytes(LLVMValueRef instruction);
+
 bool llvm_is_atomic(LLVMValueRef instruction);
 bool llvm_is_relaxed(LLVMValueRef atomic);
 bool llvm_is_volatile(LLVMValueRef instruction);
@@ -68,6 +71,9 @@ void llvm_create_alias_scopes(LLVMContextRef context, LLVMMetadataRef *scopes, s
 // Adds scopes to an instruction's `alias.scope` or `noalias` list.
 void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadataRef *scopes,
                      size_t count);
+
+// The function that a source location is in.
+const char *llvm_source_function_name(LLVMMetadataRef location);
 
 // Gives a generated function debug information, beside that of `original` if it has any.
 void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original);

@@ -43,6 +43,44 @@ LLVMValueRef constant_i64(uint64_t value) {
   return LLVMConstInt(integer_type(64), value, false);
 }
 
+bool is_16_bit_float(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
+}
+
+static LLVMTypeRef type_of_letter(char letter) {
+  if (letter == 'v') {
+    return LLVMVoidTypeInContext(llvm_context());
+  }
+  return letter == 'p' ? pointer_type() : integer_type(letter == 'i' ? 32 : 64);
+}
+
+LLVMTypeRef function_type(const char *result, const char *parameters) {
+  ARRAY(LLVMTypeRef) types = {0};
+  for (const char *letter = parameters; *letter; letter++) {
+    PUSH(types, type_of_letter(*letter));
+  }
+  return LLVMFunctionType(type_of_letter(*result), types.items, (unsigned)types.count, false);
+}
+
+LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value) {
+  LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), ".constant");
+  LLVMSetInitializer(global, value);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetLinkage(global, LLVMInternalLinkage);
+  return global;
+}
+
+LLVMValueRef constant_string(LLVMModuleRef module, const char *string) {
+  LLVMValueRef global = add_constant(
+      module, LLVMConstStringInContext2(llvm_context(), string, strlen(string), false));
+  LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+  return global;
+}
+
+bool is_in_section(LLVMValueRef global, const char *section) {
+  return LLVMGetSection(global) && equal(LLVMGetSection(global), section);
+}
+
 uint64_t size_of(LLVMValueRef global, LLVMTypeRef type) {
   return LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)), type);
 }
@@ -164,6 +202,12 @@ LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRe
   return function ? function : LLVMAddFunction(module, name, type);
 }
 
+LLVMValueRef declare_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef *types,
+                               size_t count) {
+  return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), types,
+                                     count);
+}
+
 // It has the attributes that all device code has.
 LLVMValueRef add_internal_function(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
   LLVMValueRef function = LLVMAddFunction(module, name, type);
@@ -246,6 +290,11 @@ void force_inline(LLVMValueRef function) {
   add_attribute(function, "alwaysinline");
 }
 
+void forbid_inline(LLVMValueRef function) {
+  remove_attribute(function, "alwaysinline");
+  add_attribute(function, "noinline");
+}
+
 void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name) {
   add_at(function, parameter + 1, name);
 }
@@ -260,9 +309,13 @@ LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter) {
   return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
 }
 
-unsigned parameter_alignment(LLVMValueRef function, unsigned parameter) {
-  LLVMAttributeRef attribute = find_at(function, parameter + 1, "align");
+unsigned parameter_alignment(LLVMValueRef function_or_call, unsigned parameter) {
+  LLVMAttributeRef attribute = find_at(function_or_call, parameter + 1, "align");
   return attribute ? (unsigned)LLVMGetEnumAttributeValue(attribute) : 1;
+}
+
+unsigned sync_scope(const char *name) {
+  return LLVMGetSyncScopeID(llvm_context(), name, strlen(name));
 }
 
 unsigned metadata_kind(const char *name) {

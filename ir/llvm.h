@@ -33,6 +33,16 @@ LLVMTypeRef integer_type(unsigned bits);
 LLVMTypeRef pointer_type(void);
 LLVMValueRef constant_i32(uint64_t value);
 LLVMValueRef constant_i64(uint64_t value);
+bool is_16_bit_float(LLVMTypeRef type);
+
+// Each type is a letter: v is void, p a pointer, i 32 bits and l 64.
+LLVMTypeRef function_type(const char *result, const char *parameters);
+
+// Each gives the address of a new constant without a name.
+LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value);
+LLVMValueRef constant_string(LLVMModuleRef module, const char *string);
+
+bool is_in_section(LLVMValueRef global, const char *section);
 
 // In bytes, in the data layout of the module that `global` is in.
 uint64_t size_of(LLVMValueRef global, LLVMTypeRef type);
@@ -71,6 +81,8 @@ bool is_inline_assembly(LLVMValueRef instruction);
 
 // Gives the function of that name, and declares it if there is none.
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);
+LLVMValueRef declare_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef *types,
+                               size_t count);
 LLVMValueRef add_internal_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
 void replace_uses_in(LLVMValueRef function, LLVMValueRef value, LLVMValueRef replacement);
@@ -84,6 +96,7 @@ void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const ch
 
 // Has the next always-inline pass inline a function, even one that asks not to be.
 void force_inline(LLVMValueRef function);
+void forbid_inline(LLVMValueRef function);
 
 // Returns whether it was there.
 bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned parameter,
@@ -93,8 +106,9 @@ bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned paramete
 LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter);
 
 // What is promised of the address in a pointer parameter.
-unsigned parameter_alignment(LLVMValueRef function, unsigned parameter);
+unsigned parameter_alignment(LLVMValueRef function_or_call, unsigned parameter);
 
+unsigned sync_scope(const char *name);
 unsigned metadata_kind(const char *name);
 LLVMValueRef metadata_list(LLVMMetadataRef *items, size_t count);
 

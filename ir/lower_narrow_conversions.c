@@ -1,9 +1,17 @@
-// nvcc converts a float to a `char` or `short` through 32 bits, and programs count on the result
-// wrapping round. To LLVM a value out of range is poison, and on PTX 300.0f gives a `char` of 300.
+// Makes conversions to and from narrow types give what they give under nvcc.
 #include "ir/passes.h"
 
-enum { WIDE_BITS = 32 };
+enum { WIDE_BITS = 32, KEPT_BITS = 16 };
 
+static LLVMValueRef call_intrinsic(LLVMValueRef before, const char *name, LLVMTypeRef *types,
+                                   size_t type_count, LLVMValueRef *arguments) {
+  LLVMModuleRef module = LLVMGetGlobalParent(function_of(before));
+  return build_call(build_before(before), declare_intrinsic(module, name, types, type_count),
+                    arguments);
+}
+
+// nvcc converts a float to a `char` or `short` through 32 bits, and programs count on the result
+// wrapping round. To LLVM a value out of range is poison, and on PTX 300.0f gives a `char` of 300.
 static void convert_in_two_steps(LLVMValueRef conversion) {
   LLVMBuilderRef builder = build_before(conversion);
   LLVMValueRef wide = LLVMBuildCast(builder, LLVMGetInstructionOpcode(conversion),
@@ -11,14 +19,60 @@ static void convert_in_two_steps(LLVMValueRef conversion) {
   replace_instruction(conversion, LLVMBuildTrunc(builder, wide, LLVMTypeOf(conversion), ""));
 }
 
+// From half and bfloat16 it saturates instead.
+static void convert_with_saturation(LLVMValueRef conversion) {
+  LLVMTypeRef types[] = {LLVMTypeOf(conversion), LLVMFloatTypeInContext(llvm_context())};
+  LLVMValueRef x =
+      LLVMBuildFPExt(build_before(conversion), LLVMGetOperand(conversion, 0), types[1], "");
+  const char *name = LLVMIsAFPToSIInst(conversion) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
+  replace_instruction(conversion, call_intrinsic(conversion, name, types, LENGTH(types), &x));
+}
+
+// LLVM converts to bfloat16 through float, which would round twice. So this keeps only the leading
+// bits of the integer, and sets the last of those if any that it drops was set.
+static void round_to_odd_first(LLVMValueRef conversion) {
+  LLVMValueRef x = LLVMGetOperand(conversion, 0);
+  LLVMTypeRef type = LLVMTypeOf(x);
+  LLVMValueRef one = LLVMConstInt(type, 1, false);
+  LLVMValueRef arguments[] = {x, LLVMConstNull(integer_type(1))};
+  LLVMValueRef magnitude = LLVMIsASIToFPInst(conversion)
+                               ? call_intrinsic(conversion, "llvm.abs", &type, 1, arguments)
+                               : x;
+  LLVMBuilderRef builder = build_before(conversion);
+  arguments[0] = LLVMBuildOr(
+      builder, LLVMBuildLShr(builder, magnitude, LLVMConstInt(type, KEPT_BITS, false), ""), one,
+      "");
+  LLVMValueRef dropped =
+      LLVMBuildLShr(builder, LLVMConstAllOnes(type),
+                    call_intrinsic(conversion, "llvm.ctlz", &type, 1, arguments), "");
+  dropped = LLVMBuildLShr(builder, dropped, one, "");
+  LLVMValueRef carried = LLVMBuildAdd(builder, LLVMBuildAnd(builder, x, dropped, ""), dropped, "");
+  LLVMSetOperand(conversion, 0,
+                 LLVMBuildAnd(builder, LLVMBuildOr(builder, x, carried, ""),
+                              LLVMBuildNot(builder, dropped, ""), ""));
+}
+
+static unsigned integer_bits(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+}
+
+static void lower_conversion(LLVMValueRef instruction) {
+  if ((LLVMIsAFPToSIInst(instruction) || LLVMIsAFPToUIInst(instruction)) &&
+      integer_bits(instruction) > 0 && integer_bits(instruction) < WIDE_BITS) {
+    (involves_type(instruction, is_16_bit_float) ? convert_with_saturation
+                                                 : convert_in_two_steps)(instruction);
+  } else if ((LLVMIsASIToFPInst(instruction) || LLVMIsAUIToFPInst(instruction)) &&
+             LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMBFloatTypeKind &&
+             integer_bits(LLVMGetOperand(instruction, 0)) >= WIDE_BITS) {
+    round_to_odd_first(instruction);
+  }
+}
+
 void lower_narrow_conversions(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
-      LLVMTypeRef type = LLVMTypeOf(instruction);
-      if ((LLVMIsAFPToSIInst(instruction) || LLVMIsAFPToUIInst(instruction)) &&
-          LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) < WIDE_BITS) {
-        convert_in_two_steps(instruction);
-      }
+      lower_conversion(instruction);
     }
   }
 }

@@ -45,7 +45,7 @@ void opt_inline(Unit *unit);
 // Copies to the stack each struct argument that a kernel may change.
 void lower_changed_arguments(Unit *unit);
 
-// Converts from floating point to integers of under 32 bits as nvcc does.
+// Converts to integers of under 32 bits, and to bfloat16, as nvcc does.
 void lower_narrow_conversions(Unit *unit);
 
 // Makes stack arrays whose size has turned out constant into ordinary stack objects.

@@ -2,6 +2,7 @@
 #include "ir/pointers.h"
 
 #include "ir/bridge.h"
+#include "ir/builtins.h"
 #include "support/map.h"
 
 Origins origins_of(LLVMValueRef pointer) {
@@ -37,6 +38,13 @@ LLVMValueRef accessed_address(LLVMValueRef instruction) {
   }
 }
 
+LLVMValueRef written_address(LLVMValueRef instruction) {
+  if (LLVMIsAMemIntrinsic(instruction)) {
+    return LLVMGetOperand(instruction, 0);
+  }
+  return LLVMIsALoadInst(instruction) ? NULL : accessed_address(instruction);
+}
+
 static bool derived_are_only_read(LLVMValueRef pointer, Map *seen) {
   if (!map_add(seen, pointer)) {
     return true;
@@ -56,7 +64,9 @@ static bool derived_are_only_read(LLVMValueRef pointer, Map *seen) {
       is_harmless = true;
       break;
     default:
-      is_harmless = LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
+      is_harmless =
+          (LLVMIsAMemCpyInst(user) || calls_function(user, BUILTIN_PREFIX "hinted_load")) &&
+          LLVMGetOperand(user, 0) != pointer;
       break;
     }
     if (!is_harmless ||

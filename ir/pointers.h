@@ -22,6 +22,9 @@ bool is_stack_object(LLVMValueRef origin);
 // The address that a load, store or atomic operation uses; null for any other instruction.
 LLVMValueRef accessed_address(LLVMValueRef instruction);
 
+// The address that a store, an atomic update, a copy or a fill writes; null for any other.
+LLVMValueRef written_address(LLVMValueRef instruction);
+
 // Whether a pointer, and all that is derived from it, serves only for plain reads, and goes nowhere
 // that this function cannot follow.
 bool is_only_read(LLVMValueRef pointer);

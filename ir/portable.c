@@ -12,6 +12,18 @@ bool is_shared_variable(LLVMValueRef value) {
          LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_SHARED;
 }
 
+// Clang puts a static variable's function before its name, and we put marks after a shared one's.
+const char *source_name_of(LLVMValueRef variable) {
+  const char *name = name_of(variable);
+  if (after_prefix(name, VARIABLE_PREFIX)) {
+    return after_prefix(name, VARIABLE_PREFIX);
+  }
+  Strings parts =
+      split(after_prefix(name, "__const.") ? after_prefix(name, "__const.") : name, '.');
+  bool is_first = is_shared_variable(variable) || parts.count == 1;
+  return *parts.items[0] ? parts.items[is_first ? 0 : 1] : "a constant";
+}
+
 static void visit(LLVMValueRef value, Reach *reach, Map *seen) {
   if (!LLVMIsAConstant(value) || !map_add(seen, value)) {
     return;

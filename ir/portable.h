@@ -7,9 +7,11 @@
 //   targets have. Calls are direct, no function's address is taken, and there is no recursion.
 // - A `__shared__` variable is a global in space 3 without a value, used through a cast to generic.
 //   Dynamic shared memory is the one external global there. Other globals are in space 0, and the
-//   back end places them.
+//   back end places them. One that the host reaches is external and `externally_initialized`, and
+//   a `__constant__` one is `constant` and in the section "gpucc.constant".
 // - Stack objects have fixed sizes, and are made in the entry block.
-// - Atomics and fences concern the threads of one device, whatever scope they state.
+// - Atomics and fences concern the threads of one device, whatever scope they state, except for the
+//   scope "gpucc.system", which takes in the host and other devices.
 // - No parameter is `noalias`: `restrict` has become scopes, which barriers and fences lack.
 // - Whatever may wait for other threads is `convergent`.
 // - Instructions have source locations, for errors. They are dropped later unless -g is given.
@@ -21,6 +23,9 @@
 #include <llvm-c/TargetMachine.h>
 
 #define KERNEL_ATTRIBUTE "gpucc.kernel"
+#define CONSTANT_SECTION "gpucc.constant"
+#define SYSTEM_SCOPE "gpucc.system"
+#define VARIABLE_PREFIX "gpucc_variable_"
 #define DYNAMIC_SHARED_NAME "gpucc_dynamic_shared"
 
 // The number is that of NVPTX and AMDGPU, whose global space is 1 and constant space 4.
@@ -31,7 +36,7 @@ enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
 // The options that every stage may need.
 typedef struct {
   unsigned optimization; // 0 to 3
-  bool debug, fast_math;
+  bool debug, fast_math, check;
   bool contract;          // may fuse a multiplication and an addition
   const char *dump_after; // a pass's name, "all", or null
 } Settings;
@@ -45,6 +50,9 @@ typedef struct {
 
 bool is_kernel(LLVMValueRef function);
 bool is_shared_variable(LLVMValueRef value);
+
+// A variable's name as the program has it, for messages.
+const char *source_name_of(LLVMValueRef variable);
 
 // What a function uses, directly or through its calls, in a repeatable order.
 typedef struct {

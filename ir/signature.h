@@ -1,4 +1,4 @@
-// Kernel signatures: the C types of the parameters, whole enough to declare them again for the
+// Kernel signatures and device variables: their C types, whole enough to declare them again for the
 // host, and the layout of the arguments.
 #ifndef IR_SIGNATURE_H
 #define IR_SIGNATURE_H
@@ -52,6 +52,7 @@ struct Type {
   const char *name;     // empty if it has none
   bool is_typedef_name; // `name` is not a tag, as in `typedef struct { ... } name;`
   bool is_standard;     // a typedef of <stddef.h> or <stdint.h>
+  bool is_built_in;     // a vector or 16-bit type, which the host has from <gpucc/types.h>
   bool is_nested;       // defined inside another struct or union
   bool is_complete;
   const char *header; // the path of a header that gives the host the declaration, or null
@@ -72,10 +73,30 @@ typedef struct {
   const char *name;
   Location location;
   ARRAY(Parameter) parameters;
+  // From __launch_bounds__. Zero is no bound.
+  uint32_t max_block_threads, min_resident_blocks;
   uint64_t argument_bytes, argument_alignment; // set by signature_lay_out
 } Signature;
 
 typedef ARRAY(Signature) Signatures;
+
+// A `__device__` or `__constant__` variable at file scope.
+typedef struct {
+  const char *name;
+  const Type *type;
+  Location location;
+  bool is_in_constant_memory;
+  bool is_fixed;      // it is const or holds function pointers, so the compiler needs its value
+  const char *symbol; // set by the front end, if the host can reach it
+} Variable;
+
+typedef ARRAY(Variable) Variables;
+
+// All that a kernel file offers the host.
+typedef struct {
+  Signatures kernels;
+  Variables variables;
+} Interface;
 
 // Looks through typedefs and qualifiers.
 const Type *type_underlying(const Type *type);

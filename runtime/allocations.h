@@ -10,6 +10,7 @@ typedef struct {
   Device *device;
   uintptr_t start;
   size_t size;
+  bool is_variable; // part of an image, and not from gpucc_alloc
 } Allocation;
 
 // Returns false if the host is out of memory.

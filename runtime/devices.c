@@ -1,6 +1,8 @@
 // Opens the drivers that GPUCC_BACKEND allows, lists their devices, and keeps each thread's choice.
 #include "runtime/devices.h"
 
+#include "runtime/log.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -129,5 +131,5 @@ gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info) {
 gpucc_status gpucc_sync(void) {
   Device *device = NULL;
   gpucc_status status = device_current(&device);
-  return status == GPUCC_OK ? device->driver->sync(device) : status;
+  return status == GPUCC_OK ? log_flush(device, device->driver->sync(device)) : status;
 }

@@ -41,11 +41,15 @@ struct Driver {
 
   // The address is a multiple of 256.
   gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
-  // Waits for earlier work first. A fault in that work stays to be reported.
+  // No queued work uses the memory.
   gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
+  // Zeroed host memory that the device reaches at the same address. It is never released.
+  gpucc_status (*allocate_on_host)(const Device *device, void **pointer, size_t bytes);
   // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
   gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes);
   gpucc_status (*sync)(const Device *device);
+  // Waits for earlier work, and sets no message. A fault in that work stays to be reported.
+  void (*wait)(const Device *device);
 
   // 0 if the device cannot run the image. Images with higher ranks are tried first.
   unsigned (*rank_image)(const Device *device, const FatbinImage *image);
@@ -54,6 +58,8 @@ struct Driver {
   void (*unload_image)(const Device *device, void *loaded);
   // Sets the function's `state`, and corrects its limits if the driver knows better.
   gpucc_status (*load_function)(const Device *device, void *loaded, Function *function);
+  gpucc_status (*find_variable)(const Device *device, void *loaded, const char *symbol,
+                                void **address);
 
   // Queues a launch whose dimensions are all at least 1. It copies the arguments.
   gpucc_status (*launch)(const Device *device, const Function *function, const gpucc_config *config,

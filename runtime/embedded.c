@@ -40,17 +40,26 @@ static gpucc_status find_or_create(const gpucc_embedded *embedded, Module **modu
   return GPUCC_OK;
 }
 
+gpucc_status embedded_module(gpucc_embedded *fatbin, Module **module) {
+  *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
+  if (*module) {
+    return GPUCC_OK;
+  }
+  pthread_mutex_lock(&loading_lock);
+  gpucc_status status = find_or_create(fatbin, module);
+  pthread_mutex_unlock(&loading_lock);
+  if (status == GPUCC_OK) {
+    __atomic_store_n(&fatbin->state, *module, __ATOMIC_RELEASE);
+  }
+  return status;
+}
+
 gpucc_status gpucc_launch_embedded(gpucc_embedded *fatbin, unsigned kernel,
                                    const gpucc_config *config, const void *const *arguments) {
-  Module *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
-  if (!module) {
-    pthread_mutex_lock(&loading_lock);
-    gpucc_status status = find_or_create(fatbin, &module);
-    pthread_mutex_unlock(&loading_lock);
-    if (status != GPUCC_OK) {
-      return status;
-    }
-    __atomic_store_n(&fatbin->state, module, __ATOMIC_RELEASE);
+  Module *module = NULL;
+  gpucc_status status = embedded_module(fatbin, &module);
+  if (status != GPUCC_OK) {
+    return status;
   }
   if (kernel >= module->fatbin.kernel_count) {
     return FAIL(GPUCC_ERROR_NO_KERNEL, "%s has no kernel number %u", module->fatbin.source, kernel);

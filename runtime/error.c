@@ -42,6 +42,7 @@ const char *gpucc_status_name(gpucc_status status) {
       NAME(GPUCC_ERROR_KERNEL_FAULT),
       NAME(GPUCC_ERROR_BAD_FATBIN),
       NAME(GPUCC_ERROR_SYSTEM),
+      NAME(GPUCC_ERROR_NO_VARIABLE),
   };
 #undef NAME
   return (size_t)status < sizeof NAMES / sizeof *NAMES ? NAMES[status] : "an unknown status";

@@ -2,6 +2,7 @@
 #include "runtime/launch.h"
 
 #include "runtime/devices.h"
+#include "runtime/log.h"
 
 #include <limits.h>
 
@@ -68,6 +69,11 @@ static gpucc_status check_limits(const gpucc_device_info *device, const Function
     return GPUCC_ERROR_LAUNCH_SIZE;
   }
   unsigned threads = block.x * block.y * block.z;
+  if (function->kernel->max_block_threads > 0 && threads > function->kernel->max_block_threads) {
+    return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                "a block of %ux%ux%u has %u threads, and its __launch_bounds__ allow %u", block.x,
+                block.y, block.z, threads, function->kernel->max_block_threads);
+  }
   if (threads > function->max_block_threads) {
     bool is_the_kernels = function->max_block_threads < device->max_block_threads;
     return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
@@ -99,7 +105,11 @@ static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpu
   if (status == GPUCC_OK) {
     status = check_limits(&device->info, function, &config);
   }
-  return status == GPUCC_OK ? device->driver->launch(device, function, &config, arguments) : status;
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  bool uses_log = function->variant->flags & FATBIN_USES_LOG;
+  return (uses_log ? log_launch : device->driver->launch)(device, function, &config, arguments);
 }
 
 gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,
@@ -112,6 +122,7 @@ gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *co
   }
   status = launch_on(device, module, kernel, *config, arguments);
   if (status != GPUCC_OK) {
+    log_flush(device, status);
     return FAIL(status, "cannot launch kernel '%s' on " DEVICE_FORMAT ": %s", described->name,
                 DEVICE_ARGUMENTS(device), gpucc_last_error());
   }

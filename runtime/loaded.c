@@ -16,7 +16,6 @@ typedef struct Handle {
   struct Handle *next;
   unsigned long long id;
   Module *module;
-  unsigned users; // the list, and each launch under way
 } Handle;
 
 static Handle *handles;
@@ -35,7 +34,7 @@ static gpucc_status load(gpucc_module *module, const void *bytes, size_t size,
   }
   pthread_mutex_lock(&tables_lock);
   module->id = handle->id = ++last_id;
-  handle->users = 1;
+  handle->module->users = 1;
   handle->next = handles;
   handles = handle;
   pthread_mutex_unlock(&tables_lock);
@@ -84,41 +83,46 @@ gpucc_status gpucc_module_load_file(gpucc_module *module, const char *path) {
   return status;
 }
 
-// Gives the caller a use of the handle: a new one, or with `unlink` the list's own.
-static Handle *acquire(gpucc_module module, bool unlink) {
+// Gives the caller a use of the module: a new one, or with `unlink` the handle's own.
+static gpucc_status acquire(gpucc_module wanted, bool unlink, Module **module) {
   pthread_mutex_lock(&tables_lock);
   Handle **link = &handles;
-  while (*link && (*link)->id != module.id) {
+  while (*link && (*link)->id != wanted.id) {
     link = &(*link)->next;
   }
   Handle *handle = *link;
-  if (!handle) {
-    error_set("the module is not loaded, or has been unloaded");
-  } else if (unlink) {
+  *module = handle ? handle->module : NULL;
+  if (handle && unlink) {
     *link = handle->next;
-  } else {
-    handle->users++;
+    free(handle);
+  } else if (handle) {
+    handle->module->users++;
   }
   pthread_mutex_unlock(&tables_lock);
-  return handle;
+  return *module
+             ? GPUCC_OK
+             : FAIL(GPUCC_ERROR_INVALID_VALUE, "the module is not loaded, or has been unloaded");
 }
 
-static void release(Handle *handle) {
+gpucc_status loaded_acquire(gpucc_module handle, Module **module) {
+  return acquire(handle, false, module);
+}
+
+void loaded_release(Module *module) {
   pthread_mutex_lock(&tables_lock);
-  bool was_last = --handle->users == 0;
+  bool was_last = --module->users == 0;
   pthread_mutex_unlock(&tables_lock);
   if (was_last) {
-    module_destroy(handle->module);
-    free(handle);
+    module_destroy(module);
   }
 }
 
 gpucc_status gpucc_module_unload(gpucc_module module) {
-  Handle *handle = acquire(module, true);
-  if (!handle) {
+  Module *unloaded = NULL;
+  if (acquire(module, true, &unloaded) != GPUCC_OK) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_module_unload: %s", gpucc_last_error());
   }
-  release(handle);
+  loaded_release(unloaded);
   return GPUCC_OK;
 }
 
@@ -201,16 +205,16 @@ gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpucc_config 
   if (!kernel || (!arguments && count > 0)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_launch: a pointer is null");
   }
-  Handle *handle = acquire(module, false);
-  if (!handle) {
+  Module *loaded = NULL;
+  if (loaded_acquire(module, &loaded) != GPUCC_OK) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "cannot launch kernel '%s': %s", kernel,
                 gpucc_last_error());
   }
   size_t index = 0;
-  gpucc_status status = find_kernel(&handle->module->fatbin, kernel, &index);
+  gpucc_status status = find_kernel(&loaded->fatbin, kernel, &index);
   if (status == GPUCC_OK) {
-    status = check_and_launch(handle->module, index, &config, arguments, count);
+    status = check_and_launch(loaded, index, &config, arguments, count);
   }
-  release(handle);
+  loaded_release(loaded);
   return status;
 }

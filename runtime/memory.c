@@ -1,6 +1,7 @@
 // Allocates, frees and copies device memory.
 #include "runtime/allocations.h"
 #include "runtime/devices.h"
+#include "runtime/log.h"
 
 // Where an address lies, if the caller has not said.
 enum { ANY_DEVICE = GPUCC_HOST - 1 };
@@ -20,7 +21,8 @@ gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
   status = bytes > device->info.memory_bytes
                ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "it has %zu bytes", device->info.memory_bytes)
                : device->driver->allocate(device, &memory, bytes);
-  if (status == GPUCC_OK && !allocations_add((Allocation){device, (uintptr_t)memory, bytes})) {
+  if (status == GPUCC_OK &&
+      !allocations_add((Allocation){device, (uintptr_t)memory, bytes, false})) {
     device->driver->release(device, memory, bytes);
     status = FAIL_HOST_MEMORY();
   }
@@ -64,7 +66,11 @@ gpucc_status gpucc_free(void *pointer) {
                 "gpucc_free: %p is %zu bytes into an allocation, not at its start", pointer,
                 (size_t)((uintptr_t)pointer - found.start));
   }
-  if (matches == 0 || !allocations_remove(found)) {
+  // Queued kernels may still use it, and a checked one looks for it in the record.
+  if (matches > 0) {
+    found.device->driver->wait(found.device);
+  }
+  if (matches == 0 || found.is_variable || !allocations_remove(found)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "gpucc_free: %p is not from gpucc_alloc, or is already freed", pointer);
   }
@@ -132,9 +138,10 @@ static gpucc_status copy(int to_index, void *to, int from_index, const void *fro
   Device *copier = choose_copier(target, source, current, to_index != ANY_DEVICE);
   Device *other = target && target != copier ? target : source;
   if (other && other != copier) {
-    status = other->driver->sync(other);
+    status = log_flush(other, other->driver->sync(other));
   }
-  return status == GPUCC_OK ? copier->driver->copy(copier, to, from, bytes) : status;
+  return status == GPUCC_OK ? log_flush(copier, copier->driver->copy(copier, to, from, bytes))
+                            : status;
 }
 
 gpucc_status gpucc_copy(void *to, const void *from, size_t bytes) {

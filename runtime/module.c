@@ -1,9 +1,12 @@
 // Chooses an image for each kernel and device, and loads it at the first launch.
 #include "runtime/module.h"
 
+#include "runtime/allocations.h"
 #include "runtime/devices.h"
 #include "runtime/locks.h"
+#include "runtime/log.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +30,8 @@ static gpucc_status allocate_tables(Module *module) {
   size_t devices = (size_t)gpucc_device_count();
   module->images = (void **)calloc(devices * module->fatbin.image_count + 1, sizeof(void *));
   module->functions = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->functions);
-  if (!module->images || !module->functions) {
+  module->variables = (void **)calloc(devices * module->fatbin.variable_count + 1, sizeof(void *));
+  if (!module->images || !module->functions || !module->variables) {
     return FAIL_HOST_MEMORY();
   }
   module->device_count = (int)devices;
@@ -61,9 +65,29 @@ static _Atomic(Function *) *function_slot(const Module *module, const Device *de
   return &module->functions[(size_t)device->index * module->fatbin.kernel_count + kernel];
 }
 
+static void **variable_slot(const Module *module, const Device *device, size_t variable) {
+  return &module->variables[(size_t)device->index * module->fatbin.variable_count + variable];
+}
+
+static Allocation as_allocation(const Module *module, Device *device, size_t variable,
+                                void *address) {
+  return (Allocation){device, (uintptr_t)address, module->fatbin.variables[variable].size, true};
+}
+
+static void forget_variables(const Module *module, Device *device) {
+  for (size_t variable = 0; variable < module->fatbin.variable_count; variable++) {
+    void *address = *variable_slot(module, device, variable);
+    if (address) {
+      device->driver->wait(device);
+      allocations_remove(as_allocation(module, device, variable, address));
+    }
+  }
+}
+
 void module_destroy(Module *module) {
   Device *device = NULL;
   for (int i = 0; i < module->device_count && device_at(i, &device) == GPUCC_OK; i++) {
+    forget_variables(module, device);
     for (size_t image = 0; image < module->fatbin.image_count; image++) {
       if (*image_slot(module, device, image)) {
         device->driver->unload_image(device, *image_slot(module, device, image));
@@ -74,6 +98,7 @@ void module_destroy(Module *module) {
     }
   }
   free((void *)module->images);
+  free((void *)module->variables);
   free(module->functions);
   fatbin_release(&module->fatbin);
   free(module->bytes);
@@ -133,7 +158,24 @@ static gpucc_status load_variant(Module *module, Device *device, const FatbinVar
       .max_block_threads = device->info.max_block_threads,
       .static_shared_bytes = variant->shared_bytes,
   };
-  return device->driver->load_function(device, *image, function);
+  gpucc_status status = variant->flags & FATBIN_USES_LOG ? log_attach(device, *image) : GPUCC_OK;
+  return status == GPUCC_OK ? device->driver->load_function(device, *image, function) : status;
+}
+
+// Whoever has built with --check would take silence for a clean result.
+static void warn_if_unchecked(const Fatbin *fatbin, const Device *device,
+                              const FatbinVariant *chosen) {
+  static bool has_warned;
+  for (size_t i = 0;
+       !has_warned && !(chosen->flags & FATBIN_IS_CHECKED) && i < fatbin->variant_count; i++) {
+    if (fatbin->variants[i].flags & FATBIN_IS_CHECKED) {
+      fprintf(stderr,
+              "gpucc --check: the kernels of %s run unchecked on " DEVICE_FORMAT
+              "; set GPUCC_BACKEND=cpu to check them\n",
+              fatbin->source, DEVICE_ARGUMENTS(device));
+      has_warned = true;
+    }
+  }
 }
 
 static gpucc_status load_best_variant(Module *module, Device *device, size_t kernel) {
@@ -154,6 +196,7 @@ static gpucc_status load_best_variant(Module *module, Device *device, size_t ker
     free(function);
     return status;
   }
+  warn_if_unchecked(&module->fatbin, device, function->variant);
   atomic_store_explicit(function_slot(module, device, kernel), function, memory_order_release);
   return GPUCC_OK;
 }
@@ -169,5 +212,36 @@ gpucc_status module_function(Module *module, Device *device, size_t kernel,
   gpucc_status status = *slot ? GPUCC_OK : load_best_variant(module, device, kernel);
   pthread_mutex_unlock(&loading_lock);
   *function = *slot;
+  return status;
+}
+
+// The record of allocations then tells gpucc_copy the variable's device and bounds.
+static gpucc_status find_variable(Module *module, Device *device, size_t image, size_t variable) {
+  void *address = NULL;
+  gpucc_status status =
+      device->driver->find_variable(device, *image_slot(module, device, image),
+                                    module->fatbin.variables[variable].symbol, &address);
+  if (status == GPUCC_OK && !allocations_add(as_allocation(module, device, variable, address))) {
+    status = FAIL_HOST_MEMORY();
+  }
+  *variable_slot(module, device, variable) = status == GPUCC_OK ? address : NULL;
+  return status;
+}
+
+gpucc_status module_variable(Module *module, Device *device, size_t variable, void **address) {
+  // Each image has its own variables. The kernels that a device can run all choose the same one.
+  const Function *function = NULL;
+  gpucc_status status = GPUCC_ERROR_NO_IMAGE;
+  for (size_t i = 0; status == GPUCC_ERROR_NO_IMAGE && i < module->fatbin.kernel_count; i++) {
+    status = module_function(module, device, i, &function);
+  }
+  if (!function) {
+    return module->fatbin.kernel_count > 0 ? status : FAIL(status, "its file has no kernels");
+  }
+  pthread_mutex_lock(&loading_lock);
+  void **slot = variable_slot(module, device, variable);
+  status = *slot ? GPUCC_OK : find_variable(module, device, function->variant->image, variable);
+  *address = *slot;
+  pthread_mutex_unlock(&loading_lock);
   return status;
 }

@@ -9,9 +9,11 @@
 typedef struct {
   void *bytes;
   Fatbin fatbin;
+  unsigned users; // of a loaded one: its handle, and each call under way; guarded by tables_lock
   int device_count;
   void **images;                  // [device][image], guarded by loading_lock
   _Atomic(Function *) *functions; // [device][kernel]
+  void **variables;               // their addresses: [device][variable], guarded by loading_lock
 } Module;
 
 // Checks and copies a fat binary. `description` names it in a message.
@@ -24,5 +26,15 @@ void module_destroy(Module *module);
 // Gives the best variant of a kernel for a device, and loads it if this is the first time.
 gpucc_status module_function(Module *module, Device *device, size_t kernel,
                              const Function **function);
+
+// Gives a variable's address on a device, and loads its image if this is the first time.
+gpucc_status module_variable(Module *module, Device *device, size_t variable, void **address);
+
+// The module of a fat binary that is part of the program. It is made on first use, and lasts.
+gpucc_status embedded_module(gpucc_embedded *fatbin, Module **module);
+
+// The module behind a handle. Until it is released, unloading does not destroy it.
+gpucc_status loaded_acquire(gpucc_module handle, Module **module);
+void loaded_release(Module *module);
 
 #endif

@@ -118,6 +118,6 @@ const char *installed_path(const char *relative) {
 }
 
 bool is_installed_header(const char *path) {
-  return starts_with(path, installed_path("include/gpucc/device/")) ||
+  return starts_with(path, installed_path("include/gpucc/")) ||
          starts_with(path, installed_path("lib/gpucc/include/"));
 }

@@ -39,10 +39,6 @@ static const char *select_targets(const char *name, Targets *targets) {
                               "aarch64-linux-gnu, or one of the levels x86-64 and x86-64-v3";
 }
 
-static bool is_half(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
-}
-
 // An empty statement with no operands only restrains the optimiser, and means the same everywhere.
 static bool is_compiler_barrier(LLVMValueRef call) {
   size_t length = 0;
@@ -55,9 +51,6 @@ static const char *refuse(const Target *target, LLVMValueRef instruction) {
   (void)target;
   if (is_inline_assembly(instruction) && !is_compiler_barrier(instruction)) {
     return "inline assembly is for PTX only; put it under #ifdef __GPUCC_PTX__";
-  }
-  if (involves_type(instruction, is_half)) {
-    return "it uses 16-bit floating point";
   }
   return NULL;
 }
@@ -81,8 +74,10 @@ static void avoid_imports(LLVMValueRef global) {
 
 static void lower(Build *build) {
   Unit *unit = &build->unit;
+  bool is_checked = unit->settings->check;
   link_portable_maths(build);
   cpu_saturate_conversions(unit);
+  LLVMValueRef globals = is_checked ? cpu_describe_globals(unit->module) : NULL;
   cpu_expose_waits(unit);
   if (!finish_pass(unit, "expose-waits")) {
     return;
@@ -91,7 +86,11 @@ static void lower(Build *build) {
   for (size_t i = 0; i < build->entries.count; i++) {
     kernels[i].entry = &build->entries.items[i];
     cpu_create_step(&kernels[i]);
-    cpu_lower_yields(&kernels[i], unit->settings->optimization > 0);
+    cpu_lower_yields(&kernels[i], unit->settings);
+    if (is_checked) {
+      kernels[i].entry->flags |= FATBIN_IS_CHECKED;
+      kernels[i].checked_objects = cpu_describe_objects(&kernels[i], globals);
+    }
     cpu_lower_shared(&kernels[i]);
   }
   if (!finish_pass(unit, "lower-yields")) {
@@ -99,6 +98,9 @@ static void lower(Build *build) {
   }
   run_llvm_pipeline(unit, "function(sroa)");
   cpu_create_entries(unit, kernels, build->entries.count);
+  link_log(unit);
+  link_library(unit, "cpu-builtins");
+  cpu_support_half(unit);
   FOR_EACH_FUNCTION (function, unit->module) {
     avoid_imports(function);
   }
@@ -114,10 +116,21 @@ static void forbid_estimates(LLVMModuleRef module) {
   }
 }
 
+// The host writes these, so they cannot go in the image's read-only part.
+static void make_constants_writable(LLVMModuleRef module) {
+  FOR_EACH_GLOBAL (global, module) {
+    LLVMSetSection(global, "");
+    if (LLVMIsExternallyInitialized(global)) {
+      LLVMSetGlobalConstant(global, false);
+    }
+  }
+}
+
 static void optimize(Build *build) {
   machine_optimize(&build->unit);
   cpu_opt_masked_accesses(&build->unit);
   forbid_estimates(build->unit.module);
+  make_constants_writable(build->unit.module);
 }
 
 static void make_images(Build *build) {
@@ -141,6 +154,7 @@ const Backend CPU_BACKEND = {
     .macro = "__GPUCC_CPU__",
     .max_static_shared_bytes = CPU_MAX_SHARED_BYTES,
     .max_stack_bytes = CPU_MAX_PRIVATE_BYTES,
+    .can_check = true,
     .select = select_targets,
     .refuse = refuse,
     .configure = configure,

@@ -10,22 +10,13 @@
 #include "ir/bridge.h"
 #include "ir/loops.h"
 
-// All of these functions return 32 bits. In `parameters`, p is a pointer, i 32 bits and l 64.
-static LLVMTypeRef function_type(const char *parameters) {
-  ARRAY(LLVMTypeRef) types = {0};
-  for (const char *code = parameters; *code; code++) {
-    PUSH(types, *code == 'p' ? pointer_type() : integer_type(*code == 'i' ? 32 : 64));
-  }
-  return LLVMFunctionType(integer_type(32), types.items, (unsigned)types.count, false);
-}
-
 static LLVMBasicBlockRef add_block(LLVMValueRef function, const char *name) {
   return LLVMAppendBasicBlockInContext(llvm_context(), function, name);
 }
 
 static void build_schedule(const CpuKernel *kernel, LLVMValueRef function) {
-  LLVMValueRef schedule =
-      declare_function(LLVMGetGlobalParent(function), "gpucc_cpu_schedule", function_type("pp"));
+  LLVMValueRef schedule = declare_function(LLVMGetGlobalParent(function), "gpucc_cpu_schedule",
+                                           function_type("i", "pp"));
   LLVMValueRef arguments[] = {LLVMGetParam(function, 0), kernel->step};
   LLVMBuilderRef builder = build_at_end(add_block(function, ""));
   LLVMBuildRet(builder, build_call(builder, schedule, arguments));
@@ -33,7 +24,7 @@ static void build_schedule(const CpuKernel *kernel, LLVMValueRef function) {
 
 static void build_run_in_step(const CpuKernel *kernel, LLVMValueRef function) {
   LLVMValueRef run = declare_function(LLVMGetGlobalParent(function), "gpucc_cpu_run_in_step",
-                                      function_type("ppi"));
+                                      function_type("i", "ppi"));
   size_t count = kernel->states.count;
   LLVMBasicBlockRef *blocks = NEW(LLVMBasicBlockRef, count + 1);
   for (size_t i = 0; i <= count; i++) {
@@ -75,19 +66,24 @@ static LLVMValueRef build_argument_copy(LLVMBuilderRef builder, const Signature 
 static void create_entry(LLVMModuleRef module, const CpuKernel *kernel) {
   const Signature *signature = kernel->entry->signature;
   LLVMValueRef run_block =
-      add_internal_function(module, format("%s.block", signature->name), function_type("p"));
+      add_internal_function(module, format("%s.block", signature->name), function_type("i", "p"));
   add_attribute(run_block, "alwaysinline");
   (kernel->is_in_step ? build_run_in_step : build_schedule)(kernel, run_block);
 
   // No C name has a dot, so this one cannot collide with the program's or the C library's.
   LLVMValueRef entry =
-      add_internal_function(module, format("%s.entry", signature->name), function_type("pll"));
+      add_internal_function(module, format("%s.entry", signature->name), function_type("i", "pll"));
   LLVMSetLinkage(entry, LLVMExternalLinkage);
   LLVMBuilderRef builder = build_at_end(add_block(entry, ""));
   LLVMValueRef launch = LLVMGetParam(entry, 0);
-  LLVMValueRef arguments[] = {launch, LLVMGetParam(entry, 1), LLVMGetParam(entry, 2),
-                              build_argument_copy(builder, signature, launch), run_block};
-  LLVMValueRef run = declare_function(module, "gpucc_cpu_run_blocks", function_type("pllpp"));
+  LLVMValueRef arguments[] = {launch,
+                              LLVMGetParam(entry, 1),
+                              LLVMGetParam(entry, 2),
+                              build_argument_copy(builder, signature, launch),
+                              run_block,
+                              kernel->checked_objects ? kernel->checked_objects
+                                                      : LLVMConstNull(pointer_type())};
+  LLVMValueRef run = declare_function(module, "gpucc_cpu_run_blocks", function_type("i", "pllppp"));
   LLVMBuildRet(builder, build_call(builder, run, arguments));
 
   llvm_add_artificial_debug_scope(run_block, kernel->step);
@@ -121,6 +117,13 @@ void cpu_create_entries(Unit *unit, const CpuKernel *kernels, size_t count) {
   }
   link_library(unit, "cpu-loops");
   link_library(unit, "cpu-scheduler");
+  link_library(unit, "cpu-warp");
+  link_library(unit, "cpu-checks");
+  // One copy serves all kernels.
+  LLVMValueRef release = LLVMGetNamedFunction(unit->module, "gpucc_cpu_release_lanes");
+  if (release) {
+    forbid_inline(release);
+  }
   if (unit->settings->optimization > 0) {
     inline_loops(unit, kernels, count);
   }

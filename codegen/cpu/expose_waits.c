@@ -6,6 +6,8 @@
 #include "ir/builtins.h"
 #include "ir/pointers.h"
 
+#include <llvm-c/DebugInfo.h>
+
 // Arrays that full unrolling turns into scalars can then be saved across a barrier one by one,
 // which vectorises. None of these passes makes a barrier depend on more than it did.
 static const char SIMPLIFY[] =
@@ -27,13 +29,17 @@ static bool may_observe_others(LLVMValueRef instruction) {
          (llvm_is_atomic(instruction) && LLVMGetFirstUse(instruction));
 }
 
+static bool is_about_thread(const Builtin *builtin) {
+  return builtin->effect != EFFECT_MATHS && builtin->effect != EFFECT_PURE &&
+         builtin->effect != EFFECT_LOG;
+}
+
 static bool needs_context(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     const Builtin *builtin = builtin_of_call(instruction);
     LLVMValueRef callee = direct_callee(instruction);
-    if ((builtin && builtin->effect != EFFECT_MATHS && builtin->effect != EFFECT_PURE) ||
-        is_volatile_communication(instruction) || may_observe_others(instruction) ||
-        (callee && has_attribute(callee, "gpucc.context"))) {
+    if ((builtin && is_about_thread(builtin)) || is_volatile_communication(instruction) ||
+        may_observe_others(instruction) || (callee && has_attribute(callee, "gpucc.context"))) {
       return true;
     }
   }
@@ -51,8 +57,7 @@ static void mark_context_users(LLVMValueRef kernel) {
 }
 
 static void insert_polls(LLVMValueRef kernel) {
-  LLVMTypeRef wait_type = integer_type(32);
-  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), &wait_type, 1, false);
+  LLVMTypeRef type = function_type("v", "i");
   LLVMValueRef wait = constant_i32(WAIT_POLL);
   FOR_EACH_INSTRUCTION (instruction, kernel) {
     if (is_volatile_communication(instruction) ||
@@ -73,7 +78,17 @@ static void for_each_kernel(const Unit *unit, void (*action)(LLVMValueRef kernel
 
 void cpu_expose_waits(Unit *unit) {
   for_each_kernel(unit, mark_context_users);
+  run_llvm_pipeline(unit, "always-inline,globaldce");
+  for_each_kernel(unit, cpu_number_convergence);
+  if (unit->settings->check) {
+    cpu_insert_checks(unit);
+    if (!unit->settings->debug) {
+      LLVMStripModuleDebugInfo(unit->module);
+    }
+  }
   link_library(unit, "cpu-builtins");
+  link_library(unit, "cpu-memory");
+  link_library(unit, "integers");
   run_llvm_pipeline(unit, "always-inline,globaldce");
   // Unreachable blocks would defy the analyses that follow.
   run_llvm_pipeline(unit, unit->settings->optimization > 0 ? SIMPLIFY

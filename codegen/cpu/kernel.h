@@ -19,17 +19,30 @@ typedef struct {
   ARRAY(uint32_t) states;                // other than STATE_START
   bool is_in_step;                       // all threads of a block pass through the same states
   bool has_atomics;
+  LLVMValueRef checked_objects; // its CpuObjects, with --check
 } CpuKernel;
 
 // Inlines into the kernels every function that needs to know its thread, and marks with a call of
 // YIELD_FUNCTION each place where a thread may wait for another.
 void cpu_expose_waits(Unit *unit);
 
+// Parts of that. The first takes a kernel that has all its calls of `active_mask` inlined.
+void cpu_number_convergence(LLVMValueRef kernel);
+void cpu_insert_checks(Unit *unit);
+
+// For --check. The first gives a list with a CpuObject for each of the program's variables but the
+// shared ones, and the second a kernel's CpuObjects.
+LLVMValueRef cpu_describe_globals(LLVMModuleRef module);
+LLVMValueRef cpu_describe_objects(const CpuKernel *kernel, LLVMValueRef globals);
+
+// Links in what a module needs for half and bfloat16.
+void cpu_support_half(Unit *unit);
+
 // Moves the kernel's body to a step function, whose prologue reads the arguments and indices.
 void cpu_create_step(CpuKernel *kernel);
 
 // Makes each yield a return, and saves and restores what lives across it.
-void cpu_lower_yields(CpuKernel *kernel, bool may_run_in_step);
+void cpu_lower_yields(CpuKernel *kernel, const Settings *settings);
 
 // Gives the kernel's shared variables their places in the block's memory.
 void cpu_lower_shared(CpuKernel *kernel);

@@ -251,14 +251,15 @@ static void connect_states(const Machine *machine) {
   }
 }
 
-void cpu_lower_yields(CpuKernel *kernel, bool may_run_in_step) {
+void cpu_lower_yields(CpuKernel *kernel, const Settings *settings) {
   Machine machine = {.kernel = kernel};
   split_at_yields(&machine);
   if (machine.yields.count == 0) {
-    kernel->is_in_step = true;
+    kernel->is_in_step = !settings->check;
     return;
   }
-  kernel->is_in_step = may_run_in_step && all_barriers_are_uniform(&machine);
+  kernel->is_in_step =
+      settings->optimization > 0 && !settings->check && all_barriers_are_uniform(&machine);
   if (kernel->is_in_step) {
     machine.varying = find_varying_values(kernel);
   }

@@ -27,9 +27,8 @@ static void gather(Interval *interval, LLVMBasicBlockRef block) {
 }
 
 static void note_written(Map *written, LLVMValueRef instruction) {
-  LLVMValueRef address = LLVMIsAMemIntrinsic(instruction) ? LLVMGetOperand(instruction, 0)
-                                                          : accessed_address(instruction);
-  if (address && !LLVMIsALoadInst(instruction)) {
+  LLVMValueRef address = written_address(instruction);
+  if (address) {
     Origins origins = origins_of(address);
     FOR_EACH (origin, origins) {
       map_add(written, *origin);

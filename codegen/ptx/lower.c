@@ -30,6 +30,12 @@ static void rename_internal(LLVMValueRef global) {
   }
 }
 
+static void add_bound(LLVMValueRef kernel, const char *name, uint32_t bound) {
+  if (bound > 0) {
+    LLVMAddTargetDependentFunctionAttr(kernel, name, format("%u", bound));
+  }
+}
+
 static void lower_kernels(Build *build) {
   FOR_EACH (entry, build->entries) {
     rename_value(entry->function, ptx_symbol(entry->signature->name));
@@ -37,6 +43,8 @@ static void lower_kernels(Build *build) {
     Reach reach = reach_of(entry->function);
     entry->shared_bytes = lay_out_shared(&reach, NULL);
     LLVMSetFunctionCallConv(entry->function, LLVMPTXKernelCallConv);
+    add_bound(entry->function, "nvvm.maxntid", entry->signature->max_block_threads);
+    add_bound(entry->function, "nvvm.minctasm", entry->signature->min_resident_blocks);
   }
 }
 
@@ -45,7 +53,10 @@ void ptx_lower(Build *build) {
   lower_kernels(build);
   ptx_inline_odd_calls(unit);
   ptx_link_maths(build);
+  ptx_place_constants(unit);
+  link_log(unit);
   link_library(unit, "ptx-builtins");
+  link_library(unit, "ptx-memory");
   FOR_EACH_FUNCTION (function, unit->module) {
     rename_internal(function);
   }

@@ -3,6 +3,7 @@
 #include "ir/bridge.h"
 #include "ir/pointers.h"
 
+#include <limits.h>
 #include <string.h>
 
 // PTX has no atomics on these, and no other thread can change them.
@@ -11,7 +12,7 @@ static bool is_private_or_constant(LLVMValueRef origin) {
 }
 
 static void set_scope(LLVMValueRef atomic, const char *scope) {
-  LLVMSetAtomicSyncScopeID(atomic, LLVMGetSyncScopeID(llvm_context(), scope, strlen(scope)));
+  LLVMSetAtomicSyncScopeID(atomic, sync_scope(scope));
 }
 
 static void insert_fence(LLVMValueRef place, LLVMAtomicOrdering ordering, const char *scope) {
@@ -32,6 +33,43 @@ static void order_with_fences(LLVMValueRef update, const char *scope) {
   LLVMSetOrdering(update, LLVMAtomicOrderingMonotonic);
 }
 
+// Null for what CUDA has no system-wide form of.
+static const char *system_operation(LLVMValueRef update, unsigned bits) {
+  static const char *const NAMES[] = {
+      [LLVMAtomicRMWBinOpXchg] = "exch.b",   [LLVMAtomicRMWBinOpAdd] = "add.u",
+      [LLVMAtomicRMWBinOpSub] = "add.u",     [LLVMAtomicRMWBinOpAnd] = "and.b",
+      [LLVMAtomicRMWBinOpOr] = "or.b",       [LLVMAtomicRMWBinOpXor] = "xor.b",
+      [LLVMAtomicRMWBinOpMax] = "max.s",     [LLVMAtomicRMWBinOpMin] = "min.s",
+      [LLVMAtomicRMWBinOpUMax] = "max.u",    [LLVMAtomicRMWBinOpUMin] = "min.u",
+      [LLVMAtomicRMWBinOpFAdd] = "add.f",    [LLVMAtomicRMWBinOpUIncWrap] = "inc.u",
+      [LLVMAtomicRMWBinOpUDecWrap] = "dec.u"};
+  size_t operation = LLVMGetAtomicRMWBinOp(update);
+  return bits >= 32 && operation < LENGTH(NAMES) ? NAMES[operation] : NULL;
+}
+
+// It drops the scope of one too.
+static void spell_out_system_scope(LLVMValueRef update) {
+  unsigned bits = (unsigned)llvm_accessed_bytes(update) * CHAR_BIT;
+  const char *operation = system_operation(update, bits);
+  if (!operation) {
+    return;
+  }
+  LLVMBuilderRef builder = build_before(update);
+  LLVMValueRef value = LLVMBuildBitCast(builder, LLVMGetOperand(update, 1), integer_type(bits), "");
+  LLVMValueRef arguments[] = {
+      LLVMBuildPointerCast(builder, accessed_address(update), pointer_type(), ""),
+      LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpSub ? LLVMBuildNeg(builder, value, "")
+                                                             : value};
+  LLVMTypeRef type = bits == 32 ? function_type("i", "pi") : function_type("l", "pl");
+  const char *text = format("atom.sys.%s%u $0, [$1], $2;", operation, bits);
+  const char *constraints = bits == 32 ? "=r,l,r,~{memory}" : "=l,l,l,~{memory}";
+  LLVMValueRef assembly =
+      LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true, false,
+                       LLVMInlineAsmDialectATT, false);
+  LLVMValueRef old = LLVMBuildCall2(builder, type, assembly, arguments, LENGTH(arguments), "");
+  replace_instruction(update, LLVMBuildBitCast(builder, old, LLVMTypeOf(update), ""));
+}
+
 // LLVM's default scope takes in the host and other GPUs, which is slower than CUDA's. PTX has no
 // scope smaller than a block.
 static void lower_atomic(LLVMValueRef instruction) {
@@ -41,9 +79,13 @@ static void lower_atomic(LLVMValueRef instruction) {
     return;
   }
   const char *scope = LLVMIsAtomicSingleThread(instruction) ? "block" : "device";
+  scope = LLVMGetAtomicSyncScopeID(instruction) == sync_scope(SYSTEM_SCOPE) ? "" : scope;
   set_scope(instruction, scope);
   if (LLVMIsAAtomicRMWInst(instruction)) {
     order_with_fences(instruction, scope);
+    if (*scope == '\0') {
+      spell_out_system_scope(instruction);
+    }
   }
 }
 

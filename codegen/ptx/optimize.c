@@ -68,5 +68,6 @@ void ptx_optimize(Build *build) {
   } else {
     machine_optimize(&build->unit);
   }
+  ptx_widen_copies(&build->unit);
   ptx_lower_atomics(&build->unit);
 }

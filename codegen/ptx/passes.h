@@ -18,11 +18,15 @@ void ptx_link_maths(Build *build);
 // Calls libdevice once for the sine and the cosine of one value.
 void ptx_opt_sincos(Unit *unit);
 
+void ptx_place_constants(Unit *unit);
+
 void ptx_optimize(Build *build);
 
 // Between these two, LLVM cannot lift an exact division or square root out of its guard.
 void ptx_hide_slow_arithmetic(Unit *unit);
 void ptx_reveal_slow_arithmetic(Unit *unit);
+
+void ptx_widen_copies(Unit *unit);
 
 // Gives atomics CUDA's scope and their ordering, or makes them plain where PTX has none.
 void ptx_lower_atomics(Unit *unit);

@@ -3,6 +3,7 @@
 #include "codegen/ptx/passes.h"
 #include "codegen/ptx/toolkit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -63,6 +64,8 @@ static void configure(Build *build) {
   if (!build->unit.settings->fast_math) {
     PUSH(choice.llvm_options, "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
   }
+  long architecture = strtol(after_prefix(choice.processor, "sm_"), NULL, 10);
+  PUSH(choice.llvm_options, format("-nvvm-reflect-add=__CUDA_ARCH=%ld0", architecture));
   ptx_add_tuning(build->unit.settings, &choice.llvm_options);
   machine_configure(build, choice);
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
   LLVMModuleRef module;
-  Signatures kernels;
+  Interface interface;
   Strings included_files;
   Strings tested_macros; // the watched ones that the source mentions
 } ClangOutput;

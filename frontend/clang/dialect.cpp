@@ -15,9 +15,6 @@ using namespace clang;
 
 namespace {
 
-constexpr llvm::StringLiteral KERNEL_ANNOTATION = "gpucc.kernel";
-constexpr llvm::StringLiteral LANGUAGE_PREFIX = "__gpucc_";
-
 void report(Sema &sema, SourceLocation location, StringRef message) {
   sema.Diag(location, sema.getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error, "%0"))
       << message;
@@ -40,32 +37,39 @@ void note_file(const SourceManager &sources, SourceLocation use, FileSet &files)
   files.insert(sources.getFileID(sources.getSpellingLoc(use)));
 }
 
-// The language's names other than these are those of <math.h>, <stdlib.h> and <string.h>.
+// Whether host code has one of the language's names from the C library.
 bool is_in_host_library(StringRef name) {
-  return llvm::none_of(ArrayRef<StringRef>{"__", "atomic", "thread", "block", "grid", "warp",
-                                           "dim3", "uint3", "min", "max", "rsqrt"},
-                       [&](StringRef start) { return name.starts_with(start); });
+  return (Builtin::Context::isBuiltinFunc(name) && !name.starts_with("__")) ||
+         name.ends_with("_t") ||
+         llvm::is_contained({"isnan", "isinf", "isfinite", "signbit", "uint", "ushort", "ulong"},
+                            name);
 }
 
 class Dialect : public ExternalSemaSource {
 public:
-  Dialect(Sema &parse, FileSet &files) : sema(parse), device_only_files(files) {
+  Dialect(Sema &parse, FileSet &files, Attempt &state)
+      : sema(parse), device_only_files(files), attempt(state) {
   }
 
   // Clang asks this about a name that the program has not declared.
   bool LookupUnqualified(LookupResult &result, Scope * /*scope*/) override {
     const IdentifierInfo *name = result.getLookupName().getAsIdentifierInfo();
     if (!name || result.isForRedeclaration() ||
-        result.getLookupKind() != Sema::LookupOrdinaryName) {
+        !llvm::is_contained({Sema::LookupOrdinaryName, Sema::LookupTagName},
+                            result.getLookupKind())) {
       return false;
     }
     const IdentifierTable &names = sema.Context.Idents;
     auto prefixed = names.find((LANGUAGE_PREFIX + name->getName()).str());
-    if (prefixed == names.end()) {
-      return false;
+    if (prefixed != names.end()) {
+      for (NamedDecl *declaration : sema.IdResolver.decls(prefixed->second)) {
+        if (declaration->isInIdentifierNamespace(result.getIdentifierNamespace())) {
+          result.addDecl(declaration);
+        }
+      }
     }
-    for (NamedDecl *declaration : sema.IdResolver.decls(prefixed->second)) {
-      result.addDecl(declaration);
+    if (result.empty() && result.getLookupKind() == Sema::LookupOrdinaryName) {
+      abandon_attempt();
     }
     result.resolveKind();
     if (!result.empty() && !is_in_host_library(name->getName())) {
@@ -95,18 +99,28 @@ public:
   }
 
 private:
+  // Clang reports nothing after a fatal error, and one without words is not printed.
+  void abandon_attempt() {
+    if (attempt == Attempt::UNDER_WAY) {
+      attempt = Attempt::ABANDONED;
+      DiagnosticsEngine &diagnostics = sema.getDiagnostics();
+      diagnostics.Report(diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, ""));
+    }
+  }
+
   Sema &sema;
   FileSet &device_only_files;
+  Attempt &attempt;
   std::vector<const VarDecl *> shared_variables;
 };
 
 class DialectConsumer : public SemaConsumer {
 public:
-  explicit DialectConsumer(FileSet &files) : device_only_files(files) {
+  DialectConsumer(FileSet &files, Attempt &state) : device_only_files(files), attempt(state) {
   }
 
   void InitializeSema(Sema &sema) override {
-    dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema, device_only_files);
+    dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema, device_only_files, attempt);
     sema.addExternalSource(dialect);
     // NVIDIA's builtins are not portable, and one of them is called __syncthreads.
     for (const auto &name : sema.Context.Idents) {
@@ -122,8 +136,15 @@ public:
 
 private:
   FileSet &device_only_files;
+  Attempt &attempt;
   IntrusiveRefCntPtr<Dialect> dialect;
 };
+
+// A marked declaration is emitted even if nothing in the file uses it.
+void mark(Decl &declaration, StringRef name) {
+  declaration.addAttr(AnnotateAttr::CreateImplicit(declaration.getASTContext(), name, nullptr, 0));
+  declaration.addAttr(UsedAttr::CreateImplicit(declaration.getASTContext()));
+}
 
 struct KernelAttribute : ParsedAttrInfo {
   KernelAttribute() {
@@ -137,8 +158,7 @@ struct KernelAttribute : ParsedAttrInfo {
       report(sema, declaration->getLocation(), "only a function can be __global__");
       return AttributeNotApplied;
     }
-    declaration->addAttr(AnnotateAttr::CreateImplicit(sema.Context, KERNEL_ANNOTATION, nullptr, 0));
-    declaration->addAttr(UsedAttr::CreateImplicit(sema.Context));
+    mark(*declaration, KERNEL_MARK);
     return AttributeApplied;
   }
 };
@@ -162,6 +182,44 @@ struct SharedAttribute : ParsedAttrInfo {
   }
 };
 
+// Any function that a kernel reaches is a device function, so this matters only on a variable.
+struct DeviceAttribute : ParsedAttrInfo {
+  DeviceAttribute() {
+    static constexpr Spelling SPELLING = {ParsedAttr::AS_GNU, "gpucc_device"};
+    Spellings = SPELLING;
+  }
+
+  AttrHandling handleDeclAttribute(Sema & /*sema*/, Decl *declaration,
+                                   const ParsedAttr & /*attribute*/) const override {
+    auto *variable = dyn_cast<VarDecl>(declaration);
+    if (variable && variable->isFileVarDecl()) {
+      mark(*variable, DEVICE_MARK);
+    }
+    return AttributeApplied;
+  }
+};
+
+struct ConstantAttribute : ParsedAttrInfo {
+  ConstantAttribute() {
+    static constexpr Spelling SPELLING = {ParsedAttr::AS_GNU, "gpucc_constant"};
+    Spellings = SPELLING;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
+                                   const ParsedAttr & /*attribute*/) const override {
+    auto *variable = dyn_cast<VarDecl>(declaration);
+    if (!variable || variable->hasLocalStorage()) {
+      report(sema, declaration->getLocation(),
+             "only a variable at file scope, or a static one, can be __constant__");
+      return AttributeNotApplied;
+    }
+    mark(*variable, CONSTANT_MARK);
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<DeviceAttribute> DEVICE_ATTRIBUTE("gpucc_device", "");
+const ParsedAttrInfoRegistry::Add<ConstantAttribute> CONSTANT_ATTRIBUTE("gpucc_constant", "");
 const ParsedAttrInfoRegistry::Add<KernelAttribute> KERNEL_ATTRIBUTE("gpucc_kernel", "");
 const ParsedAttrInfoRegistry::Add<SharedAttribute> SHARED_ATTRIBUTE("gpucc_shared", "");
 
@@ -221,9 +279,17 @@ public:
   void MacroExpands(const Token &name, const MacroDefinition & /*definition*/,
                     SourceRange /*range*/, const MacroArgs * /*arguments*/) override {
     if (llvm::is_contained({"__global__", "__device__", "__host__", "__shared__", "__forceinline__",
-                            "__noinline__", "__align__"},
+                            "__noinline__", "__align__", "__constant__", "__launch_bounds__"},
                            name.getIdentifierInfo()->getName())) {
       note_file(sources, name.getLocation(), device_only_files);
+    }
+  }
+
+  // The host may not have CUDA's headers.
+  void FileChanged(SourceLocation start, FileChangeReason reason,
+                   SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/) override {
+    if (reason == EnterFile && sources.getFilename(start).contains("/gpucc/device/cuda/")) {
+      note_file(sources, sources.getIncludeLoc(sources.getFileID(start)), device_only_files);
     }
   }
 
@@ -244,12 +310,16 @@ void adjust_preprocessor(Preprocessor &preprocessor, FileSet &device_only_files)
       std::make_unique<MacroWatcher>(preprocessor.getSourceManager(), device_only_files));
 }
 
-std::unique_ptr<ASTConsumer> create_dialect_consumer(FileSet &device_only_files) {
-  return std::make_unique<DialectConsumer>(device_only_files);
+std::unique_ptr<ASTConsumer> create_dialect_consumer(FileSet &device_only_files, Attempt &attempt) {
+  return std::make_unique<DialectConsumer>(device_only_files, attempt);
 }
 
-bool is_marked_as_kernel(const FunctionDecl &function) {
-  return llvm::any_of(
-      function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
-      [](const AnnotateAttr *mark) { return mark->getAnnotation() == KERNEL_ANNOTATION; });
+const AnnotateAttr *find_mark(const Decl &declaration, StringRef mark) {
+  for (const AnnotateAttr *attribute :
+       declaration.getMostRecentDecl()->specific_attrs<AnnotateAttr>()) {
+    if (attribute->getAnnotation() == mark) {
+      return attribute;
+    }
+  }
+  return nullptr;
 }

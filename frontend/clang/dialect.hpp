@@ -11,7 +11,8 @@
 #include <memory>
 
 namespace clang {
-class FunctionDecl;
+class AnnotateAttr;
+class Decl;
 class Preprocessor;
 class TargetInfo;
 } // namespace clang
@@ -25,14 +26,26 @@ void adjust_target(clang::TargetInfo &target);
 // Teaches the preprocessor `extern "C"`, and has it fill `device_only_files`.
 void adjust_preprocessor(clang::Preprocessor &preprocessor, FileSet &device_only_files);
 
+// The state of a parse that has only the common part of the language's headers.
+enum class Attempt { FINAL, UNDER_WAY, ABANDONED };
+
 // Adds the language's names and its rules for `__shared__` to a parse, and fills
-// `device_only_files`.
-std::unique_ptr<clang::ASTConsumer> create_dialect_consumer(FileSet &device_only_files);
+// `device_only_files`. An attempt is abandoned, with a fatal error, at the first unknown name.
+std::unique_ptr<clang::ASTConsumer> create_dialect_consumer(FileSet &device_only_files,
+                                                            Attempt &attempt);
 
-bool is_marked_as_kernel(const clang::FunctionDecl &function);
+constexpr llvm::StringLiteral LANGUAGE_PREFIX = "__gpucc_";
 
-// Fills `kernels` at the end of a parse.
+// What `__global__`, `__device__`, `__constant__` and `__launch_bounds__` leave on a declaration.
+constexpr llvm::StringLiteral KERNEL_MARK = "gpucc.kernel";
+constexpr llvm::StringLiteral DEVICE_MARK = "gpucc.device";
+constexpr llvm::StringLiteral CONSTANT_MARK = "gpucc.constant";
+constexpr llvm::StringLiteral BOUNDS_MARK = "gpucc.launch_bounds";
+
+const clang::AnnotateAttr *find_mark(const clang::Decl &declaration, llvm::StringRef mark);
+
+// Fills `interface` at the end of a parse.
 std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,
-                                                            Signatures &kernels);
+                                                            Interface &interface);
 
 #endif

@@ -1,44 +1,18 @@
 // Sets up a compiler instance, and runs it as far as LLVM IR.
 #include "frontend/clang/dialect.hpp"
+#include "frontend/clang/printer.hpp"
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 using namespace clang;
 
 namespace {
-
-// A file may be parsed once for each target, and its warnings should be seen once.
-class OncePrinter : public TextDiagnosticPrinter {
-public:
-  explicit OncePrinter(DiagnosticOptions &options) : TextDiagnosticPrinter(llvm::errs(), options) {
-  }
-
-  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
-    static llvm::StringSet<> printed;
-    if (level != DiagnosticsEngine::Note) {
-      SmallString<0> key;
-      diagnostic.FormatDiagnostic(key);
-      if (diagnostic.hasSourceManager()) {
-        key += diagnostic.getLocation().printToString(diagnostic.getSourceManager());
-      }
-      is_repeat = level < DiagnosticsEngine::Error && !printed.insert(key).second;
-    }
-    if (!is_repeat) {
-      TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
-    }
-  }
-
-private:
-  bool is_repeat = false;
-};
 
 class IncludeCollector : public DependencyCollector {
 public:
@@ -48,16 +22,20 @@ public:
 };
 
 // With -include it would come after the user's macros, and -Dwidth=32 would break it.
-void insert_prelude(Preprocessor &preprocessor, StringRef path) {
+void insert_prelude(Preprocessor &preprocessor, StringRef path, Attempt attempt) {
   std::string text = preprocessor.getPredefines();
-  text.insert(text.find("# 1 \"<command line>\""), ("#include \"" + path + "\"\n").str());
+  text.insert(text.find("# 1 \"<command line>\""),
+              (Twine(attempt == Attempt::FINAL ? "" : "#define __GPUCC_COMMON_PART\n") +
+               "#include \"" + path + "\"\n")
+                  .str());
   preprocessor.setPredefines(text);
 }
 
 class KernelAction : public EmitLLVMOnlyAction {
 public:
-  KernelAction(llvm::LLVMContext *context, const ClangInput &source, ClangOutput &result)
-      : EmitLLVMOnlyAction(context), input(source), output(result) {
+  KernelAction(llvm::LLVMContext *context, const ClangInput &source, ClangOutput &result,
+               Attempt &state)
+      : EmitLLVMOnlyAction(context), input(source), output(result), attempt(state) {
   }
 
 protected:
@@ -68,11 +46,11 @@ protected:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
-    insert_prelude(compiler.getPreprocessor(), input.prelude);
+    insert_prelude(compiler.getPreprocessor(), input.prelude, attempt);
     adjust_preprocessor(compiler.getPreprocessor(), device_only_files);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(create_dialect_consumer(device_only_files));
-    consumers.push_back(create_signature_reader(device_only_files, output.kernels));
+    consumers.push_back(create_dialect_consumer(device_only_files, attempt));
+    consumers.push_back(create_signature_reader(device_only_files, output.interface));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
@@ -97,12 +75,13 @@ protected:
 private:
   const ClangInput &input;
   ClangOutput &output;
+  Attempt &attempt;
   FileSet device_only_files;
 };
 
 bool configure(CompilerInvocation &invocation, const ClangInput &input) {
   DiagnosticOptions options;
-  DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, new OncePrinter(options));
+  DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, new Printer(options));
   if (!CompilerInvocation::CreateFromArgs(
           invocation, ArrayRef(input.arguments.items, input.arguments.count), diagnostics)) {
     return false;
@@ -115,7 +94,9 @@ bool configure(CompilerInvocation &invocation, const ClangInput &input) {
   return true;
 }
 
-bool execute(CodeGenAction &action, const ClangInput &input, ClangOutput &output) {
+bool execute(CodeGenAction &action, const ClangInput &input, ClangOutput &output,
+             const Attempt &attempt) {
+  std::string totals;
   CompilerInstance compiler;
   if (!configure(compiler.getInvocation(), input)) {
     return false;
@@ -123,8 +104,11 @@ bool execute(CodeGenAction &action, const ClangInput &input, ClangOutput &output
   auto includes = std::make_shared<IncludeCollector>();
   compiler.addDependencyCollector(includes);
   compiler.createVirtualFileSystem();
-  compiler.createDiagnostics(new OncePrinter(compiler.getDiagnosticOpts()));
-  if (!compiler.ExecuteAction(action)) {
+  compiler.createDiagnostics(new Printer(compiler.getDiagnosticOpts()));
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_string_ostream>(totals));
+  bool succeeded = compiler.ExecuteAction(action);
+  llvm::errs() << (attempt == Attempt::ABANDONED ? "" : totals);
+  if (!succeeded || compiler.getDiagnostics().hasErrorOccurred()) {
     return false;
   }
   for (const std::string &file : includes->getDependencies()) {
@@ -137,11 +121,18 @@ bool execute(CodeGenAction &action, const ClangInput &input, ClangOutput &output
 } // namespace
 
 bool clang_compile_kernels(const ClangInput *input, LLVMContextRef context, ClangOutput *output) {
-  KernelAction action(llvm::unwrap(context), *input, *output);
-  return execute(action, *input, *output);
+  for (Attempt attempt : {Attempt::UNDER_WAY, Attempt::FINAL}) {
+    *output = {};
+    KernelAction action(llvm::unwrap(context), *input, *output, attempt);
+    bool succeeded = execute(action, *input, *output, attempt);
+    if (attempt != Attempt::ABANDONED) {
+      return succeeded;
+    }
+  }
+  return false;
 }
 
 bool clang_compile_plain_c(const ClangInput *input, LLVMContextRef context, ClangOutput *output) {
   EmitLLVMOnlyAction action(llvm::unwrap(context));
-  return execute(action, *input, *output);
+  return execute(action, *input, *output, Attempt::FINAL);
 }

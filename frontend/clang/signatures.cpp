@@ -1,4 +1,5 @@
-// Copies the kernels' signatures, and every type that they mention, out of the AST.
+// Copies the kernels' signatures, the device variables, and every type that they mention, out of
+// the AST.
 #include "frontend/clang/dialect.hpp"
 
 #include "support/file.h"
@@ -68,7 +69,7 @@ private:
   bool adapts_to_host(FileID file) const {
     StringRef text = sources.getBufferData(file);
     return text.contains("__GPUCC__") || text.contains("__CUDACC__") ||
-           text.contains("define __device__");
+           text.contains("define __device__") || text.contains("gpucc/types.h");
   }
 
   bool suits_host(FileID file) const {
@@ -94,6 +95,10 @@ public:
       return wrap(TYPE_QUALIFIED, type, type.getLocalUnqualifiedType(), qualifiers.getAsString());
     }
     const auto *alias = dyn_cast<clang::TypedefType>(type.getTypePtr());
+    if (alias && alias->getDecl()->getName().starts_with(LANGUAGE_PREFIX) &&
+        type->hasFloatingRepresentation()) {
+      return read_16_bit_type(type);
+    }
     if (alias && is_worth_keeping(*alias->getDecl())) {
       return read_alias(*alias->getDecl(), type);
     }
@@ -124,6 +129,19 @@ private:
     Type *created = create(kind, type, name);
     created->inner = read(inner);
     return created;
+  }
+
+  const Type *create_built_in(QualType type, StringRef name) {
+    Type *created = create(TYPE_STRUCT, type, name);
+    created->is_typedef_name = created->is_built_in = true;
+    return created;
+  }
+
+  const Type *read_16_bit_type(QualType type) {
+    const auto *pair = type->getAs<clang::VectorType>();
+    bool is_half = (pair ? pair->getElementType() : type)->isFloat16Type();
+    return create_built_in(type,
+                           std::string(is_half ? "__half" : "__nv_bfloat16") + (pair ? "2" : ""));
   }
 
   // The host cannot name a run-time size, and has no use for a device function's type.
@@ -206,6 +224,9 @@ private:
     if (const Type *found = known.lookup(first.getCanonicalDecl())) {
       return found;
     }
+    if (StringRef name = first.getName(); name.consume_front(LANGUAGE_PREFIX)) {
+      return create_built_in(type, name);
+    }
     const clang::TagDecl &tag = first.getDefinition() ? *first.getDefinition() : first;
     const clang::TypedefNameDecl *alias = tag.getTypedefNameForAnonDecl();
     bool is_typedef_name = alias && !alias->hasAttr<clang::AlignedAttr>();
@@ -253,8 +274,8 @@ private:
 
 class SignatureReader : public clang::ASTConsumer {
 public:
-  SignatureReader(const FileSet &files, Signatures &result)
-      : device_only_files(files), kernels(result) {
+  SignatureReader(const FileSet &files, Interface &result)
+      : device_only_files(files), interface(result) {
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
@@ -264,8 +285,12 @@ public:
     TypeReader types(context, device_only_files);
     for (const clang::Decl *declaration : context.getTranslationUnitDecl()->decls()) {
       const auto *function = dyn_cast<clang::FunctionDecl>(declaration);
-      if (function && function->doesThisDeclarationHaveABody() && is_marked_as_kernel(*function)) {
-        PUSH(kernels, read_signature(*function, types));
+      const auto *variable = dyn_cast<clang::VarDecl>(declaration);
+      if (function && function->doesThisDeclarationHaveABody() &&
+          find_mark(*function, KERNEL_MARK)) {
+        PUSH(interface.kernels, read_signature(*function, types));
+      } else if (variable && is_device_variable(*variable)) {
+        PUSH(interface.variables, read_variable(*variable, types));
       }
     }
   }
@@ -278,10 +303,51 @@ private:
                            : Location{};
   }
 
+  // A shared variable has a label, and may be called __device__ as well.
+  static bool is_device_variable(const clang::VarDecl &variable) {
+    return &variable == variable.getMostRecentDecl() && !variable.hasAttr<clang::AsmLabelAttr>() &&
+           (find_mark(variable, DEVICE_MARK) || find_mark(variable, CONSTANT_MARK));
+  }
+
+  static bool holds_function_pointers(QualType type) {
+    const clang::Type *element = type->getBaseElementTypeUnsafe();
+    const clang::RecordDecl *record = element->getAsRecordDecl();
+    return element->isFunctionPointerType() ||
+           (record && llvm::any_of(record->fields(), [](const clang::FieldDecl *field) {
+              return holds_function_pointers(field->getType());
+            }));
+  }
+
+  static Variable read_variable(const clang::VarDecl &declaration, TypeReader &types) {
+    QualType type = declaration.getType();
+    Variable variable = {};
+    variable.name = keep(declaration.getName());
+    variable.type = types.read(type);
+    variable.location = location_of(declaration);
+    variable.is_in_constant_memory = find_mark(declaration, CONSTANT_MARK) != nullptr;
+    variable.is_fixed =
+        holds_function_pointers(type) ||
+        (type.isConstant(declaration.getASTContext()) && declaration.getAnyInitializer());
+    return variable;
+  }
+
+  // What is not a number from 0 to 2^32 - 1 becomes the greatest, which a later check refuses.
+  static uint32_t read_bound(const clang::FunctionDecl &function, unsigned index) {
+    const clang::AnnotateAttr *bounds = find_mark(function, BOUNDS_MARK);
+    if (!bounds || index >= bounds->args_size()) {
+      return 0;
+    }
+    clang::Expr::EvalResult result;
+    bool is_number = bounds->args_begin()[index]->EvaluateAsInt(result, function.getASTContext());
+    return is_number ? result.Val.getInt().getLimitedValue(UINT32_MAX) : UINT32_MAX;
+  }
+
   static Signature read_signature(const clang::FunctionDecl &function, TypeReader &types) {
     Signature signature = {};
     signature.name = keep(function.getName());
     signature.location = location_of(function);
+    signature.max_block_threads = read_bound(function, 0);
+    signature.min_resident_blocks = read_bound(function, 1);
     for (const clang::ParmVarDecl *parameter : function.parameters()) {
       QualType type = parameter->getType().getLocalUnqualifiedType();
       PUSH(signature.parameters,
@@ -291,12 +357,12 @@ private:
   }
 
   const FileSet &device_only_files;
-  Signatures &kernels;
+  Interface &interface;
 };
 
 } // namespace
 
 std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,
-                                                            Signatures &kernels) {
-  return std::make_unique<SignatureReader>(device_only_files, kernels);
+                                                            Interface &interface) {
+  return std::make_unique<SignatureReader>(device_only_files, interface);
 }

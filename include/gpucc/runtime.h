@@ -13,9 +13,11 @@
 #ifdef __GNUC__
 #define GPUCC_API __attribute__((visibility("default")))
 #define GPUCC_EXTENSION __extension__
+#define GPUCC_INLINE __inline__
 #else
 #define GPUCC_API
 #define GPUCC_EXTENSION
+#define GPUCC_INLINE inline
 #endif
 
 #ifdef __cplusplus
@@ -35,7 +37,8 @@ typedef enum {
   GPUCC_ERROR_SIGNATURE = 7, /* the arguments do not match the kernel's parameters */
   GPUCC_ERROR_KERNEL_FAULT = 8,
   GPUCC_ERROR_BAD_FATBIN = 9,
-  GPUCC_ERROR_SYSTEM = 10 /* a file, the operating system or a driver failed */
+  GPUCC_ERROR_SYSTEM = 10, /* a file, the operating system or a driver failed */
+  GPUCC_ERROR_NO_VARIABLE = 11
 } gpucc_status;
 
 /* What the calling thread's latest failed call did, and why it failed; "" if none has. The text
@@ -77,7 +80,8 @@ GPUCC_API int gpucc_get_device(void);
 
 GPUCC_API gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info);
 
-/* Waits for all work on the current device, and reports a fault in any of it. */
+/* Waits for all work on the current device, prints what its kernels have printed, and reports a
+ * fault in any of it. */
 GPUCC_API gpucc_status gpucc_sync(void);
 
 /* ---- Memory ---- */
@@ -90,7 +94,8 @@ GPUCC_API gpucc_status gpucc_alloc(void **pointer, size_t bytes);
 GPUCC_API gpucc_status gpucc_free(void *pointer);
 
 /* Copies in any direction, after earlier work on the devices involved, and blocks until the copy
- * is done. The ranges must not overlap. */
+ * is done. Like gpucc_sync, it prints what their kernels have printed. The ranges must not overlap.
+ */
 GPUCC_API gpucc_status gpucc_copy(void *to, const void *from, size_t bytes);
 
 /* As gpucc_copy, for addresses that are in use on two devices: each side names its device's
@@ -164,6 +169,31 @@ typedef struct {
 GPUCC_API gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpucc_config config,
                                     const gpucc_argument *arguments, size_t count);
 
+/* ---- __device__ and __constant__ variables ---- */
+
+/* Names a variable, of which each device has its own copy. The generated header has a function
+ * NAME_variable() for each. */
+typedef struct {
+  struct gpucc_embedded *fatbin;
+  gpucc_module module;
+  const char *name;
+} gpucc_variable;
+
+/* The same for a loaded module. It keeps the pointer `name`, and checks nothing until it is used.
+ */
+GPUCC_API gpucc_variable gpucc_module_variable(gpucc_module module, const char *name);
+
+/* As gpucc_copy, to or from a range of the variable on the current device. */
+GPUCC_API gpucc_status gpucc_variable_write(gpucc_variable variable, size_t offset,
+                                            const void *from, size_t bytes);
+GPUCC_API gpucc_status gpucc_variable_read(gpucc_variable variable, size_t offset, void *to,
+                                           size_t bytes);
+
+/* Its address on the current device, and its size. Either pointer may be null. gpucc_copy takes the
+ * address, and so does a kernel, unless the variable is __constant__. */
+GPUCC_API gpucc_status gpucc_variable_address(gpucc_variable variable, void **address,
+                                              size_t *bytes);
+
 /* ---- For generated code ---- */
 
 /* GPUCC_NAME stands for a member whose name is a keyword of C++, where it gains an underscore. */
@@ -183,7 +213,7 @@ GPUCC_API gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpu
 #endif
 #define GPUCC_LAYOUT_MESSAGE "the host lays this type out differently from the kernels"
 
-typedef struct {
+typedef struct gpucc_embedded {
   const void *bytes;
   size_t size;
   void *state; /* null at first; the runtime's afterwards */

@@ -42,9 +42,19 @@ static gpucc_status allocate(const Device *device, void **pointer, size_t bytes)
 
 static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
   (void)device;
-  pool_wait();
   pages_release_buffer(pointer, bytes);
   return GPUCC_OK;
+}
+
+static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
+  (void)device;
+  *pointer = pages_map(bytes);
+  return *pointer ? GPUCC_OK : FAIL_HOST_MEMORY();
+}
+
+static void wait_for_device(const Device *device) {
+  (void)device;
+  pool_wait();
 }
 
 static gpucc_status sync_device(const Device *device) {
@@ -94,13 +104,17 @@ static void unload_image(const Device *device, void *loaded) {
   free(loaded);
 }
 
-static gpucc_status load_function(const Device *device, void *loaded, Function *function) {
+static gpucc_status find_symbol(const Device *device, void *loaded, const char *symbol,
+                                void **address) {
   (void)device;
   const OpenImage *image = loaded;
-  function->state = dlsym(image->library, function->variant->symbol);
-  return function->state ? GPUCC_OK
-                         : FAIL(GPUCC_ERROR_BAD_FATBIN, "its image lacks the symbol '%s'",
-                                function->variant->symbol);
+  *address = dlsym(image->library, symbol);
+  return *address ? GPUCC_OK
+                  : FAIL(GPUCC_ERROR_BAD_FATBIN, "its image lacks the symbol '%s'", symbol);
+}
+
+static gpucc_status load_function(const Device *device, void *loaded, Function *function) {
+  return find_symbol(device, loaded, function->variant->symbol, &function->state);
 }
 
 const Driver CPU_DRIVER = {
@@ -109,11 +123,14 @@ const Driver CPU_DRIVER = {
     .open = open_devices,
     .allocate = allocate,
     .release = release,
+    .allocate_on_host = allocate_on_host,
     .copy = copy,
     .sync = sync_device,
+    .wait = wait_for_device,
     .rank_image = rank_image,
     .load_image = load_image,
     .unload_image = unload_image,
     .load_function = load_function,
+    .find_variable = find_symbol,
     .launch = pool_submit,
 };

@@ -14,8 +14,8 @@ static const struct {
     {SIGSEGV, true, "an illegal memory access"},
     {SIGBUS, true, "an illegal memory access"},
     {SIGFPE, false, "an integer division by zero, or one that overflows"},
-    {SIGILL, false, "a failed assertion, or another trap"},
-    {SIGTRAP, false, "a failed assertion, or another trap"},
+    {SIGILL, false, "a trap"},
+    {SIGTRAP, false, "a trap"},
 };
 enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
 
@@ -106,4 +106,10 @@ bool guard_run(Guard *guard, CpuEntry *entry, const CpuLaunch *launch, uint64_t 
   guard->has_address = false;
   guard->cause = "a deadlock: a warp operation waits for a lane in its mask that waits elsewhere";
   return result == CPU_FINISHED;
+}
+
+void guard_abandon(Guard *guard) {
+  guard->cause = NULL;
+  guard->has_address = false;
+  siglongjmp(guard->escape, 1);
 }

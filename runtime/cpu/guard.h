@@ -13,8 +13,8 @@ enum { SIGNAL_STACK_BYTES = 128 * 1024 };
 typedef struct {
   sigjmp_buf escape;
   volatile bool is_armed;
-  const char *volatile cause;
-  void *volatile address; // of the bad access, if `has_address`
+  const char *volatile cause; // null after guard_abandon
+  void *volatile address;     // of the bad access, if `has_address`
   volatile bool has_address;
   char signal_stack[SIGNAL_STACK_BYTES];
 } Guard;
@@ -28,5 +28,8 @@ void guard_adopt(Guard *guard);
 // Calls `entry`. If it returns false, the guard holds the cause.
 bool guard_run(Guard *guard, CpuEntry *entry, const CpuLaunch *launch, uint64_t first,
                uint64_t count);
+
+// Ends the run, from a function that the kernel has called.
+__attribute__((noreturn)) void guard_abandon(Guard *guard);
 
 #endif

@@ -1,11 +1,14 @@
 // Maps memory between inaccessible margins.
 #include "runtime/cpu/pages.h"
 
+#include "runtime/locks.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -14,9 +17,19 @@ enum {
   // A buffer on the heap starts at an odd multiple of this, which tells it from a mapped one.
   BUFFER_ALIGNMENT = 256,
   HEAP_ALIGNMENT = 2 * BUFFER_ALIGNMENT,
+  MAX_RELEASED_BUFFERS = 256,
 };
 
+typedef struct {
+  char *start;
+  size_t bytes;
+} Buffer;
+
 static atomic_size_t mapped_buffers;
+
+// A ring, guarded by tables_lock. They keep their addresses, and no memory.
+static Buffer released[MAX_RELEASED_BUFFERS];
+static size_t next_released;
 
 static size_t with_margins(size_t bytes) {
   return MARGIN_BYTES + bytes + MARGIN_BYTES;
@@ -40,6 +53,36 @@ void pages_unmap(void *pointer, size_t bytes) {
   munmap((char *)pointer - MARGIN_BYTES, with_margins(bytes));
 }
 
+// Takes the place of the oldest.
+static void hold_addresses(Buffer buffer) {
+  pthread_mutex_lock(&tables_lock);
+  Buffer oldest = released[next_released];
+  released[next_released] = buffer;
+  next_released = (next_released + 1) % MAX_RELEASED_BUFFERS;
+  pthread_mutex_unlock(&tables_lock);
+  if (oldest.start) {
+    pages_unmap(oldest.start, oldest.bytes);
+  }
+}
+
+bool pages_find_released(uintptr_t address, uintptr_t *start, size_t *bytes) {
+  bool is_found = false;
+  pthread_mutex_lock(&tables_lock);
+  for (size_t i = 0; !is_found && i < MAX_RELEASED_BUFFERS; i++) {
+    *start = (uintptr_t)released[i].start;
+    *bytes = released[i].bytes;
+    is_found = address - *start < *bytes;
+  }
+  pthread_mutex_unlock(&tables_lock);
+  return is_found;
+}
+
+// Under a limit on its address space, the process may not be able to spare those addresses.
+static bool may_hold_addresses(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+}
+
 void *pages_allocate_buffer(size_t bytes) {
   void *memory = NULL;
   if (mapped_buffers >= MAX_MAPPED_BUFFERS) {
@@ -55,14 +98,23 @@ void *pages_allocate_buffer(size_t bytes) {
 void pages_release_buffer(void *pointer, size_t bytes) {
   if ((uintptr_t)pointer % HEAP_ALIGNMENT != 0) {
     free((char *)pointer - BUFFER_ALIGNMENT);
+    return;
+  }
+  mapped_buffers--;
+  if (may_hold_addresses() &&
+      mmap(pointer, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1,
+           0) != MAP_FAILED) {
+    hold_addresses((Buffer){pointer, bytes});
   } else {
     pages_unmap(pointer, bytes);
-    mapped_buffers--;
   }
 }
 
 // With MS_ASYNC, msync does nothing but this check.
 bool pages_exist(const void *start, size_t bytes) {
   size_t offset = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-  return msync((char *)start - offset, offset + bytes, MS_ASYNC) == 0 || errno != ENOMEM;
+  uintptr_t released_start = 0;
+  size_t released_bytes = 0;
+  return !pages_find_released((uintptr_t)start, &released_start, &released_bytes) &&
+         (msync((char *)start - offset, offset + bytes, MS_ASYNC) == 0 || errno != ENOMEM);
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // Gives whole pages between two margins in which an access faults, or null if the system refuses.
 void *pages_map(size_t bytes);
@@ -15,7 +16,11 @@ void pages_unmap(void *pointer, size_t bytes);
 void *pages_allocate_buffer(size_t bytes);
 void pages_release_buffer(void *pointer, size_t bytes);
 
-// Whether the process has every page of a range. It lacks those that have been unmapped.
+// The addresses of the latest few hundred buffers to be released are not used again, so an access
+// to one faults. This finds the one around an address.
+bool pages_find_released(uintptr_t address, uintptr_t *start, size_t *bytes);
+
+// Whether the process has every page of a range. It lacks those that have been released.
 bool pages_exist(const void *start, size_t bytes);
 
 #endif

@@ -3,6 +3,7 @@
 #include "runtime/cpu/pool.h"
 
 #include "fatbin/cpu_image.h"
+#include "runtime/cpu/check.h"
 #include "runtime/cpu/guard.h"
 #include "runtime/cpu/pages.h"
 #include "runtime/cpu/processor.h"
@@ -93,6 +94,28 @@ static bool reserve(Region *region, uint64_t size) {
   return true;
 }
 
+static gpucc_status take_blocks(Worker *worker, Job *job, const CpuLaunch *launch) {
+  const Function *function = job->function;
+  while (!__atomic_load_n(&job->stop, __ATOMIC_RELAXED)) {
+    uint64_t first = atomic_fetch_add(&job->next_block, job->run_length);
+    if (first >= job->block_count) {
+      break;
+    }
+    uint64_t left = job->block_count - first;
+    if (!guard_run(&worker->guard, (CpuEntry *)function->state, launch, first,
+                   left < job->run_length ? left : job->run_length)) {
+      error_set("kernel '%s' faulted on " DEVICE_FORMAT ": %s", function->kernel->name,
+                DEVICE_ARGUMENTS(job->device),
+                worker->guard.cause ? worker->guard.cause : gpucc_last_error());
+      if (worker->guard.has_address) {
+        error_append(" at address %#zx", (size_t)worker->guard.address);
+      }
+      return GPUCC_ERROR_KERNEL_FAULT;
+    }
+  }
+  return GPUCC_OK;
+}
+
 // Sets the calling thread's error message, as any other call does.
 static gpucc_status run_blocks(Worker *worker, Job *job) {
   const Function *function = job->function;
@@ -109,23 +132,17 @@ static gpucc_status run_blocks(Worker *worker, Job *job) {
   launch.shared = worker->shared.bytes + slack * CPU_MEMORY_ALIGNMENT;
   launch.scratch = worker->scratch.bytes;
 
-  while (!__atomic_load_n(&job->stop, __ATOMIC_RELAXED)) {
-    uint64_t first = atomic_fetch_add(&job->next_block, job->run_length);
-    if (first >= job->block_count) {
-      break;
-    }
-    uint64_t left = job->block_count - first;
-    if (!guard_run(&worker->guard, (CpuEntry *)function->state, &launch, first,
-                   left < job->run_length ? left : job->run_length)) {
-      error_set("kernel '%s' faulted on " DEVICE_FORMAT ": %s", function->kernel->name,
-                DEVICE_ARGUMENTS(job->device), worker->guard.cause);
-      if (worker->guard.has_address) {
-        error_append(" at address %#zx", (size_t)worker->guard.address);
-      }
-      return GPUCC_ERROR_KERNEL_FAULT;
-    }
+  if (!(function->variant->flags & FATBIN_IS_CHECKED)) {
+    return take_blocks(worker, job, &launch);
   }
-  return GPUCC_OK;
+  launch.checks = &CHECKS;
+  if (!check_begin(job->device, &launch, job->shared_bytes, function->variant->scratch_bytes,
+                   &worker->guard)) {
+    return FAIL_HOST_MEMORY();
+  }
+  gpucc_status status = take_blocks(worker, job, &launch);
+  check_end();
+  return status;
 }
 
 static void wake_workers_for(const Job *job) {
@@ -171,6 +188,10 @@ static void *work(void *argument) {
       __atomic_store_n(&job->stop, 1, __ATOMIC_RELAXED);
       pool.fault = status;
       snprintf(pool.fault_message, sizeof pool.fault_message, "%s", gpucc_last_error());
+      // A program that ignores statuses is just the kind that needs checking.
+      if (job->function->variant->flags & FATBIN_IS_CHECKED && !worker->guard.cause) {
+        fprintf(stderr, "gpucc --check: %s\n", pool.fault_message);
+      }
     }
     if (--job->workers_inside == 0) {
       retire_head();

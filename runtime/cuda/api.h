@@ -44,6 +44,7 @@ typedef struct CUstream_st *CudaStream;
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                    \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                        \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                            \
+  X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                  \
   X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                    \
   X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
@@ -64,11 +65,13 @@ typedef struct CUstream_st *CudaStream;
   X(cuMemGetInfo_v2, size_t *, size_t *)                                                           \
   X(cuMemAlloc_v2, CudaAddress *, size_t)                                                          \
   X(cuMemFree_v2, CudaAddress)                                                                     \
+  X(cuMemHostAlloc, void **, size_t, unsigned)                                                     \
   X(cuMemcpy, CudaAddress, CudaAddress, size_t)                                                    \
   X(cuStreamSynchronize, CudaStream)                                                               \
   X(cuModuleLoadDataEx, CudaModule *, const void *, unsigned, unsigned *, void **)                 \
   X(cuModuleUnload, CudaModule)                                                                    \
   X(cuModuleGetFunction, CudaFunction *, CudaModule, const char *)                                 \
+  X(cuModuleGetGlobal_v2, CudaAddress *, size_t *, CudaModule, const char *)                       \
   X(cuFuncGetAttribute, int *, unsigned, CudaFunction)                                             \
   X(cuFuncSetAttribute, CudaFunction, unsigned, int)                                               \
   X(cuLaunchKernel, CudaFunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,      \

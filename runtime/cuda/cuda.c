@@ -84,9 +84,28 @@ static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
   (void)bytes;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
   result = result == CUDA_SUCCESS ? cuda.cuMemFree_v2((uintptr_t)pointer) : result;
   return cuda_leave(device, displaced, result);
+}
+
+// With unified addressing, which every supported GPU has, the device uses the host's address.
+static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
+  CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  result = result == CUDA_SUCCESS ? cuda.cuMemHostAlloc(pointer, bytes, CU_MEMHOSTALLOC_DEVICEMAP)
+                                  : result;
+  if (result == CUDA_SUCCESS) {
+    memset(*pointer, 0, bytes);
+  }
+  return cuda_leave(device, displaced, result);
+}
+
+static void wait_for_device(const Device *device) {
+  CudaContext displaced = NULL;
+  if (cuda_enter(device, &displaced) == CUDA_SUCCESS) {
+    cuda_wait(device, false);
+  }
+  cuda_leave(device, displaced, CUDA_SUCCESS);
 }
 
 static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
@@ -223,6 +242,17 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
   return GPUCC_OK;
 }
 
+static gpucc_status find_variable(const Device *device, void *loaded, const char *symbol,
+                                  void **address) {
+  CudaContext displaced = NULL;
+  CudaAddress found = 0;
+  CudaResult result = cuda_enter(device, &displaced);
+  result =
+      result == CUDA_SUCCESS ? cuda.cuModuleGetGlobal_v2(&found, NULL, loaded, symbol) : result;
+  memcpy((void *)address, &found, sizeof found);
+  return cuda_leave(device, displaced, result);
+}
+
 // CUDA asks a program to opt in to much shared memory. That slows every later launch of the kernel
 // a little, so it waits for the first that needs it.
 static CudaResult allow_all_shared_memory(const Device *device, const Function *function) {
@@ -263,11 +293,14 @@ const Driver CUDA_DRIVER = {
     .open = open_devices,
     .allocate = allocate,
     .release = release,
+    .allocate_on_host = allocate_on_host,
     .copy = copy,
     .sync = sync_device,
+    .wait = wait_for_device,
     .rank_image = rank_image,
     .load_image = load_image,
     .unload_image = unload_image,
     .load_function = load_function,
+    .find_variable = find_variable,
     .launch = launch,
 };

@@ -28,8 +28,9 @@ static void print_kernel_text(const Fatbin *fatbin, size_t index) {
     const FatbinVariant *variant = &fatbin->variants[i];
     const FatbinImage *image = &fatbin->images[variant->image];
     if (variant->kernel == index) {
-      printf("    in %s:%s (%s), with %" PRIu64 " bytes of static shared memory\n", image->backend,
-             image->processor, image->format, variant->shared_bytes);
+      printf("    in %s:%s (%s), with %" PRIu64 " bytes of static shared memory%s\n",
+             image->backend, image->processor, image->format, variant->shared_bytes,
+             variant->flags & FATBIN_IS_CHECKED ? ", checked" : "");
     }
   }
 }
@@ -44,6 +45,11 @@ static void print_text(const Fatbin *fatbin) {
   }
   for (size_t i = 0; i < fatbin->kernel_count; i++) {
     print_kernel_text(fatbin, i);
+  }
+  for (size_t i = 0; i < fatbin->variable_count; i++) {
+    const FatbinVariable *variable = &fatbin->variables[i];
+    printf("  variable %s, of type %s and %" PRIu64 " bytes\n", variable->name, variable->type,
+           variable->size);
   }
 }
 
@@ -62,10 +68,11 @@ static const char *kernel_json(const Fatbin *fatbin, size_t index) {
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     const FatbinVariant *variant = &fatbin->variants[i];
     if (variant->kernel == index) {
-      PUSH(variants, format("\n      {\"image\": %u, \"symbol\": %s, \"shared_bytes\": %" PRIu64
-                            ", \"conditions\": %u}",
-                            variant->image, json_string(variant->symbol), variant->shared_bytes,
-                            variant->condition_count));
+      PUSH(variants,
+           format("\n      {\"image\": %u, \"symbol\": %s, \"shared_bytes\": %" PRIu64
+                  ", \"conditions\": %u, \"checked\": %s}",
+                  variant->image, json_string(variant->symbol), variant->shared_bytes,
+                  variant->condition_count, variant->flags & FATBIN_IS_CHECKED ? "true" : "false"));
     }
   }
   return format("\n    {\"name\": %s, \"argument_bytes\": %u,\n     \"parameters\": [%s],\n"
@@ -88,10 +95,17 @@ static const char *fatbin_json(const Fatbin *fatbin) {
   for (size_t i = 0; i < fatbin->kernel_count; i++) {
     PUSH(kernels, kernel_json(fatbin, i));
   }
+  Strings variables = {0};
+  for (size_t i = 0; i < fatbin->variable_count; i++) {
+    const FatbinVariable *variable = &fatbin->variables[i];
+    PUSH(variables,
+         format("\n    {\"name\": %s, \"type\": %s, \"bytes\": %" PRIu64 "}",
+                json_string(variable->name), json_string(variable->type), variable->size));
+  }
   return format("\n  {\"source\": %s, \"producer\": %s, \"format_version\": %u, \"bytes\": %zu,\n"
-                "   \"images\": [%s],\n   \"kernels\": [%s]}",
+                "   \"images\": [%s],\n   \"kernels\": [%s],\n   \"variables\": [%s]}",
                 json_string(fatbin->source), json_string(fatbin->producer), fatbin->version,
-                fatbin->size, join(&images, ","), join(&kernels, ","));
+                fatbin->size, join(&images, ","), join(&kernels, ","), join(&variables, ","));
 }
 
 bool print_file(const char *path, bool as_json) {

@@ -7,20 +7,47 @@ static unsigned own_lane(void) {
   return gpucc_cpu_thread()->number % WARP_SIZE;
 }
 
-static unsigned exchange(unsigned mask, unsigned value, unsigned source_lane) {
-  gpucc_cpu_thread()->exchange->mask = mask;
+static unsigned wait_for_result(Wait wait, unsigned value, unsigned operand) {
   gpucc_cpu_thread()->exchange->value = value;
-  gpucc_cpu_thread()->exchange->source_lane = source_lane % WARP_SIZE;
-  gpucc_cpu_yield(WAIT_WARP);
+  gpucc_cpu_thread()->exchange->operand = operand;
+  gpucc_cpu_yield(wait);
   return gpucc_cpu_thread()->exchange->result;
+}
+
+static unsigned with_lanes(WarpOperation operation, unsigned mask, unsigned value,
+                           unsigned operand) {
+  gpucc_cpu_thread()->exchange->operation = operation;
+  gpucc_cpu_thread()->exchange->mask = mask;
+  return wait_for_result(WAIT_WARP, value, operand);
 }
 
 void __gpucc_builtin_block_barrier(void) {
   gpucc_cpu_yield(WAIT_BLOCK);
 }
 
+unsigned __gpucc_builtin_block_count(unsigned predicate) {
+  return wait_for_result(WAIT_COUNT, predicate != 0, 0);
+}
+
 void __gpucc_builtin_warp_barrier(unsigned mask) {
-  exchange(mask, 0, own_lane());
+  with_lanes(WARP_BARRIER, mask, 0, 0);
+}
+
+unsigned __gpucc_builtin_ballot(unsigned mask, unsigned predicate) {
+  return with_lanes(WARP_BALLOT, mask, predicate != 0, 0);
+}
+
+unsigned __gpucc_builtin_match(unsigned mask, unsigned value) {
+  return with_lanes(WARP_MATCH, mask, value, 0);
+}
+
+unsigned __gpucc_builtin_warp_reduce(unsigned mask, unsigned value, unsigned operation) {
+  return with_lanes(WARP_REDUCE, mask, value, operation);
+}
+
+// The back end turns each call of active_mask into one of this.
+uint32_t gpucc_cpu_converge(uint32_t place) {
+  return wait_for_result(WAIT_CONVERGE, 0, place);
 }
 
 // One thread of the system runs a whole block.
@@ -30,6 +57,14 @@ void __gpucc_builtin_block_fence(void) {
 
 void __gpucc_builtin_device_fence(void) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+void __gpucc_builtin_system_fence(void) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+static unsigned exchange(unsigned mask, unsigned value, unsigned source_lane) {
+  return with_lanes(WARP_SHUFFLE, mask, value, source_lane % WARP_SIZE);
 }
 
 // The shuffles follow PTX's shfl.sync. A warp falls into segments of `width` lanes, only the low

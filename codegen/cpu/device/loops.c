@@ -13,7 +13,8 @@ static void advance(uint32_t *index, const uint32_t *size) {
 }
 
 CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t count,
-                               const char *arguments, RunBlock *run_block) {
+                               const char *arguments, RunBlock *run_block,
+                               const CpuObjects *checked) {
   const uint32_t *grid = launch->grid;
   Thread thread = {
       .block_index = {(uint32_t)(first % grid[0]), (uint32_t)(first / grid[0] % grid[1]),
@@ -24,10 +25,14 @@ CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t
       .shared = launch->shared,
       .scratch = launch->scratch,
       .stop = launch->stop,
+      .checks = checked ? launch->checks : nullptr,
   };
   __builtin_assume(thread.block_size[0] <= CPU_MAX_BLOCK_THREADS);
   CpuResult result = CPU_FINISHED;
   for (uint64_t i = 0; i < count && result == CPU_FINISHED && !*thread.stop; i++) {
+    if (checked) {
+      gpucc_cpu_check_block(launch->checks, checked, first + i);
+    }
     result = run_block(&thread);
     advance(thread.block_index, thread.grid_size);
   }

@@ -1,71 +1,50 @@
 // Runs the threads of one block as state machines. Each warp goes as far as it can, and the block's
 // barrier opens when no thread can go on.
-#include "codegen/cpu/device/thread.h"
-
-#include <stdbool.h>
-
-typedef struct {
-  uint32_t state;
-  uint32_t index[3];
-  Exchange exchange;
-} Lane;
-
-// Each is a set of lanes.
-typedef struct {
-  uint32_t alive, ready, exchanging;
-} Warp;
-
-#define FOR_EACH_LANE(lane, set)                                                                   \
-  for (uint32_t rest = (set), lane = 0;                                                            \
-       rest != 0 && ((lane) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
-
-// A lane outside the operation gives an undefined value on a GPU, and 0 here.
-static void deliver(Lane *lanes, uint32_t group) {
-  FOR_EACH_LANE(lane, group) {
-    Exchange *exchange = &lanes[lane].exchange;
-    uint32_t source = exchange->source_lane;
-    exchange->result = group >> source & 1 ? lanes[source].exchange.value : 0;
-  }
-}
-
-// An operation completes when every living lane of its mask waits with that mask. Returns the lanes
-// that can go on.
-static uint32_t complete_exchanges(const Warp *warp, Lane *lanes) {
-  uint32_t released = 0;
-  for (uint32_t pending = warp->exchanging; pending != 0;) {
-    uint32_t mask = lanes[__builtin_ctz(pending)].exchange.mask;
-    uint32_t group = 0;
-    FOR_EACH_LANE(lane, pending) {
-      group |= (uint32_t)(lanes[lane].exchange.mask == mask) << lane;
-    }
-    if ((mask & warp->alive & ~group) == 0) {
-      deliver(lanes, group);
-      released |= group;
-    }
-    pending &= ~group;
-  }
-  return released;
-}
+#include "codegen/cpu/device/warp.h"
 
 // A lane that polls stops until the other warps have had a turn, and is then ready again.
-static void run_warp(Thread *thread, Step *step, Warp *warp, Lane *lanes, uint64_t first_number) {
+static void run_warp(Thread *thread, Step *step, Warp *warp, Lane *lanes) {
   uint32_t polling = 0;
   while (warp->ready != 0) {
     FOR_EACH_LANE(lane, warp->ready) {
       __builtin_memcpy(thread->thread_index, lanes[lane].index, sizeof thread->thread_index);
-      thread->number = first_number + lane;
+      thread->number = warp->first_thread + lane;
       thread->exchange = &lanes[lane].exchange;
+      if (thread->checks) {
+        thread->checks->resume_thread(warp->first_thread + lane);
+      }
       lanes[lane].state = step(thread, lanes[lane].state);
       END_OF_STEP();
+      if (thread->checks) {
+        thread->checks->suspend_thread();
+      }
       Wait wait = lanes[lane].state & WAIT_MASK;
       warp->alive &= ~((uint32_t)(wait == WAIT_NONE) << lane);
       warp->exchanging |= (uint32_t)(wait == WAIT_WARP) << lane;
+      warp->converging |= (uint32_t)(wait == WAIT_CONVERGE) << lane;
+      warp->counting |= (uint32_t)(wait == WAIT_COUNT) << lane;
       polling |= (uint32_t)(wait == WAIT_POLL) << lane;
     }
-    warp->ready = complete_exchanges(warp, lanes);
-    warp->exchanging &= ~warp->ready;
+    bool has_waiting = (warp->exchanging | warp->converging) != 0;
+    warp->ready = has_waiting ? gpucc_cpu_release_lanes(warp, lanes, polling, thread->checks) : 0;
   }
   warp->ready = polling;
+}
+
+static void open_barrier(Warp *warps, uint32_t warp_count, Lane *lanes) {
+  uint32_t sum = 0;
+  for (const Warp *warp = warps; warp < warps + warp_count; warp++) {
+    FOR_EACH_LANE(lane, warp->counting) {
+      sum += lanes[warp->first_thread + lane].exchange.value;
+    }
+  }
+  for (Warp *warp = warps; warp < warps + warp_count; warp++) {
+    FOR_EACH_LANE(lane, warp->counting) {
+      lanes[warp->first_thread + lane].exchange.result = sum;
+    }
+    warp->counting = 0;
+    warp->ready = warp->alive;
+  }
 }
 
 // Returns the number of warps.
@@ -82,7 +61,7 @@ static uint32_t start_threads(const Thread *thread, Warp *warps, Lane *lanes) {
   for (uint32_t i = 0; i < warp_count; i++) {
     uint32_t left = count - i * WARP_SIZE;
     uint32_t present = left < WARP_SIZE ? (1U << left) - 1 : ~0U;
-    warps[i] = (Warp){.alive = present, .ready = present};
+    warps[i] = (Warp){.alive = present, .ready = present, .first_thread = i * WARP_SIZE};
   }
   return warp_count;
 }
@@ -95,7 +74,7 @@ CpuResult gpucc_cpu_schedule(Thread *thread, Step *step) {
   while (!*thread->stop) {
     Warp any = {0};
     for (uint64_t i = 0; i < warp_count; i++) {
-      run_warp(thread, step, &warps[i], &lanes[i * WARP_SIZE], i * WARP_SIZE);
+      run_warp(thread, step, &warps[i], &lanes[i * WARP_SIZE]);
       any.alive |= warps[i].alive;
       any.ready |= warps[i].ready;
       any.exchanging |= warps[i].exchanging;
@@ -106,9 +85,10 @@ CpuResult gpucc_cpu_schedule(Thread *thread, Step *step) {
     if (any.alive == 0 || any.exchanging != 0) {
       return any.alive == 0 ? CPU_FINISHED : CPU_DEADLOCK;
     }
-    for (uint32_t i = 0; i < warp_count; i++) {
-      warps[i].ready = warps[i].alive;
+    if (thread->checks) {
+      thread->checks->open_barrier();
     }
+    open_barrier(warps, warp_count, lanes);
   }
   return CPU_FINISHED;
 }

@@ -11,14 +11,25 @@
 
 // A thread's state says where it resumes and, in its low bits, what it waits for. State 0 starts a
 // thread, and as a result says that it has finished.
-typedef enum { WAIT_NONE, WAIT_BLOCK, WAIT_WARP, WAIT_POLL } Wait;
-enum { WAIT_BITS = 2, WAIT_MASK = (1 << WAIT_BITS) - 1, STATE_START = 0, STATE_FINISHED = 0 };
+typedef enum {
+  WAIT_NONE,
+  WAIT_BLOCK,
+  WAIT_COUNT,    // as WAIT_BLOCK, and the result is the sum of the threads' values
+  WAIT_WARP,     // for the lanes of a mask
+  WAIT_CONVERGE, // for whichever lanes will come to the same place; the result is their mask
+  WAIT_POLL,
+} Wait;
+enum { WAIT_BITS = 3, WAIT_MASK = (1 << WAIT_BITS) - 1, STATE_START = 0, STATE_FINISHED = 0 };
 
 enum { WARP_SIZE = 32, MAX_UNIFORM_VALUES = 32 };
 
-// A thread's part in a warp operation.
+typedef enum { WARP_BARRIER, WARP_SHUFFLE, WARP_BALLOT, WARP_MATCH, WARP_REDUCE } WarpOperation;
+
+// A thread's part in an operation with others. The operand is a shuffle's source lane, a
+// reduction's operation, or the number of the place at which to converge.
 typedef struct {
-  uint32_t mask, value, source_lane, result;
+  uint32_t mask, value, operand, result;
+  WarpOperation operation;
 } Exchange;
 
 typedef struct {
@@ -29,6 +40,7 @@ typedef struct {
   char *shared, *scratch;
   const volatile uint32_t *stop;
   Exchange *exchange;
+  const CpuChecks *checks; // null unless the kernel is built with --check
   // Values that are the same in all threads, as of the last barrier and the next.
   uint64_t uniform_in[MAX_UNIFORM_VALUES], uniform_out[MAX_UNIFORM_VALUES];
 } Thread;
@@ -40,13 +52,24 @@ typedef CpuResult RunBlock(Thread *thread);
 Thread *gpucc_cpu_thread(void);
 void gpucc_cpu_yield(Wait wait);
 
+// Waits until no lane of the warp can still come to this place. Places are numbered in the order of
+// the source. Returns the lanes that have come.
+uint32_t gpucc_cpu_converge(uint32_t place);
+
+// Each passes its arguments on to the runtime's CpuChecks.
+void gpucc_cpu_check_block(const CpuChecks *runtime, const CpuObjects *objects, uint64_t block);
+void gpucc_cpu_check_access(const CpuSite *site, const void *base, const void *address,
+                            uint64_t size);
+void gpucc_cpu_check_reach(const CpuSite *site);
+
 // Stands where a barrier did. Without it, the alias scopes of `restrict` would let LLVM move one
 // thread's accesses past another's.
 #define END_OF_STEP() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
-// Runs blocks of a launch, one after another.
+// Runs blocks of a launch, one after another. `checked` is null unless the kernel is.
 CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t count,
-                               const char *arguments, RunBlock *run_block);
+                               const char *arguments, RunBlock *run_block,
+                               const CpuObjects *checked);
 
 // Takes every thread of a block one step from `state`, when all are known to reach the same next
 // state, and returns that.

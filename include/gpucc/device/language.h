@@ -9,6 +9,7 @@
 #pragma clang system_header
 
 #include "builtins.h"
+#include "constants.h"
 
 #include <limits.h>
 #include <stddef.h>
@@ -17,14 +18,20 @@
 #define __GPUCC_NAME(name) __gpucc_##name
 #define __global__ __attribute__((__gpucc_kernel__))
 #define __shared__ __attribute__((__gpucc_shared__))
+#define __device__ __attribute__((__gpucc_device__))
+#define __constant__ __attribute__((__gpucc_constant__))
 #else
 #define __GPUCC_NAME(name) name
 #define __global__
 #define __shared__
+#define __device__
+#define __constant__
 #endif
 
-#define __device__
 #define __host__
+#define __grid_constant__
+#define __inline_hint__
+#define __launch_bounds__(...) __attribute__((__annotate__("gpucc.launch_bounds", __VA_ARGS__)))
 #define __forceinline__ __attribute__((__always_inline__, __unused__))
 #define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((__aligned__(bytes)))
@@ -37,10 +44,22 @@
   X(int, a) X(unsigned, a) X(long, a) X(unsigned long, a) X(long long, a) X(unsigned long long, a)
 #define __GPUCC_EACH_FLOAT(X, a) X(float, a) X(double, a)
 
-typedef struct {
-  unsigned x, y, z;
-} __GPUCC_NAME(uint3);
+#define GPUCC_VECTOR_NAME __GPUCC_NAME
+#define GPUCC_VECTOR_FUNCTION __GPUCC_FUNCTION
+#include "../vectors.inc"
 typedef __GPUCC_NAME(uint3) __GPUCC_NAME(dim3);
+
+// Under nvcc these come with the host's headers, so kernels use them without an include.
+typedef unsigned short __GPUCC_NAME(ushort);
+typedef unsigned __GPUCC_NAME(uint);
+typedef unsigned long __GPUCC_NAME(ulong);
+#define __GPUCC_EXACT_TYPES(bits)                                                                  \
+  typedef __INT##bits##_TYPE__ __GPUCC_NAME(int##bits##_t);                                        \
+  typedef __UINT##bits##_TYPE__ __GPUCC_NAME(uint##bits##_t);
+__GPUCC_EXACT_TYPES(8)
+__GPUCC_EXACT_TYPES(16)
+__GPUCC_EXACT_TYPES(32)
+__GPUCC_EXACT_TYPES(64)
 
 // The front end turns these variables into calls of the index builtins.
 extern const __GPUCC_NAME(uint3) __GPUCC_NAME(threadIdx) __asm__("gpucc.thread_index");
@@ -61,8 +80,34 @@ __GPUCC_FUNCTION void *__GPUCC_NAME(memset)(void *to, int byte, size_t size) {
   return __builtin_memset(to, byte, size);
 }
 
+// The front end turns a call of this into one of the builtin.
+__attribute__((__format__(__printf__, 1, 2))) int __GPUCC_NAME(printf)(const char *format,
+                                                                       ...) __asm__("printf");
+
+__GPUCC_FUNCTION __attribute__((__noreturn__)) void __GPUCC_NAME(__trap)(void) {
+  __builtin_trap();
+}
+
+__GPUCC_FUNCTION __attribute__((__noreturn__)) void __gpucc_fail_assertion(const char *text) {
+  __GPUCC_NAME(uint3) block = __GPUCC_NAME(blockIdx);
+  __GPUCC_NAME(uint3) thread = __GPUCC_NAME(threadIdx);
+  __gpucc_builtin_fail_assertion(text, block.x, block.y, block.z, thread.x, thread.y, thread.z);
+  __builtin_trap();
+}
+
 #include "atomics.h"
+#include "caches.h"
 #include "maths.h"
 #include "threads.h"
+
+// These take long to parse, and most files need none of them. gpucc tries a file without them, and
+// starts again if it has a name that is not declared.
+#ifndef __GPUCC_COMMON_PART
+#include "integers.h"
+#include "warps.h"
+
+#include "half.h"
+#include "packed.h"
+#endif
 
 #endif

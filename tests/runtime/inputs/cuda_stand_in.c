@@ -44,6 +44,10 @@ GIVES(cuCtxSetCurrent, current, context, CudaContext context)
 GIVES(cuMemGetInfo_v2, *unused, *total = 1 << 30, size_t *unused, size_t *total)
 // Every device gives out the same address.
 GIVES(cuMemAlloc_v2, *address, 0x10000, CudaAddress *address, UNUSED size_t bytes)
+GIVES(cuMemHostAlloc, *pointer, malloc(bytes), void **pointer, size_t bytes, UNUSED unsigned flags)
+// NOLINTNEXTLINE(readability-non-const-parameter): the driver's type is so.
+GIVES(cuModuleGetGlobal_v2, *address, 0x20000, CudaAddress *address, UNUSED size_t *bytes,
+      UNUSED CudaModule module, UNUSED const char *name)
 GIVES(cuModuleGetFunction, *function, (CudaFunction)module, CudaFunction *function,
       CudaModule module, UNUSED const char *name)
 GIVES(cuFuncGetAttribute, *value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 640 : 0,

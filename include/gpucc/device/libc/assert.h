@@ -4,7 +4,12 @@
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
+#define __GPUCC_QUOTE(line) #line
+#define __GPUCC_PLACE(line) __FILE__ ":" __GPUCC_QUOTE(line)
+#define assert(...)                                                                                \
+  ((__VA_ARGS__)                                                                                   \
+       ? (void)0                                                                                   \
+       : __gpucc_fail_assertion(__GPUCC_PLACE(__LINE__) ": assertion '" #__VA_ARGS__ "' failed"))
 #endif
 
 #if __STDC_VERSION__ < 202311L

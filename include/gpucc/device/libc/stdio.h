@@ -1,5 +1,5 @@
-// <stdio.h> for kernel files. It is declared for host code in shared headers, and is an error where
-// a kernel reaches it.
+// <stdio.h> for kernel files. The language has printf. The rest is declared for host code in shared
+// headers, and is an error where a kernel reaches it.
 #ifndef GPUCC_LIBC_STDIO_H
 #define GPUCC_LIBC_STDIO_H
 
@@ -10,7 +10,6 @@
 typedef struct _IO_FILE FILE;
 extern FILE *stdin, *stdout, *stderr;
 
-int printf(const char *, ...);
 int fprintf(FILE *, const char *, ...);
 int sprintf(char *, const char *, ...);
 int snprintf(char *, size_t, const char *, ...);

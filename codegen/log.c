@@ -1,0 +1,46 @@
+// Gives a module that prints or asserts the code for it, which is the same on every target.
+#include "fatbin/log.h"
+#include "codegen/machine.h"
+#include "ir/builtins.h"
+
+static bool is_log_builtin(LLVMValueRef function) {
+  const Builtin *builtin = function ? builtin_of_function(function) : NULL;
+  return builtin && builtin->effect == EFFECT_LOG;
+}
+
+bool uses_log(LLVMValueRef kernel) {
+  Reach reach = reach_of(kernel);
+  FOR_EACH (function, reach.functions) {
+    FOR_EACH_INSTRUCTION (instruction, *function) {
+      if (is_log_builtin(direct_callee(instruction))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+void link_log(Unit *unit) {
+  Strings names = {0};
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (is_log_builtin(function)) {
+      PUSH(names, format("%s", name_of(function)));
+    }
+  }
+  if (names.count == 0) {
+    return;
+  }
+  link_library(unit, "log");
+  LLVMValueRef address = LLVMGetNamedGlobal(unit->module, LOG_SYMBOL);
+  if (!address) {
+    return;
+  }
+  LLVMSetLinkage(address, LLVMExternalLinkage);
+  LLVMSetExternallyInitialized(address, true);
+  // They are long and seldom run, so they stay out of the kernels' way.
+  FOR_EACH (name, names) {
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, *name);
+    forbid_inline(function);
+    add_attribute(function, "cold");
+  }
+}

@@ -1,0 +1,145 @@
+// The log lies in host memory that the device can reach, so it can still be read after a fault.
+#include "runtime/log.h"
+
+#include "runtime/error.h"
+#include "runtime/print.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_CAPACITY = 8 << 20, MAX_CAPACITY = 1 << 30 };
+
+typedef struct {
+  Log *log;
+  uint64_t capacity; // a stray store may change the log's own
+  bool is_inherited; // by a child of fork
+  // Held for a launch and for a flush, so that no kernel starts to write while the log is read.
+  pthread_mutex_t lock;
+  atomic_bool is_dirty;
+} DeviceLog;
+
+static DeviceLog logs[MAX_DEVICES];
+
+static void clear(const DeviceLog *state) {
+  Log *log = state->log;
+  memset(log->records, 0, log->used < state->capacity ? log->used : state->capacity);
+  *log = (Log){.capacity = state->capacity};
+}
+
+// What the parent's kernels have printed is the parent's to show.
+static void forget_in_child(void) {
+  for (DeviceLog *state = logs; state < logs + MAX_DEVICES; state++) {
+    pthread_mutex_init(&state->lock, NULL);
+    state->is_dirty = false;
+    if (state->is_inherited) {
+      clear(state);
+    }
+  }
+}
+
+static uint64_t wanted_capacity(void) {
+  const char *setting = getenv("GPUCC_PRINTF_BYTES");
+  long long bytes = setting ? strtoll(setting, NULL, 10) : 0;
+  bytes = bytes > 0 ? bytes : USUAL_CAPACITY;
+  return bytes < MAX_CAPACITY ? (uint64_t)bytes : MAX_CAPACITY;
+}
+
+static gpucc_status create(const Device *device, DeviceLog *state) {
+  static bool watches_for_fork;
+  if (!watches_for_fork && pthread_atfork(NULL, NULL, forget_in_child) != 0) {
+    return FAIL_HOST_MEMORY();
+  }
+  watches_for_fork = true;
+  uint64_t capacity = wanted_capacity();
+  void *memory = NULL;
+  gpucc_status status = device->driver->allocate_on_host(device, &memory, sizeof(Log) + capacity);
+  if (status != GPUCC_OK) {
+    return FAIL(status, "cannot allocate %" PRIu64 " bytes for printf and assert: %s", capacity,
+                gpucc_last_error());
+  }
+  state->log = memory;
+  state->log->capacity = state->capacity = capacity;
+  state->is_inherited = device->driver->uses_host_memory;
+  return pthread_mutex_init(&state->lock, NULL) == 0 ? GPUCC_OK : FAIL_HOST_MEMORY();
+}
+
+gpucc_status log_attach(const Device *device, void *loaded) {
+  DeviceLog *state = &logs[device->index];
+  void *pointer = NULL;
+  gpucc_status status = state->log ? GPUCC_OK : create(device, state);
+  if (status == GPUCC_OK) {
+    status = device->driver->find_variable(device, loaded, LOG_SYMBOL, &pointer);
+  }
+  return status == GPUCC_OK
+             ? device->driver->copy(device, pointer, (void *)&state->log, sizeof(Log *))
+             : status;
+}
+
+gpucc_status log_launch(const Device *device, const Function *function, const gpucc_config *config,
+                        const void *const *arguments) {
+  DeviceLog *state = &logs[device->index];
+  pthread_mutex_lock(&state->lock);
+  state->is_dirty = true;
+  gpucc_status status = device->driver->launch(device, function, config, arguments);
+  pthread_mutex_unlock(&state->lock);
+  return status;
+}
+
+// A thread that another's fault has ended may have left its record unfinished.
+static void print_records(const DeviceLog *state) {
+  const Log *log = state->log;
+  uint64_t end = log->used < state->capacity ? log->used : state->capacity;
+  for (uint64_t start = 0; start + sizeof(LogRecord) <= end;) {
+    const LogRecord *record = (const LogRecord *)&log->records[start / LOG_WORD_BYTES];
+    if (record->size == 0 || record->size % LOG_WORD_BYTES != 0 || record->size > end - start) {
+      break;
+    }
+    print_record(stdout, record);
+    start += record->size;
+  }
+  if (end > 0) {
+    fflush(stdout);
+  }
+  if (log->dropped > 0) {
+    fprintf(stderr,
+            "gpucc: %" PRIu64 " calls of printf were dropped, because the buffer of %" PRIu64
+            " bytes was full; sync more often, or set GPUCC_PRINTF_BYTES\n",
+            log->dropped, state->capacity);
+  }
+}
+
+static void report_assertion(const Log *log, gpucc_status status) {
+  char text[ERROR_BYTES];
+  snprintf(text, sizeof text, "%.*s in block (%u, %u, %u), thread (%u, %u, %u)",
+           LOG_ASSERTION_BYTES, log->assertion, log->block[0], log->block[1], log->block[2],
+           log->thread[0], log->thread[1], log->thread[2]);
+  fprintf(stderr, "%s\n", text);
+  if (status == GPUCC_ERROR_KERNEL_FAULT) {
+    error_set("%s; %s", text, gpucc_last_error());
+  }
+}
+
+gpucc_status log_flush(const Device *device, gpucc_status status) {
+  DeviceLog *state = &logs[device->index];
+  if (!state->is_dirty || (status != GPUCC_OK && status != GPUCC_ERROR_KERNEL_FAULT)) {
+    return status;
+  }
+  pthread_mutex_lock(&state->lock);
+  // Another thread may have launched since the caller waited. After a fault the message must stay.
+  if (status == GPUCC_OK) {
+    status = device->driver->sync(device);
+  } else {
+    device->driver->wait(device);
+  }
+  print_records(state);
+  if (state->log->assertion_state == LOG_ASSERTION_WRITTEN) {
+    report_assertion(state->log, status);
+  }
+  clear(state);
+  state->is_dirty = false;
+  pthread_mutex_unlock(&state->lock);
+  return status;
+}

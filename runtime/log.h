@@ -1,0 +1,18 @@
+// Each device's log, which is made when a kernel that prints or asserts is first loaded.
+#ifndef RUNTIME_LOG_H
+#define RUNTIME_LOG_H
+
+#include "runtime/driver.h"
+
+// Tells a loaded image where the log is. The caller holds loading_lock.
+gpucc_status log_attach(const Device *device, void *loaded);
+
+// The driver's launch, for a kernel that uses the log.
+gpucc_status log_launch(const Device *device, const Function *function, const gpucc_config *config,
+                        const void *const *arguments);
+
+// Follows a call that has waited for the device, and returns its status. Prints what kernels have
+// logged, and adds a failed assertion to the message of a fault.
+gpucc_status log_flush(const Device *device, gpucc_status status);
+
+#endif
