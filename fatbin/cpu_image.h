@@ -21,7 +21,7 @@ enum {
   CPU_SYNCHRONIZES =
       1 << 2,              // it is atomic or volatile, so the program expects others at its address
   CPU_COPIES = 1 << 3,     // some of the bytes may be padding
-  CPU_KEEPS_BITS = 1 << 4, // it reads only to write the same bits back, around a bit-field
+  CPU_KEEPS_BITS = 1 << 4, // it only passes bits on that may be padding, or beside a bit-field
   CPU_BASE_IS_OBJECT = 1 << 5, // the base is the start of the variable that the program means
   CPU_BLOCK_BARRIER = 1 << 6,
   CPU_FENCE = 1 << 7,

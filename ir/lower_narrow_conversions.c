@@ -66,6 +66,10 @@ static void lower_conversion(LLVMValueRef instruction) {
              LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMBFloatTypeKind &&
              integer_bits(LLVMGetOperand(instruction, 0)) >= WIDE_BITS) {
     round_to_odd_first(instruction);
+  } else if (LLVMIsAFPTruncInst(instruction)) {
+    // Otherwise LLVM would contract (half)(float)x to one rounding.
+    LLVMSetFastMathFlags(instruction,
+                         LLVMGetFastMathFlags(instruction) & ~LLVMFastMathAllowContract);
   }
 }
 

@@ -56,6 +56,15 @@ static void mark_context_users(LLVMValueRef kernel) {
   }
 }
 
+// No other thread may run between an access and its check.
+static LLVMValueRef with_its_check(LLVMValueRef access) {
+  LLVMValueRef earlier = LLVMGetPreviousInstruction(access);
+  while (earlier && llvm_is_pure_and_speculatable(earlier)) {
+    earlier = LLVMGetPreviousInstruction(earlier);
+  }
+  return earlier && calls_function(earlier, CHECK_FUNCTION) ? earlier : access;
+}
+
 static void insert_polls(LLVMValueRef kernel) {
   LLVMTypeRef type = function_type("v", "i");
   LLVMValueRef wait = constant_i32(WAIT_POLL);
@@ -63,7 +72,7 @@ static void insert_polls(LLVMValueRef kernel) {
     if (is_volatile_communication(instruction) ||
         (may_observe_others(instruction) && is_in_loop(instruction))) {
       LLVMValueRef yield = declare_function(LLVMGetGlobalParent(kernel), YIELD_FUNCTION, type);
-      build_call(build_before(instruction), yield, &wait);
+      build_call(build_before(with_its_check(instruction)), yield, &wait);
     }
   }
 }

@@ -5,6 +5,10 @@
 #include "ir/builtins.h"
 #include "ir/pointers.h"
 
+#include <string.h>
+
+enum { MAX_PADDING_BYTES = 64 };
+
 typedef struct {
   LLVMValueRef address, size;
   uint32_t flags, alignment;
@@ -69,8 +73,8 @@ static void check_access(LLVMValueRef instruction, Access access, Map *bases) {
     return;
   }
   access.flags |= all_origins_are(access.address, is_variable) ? CPU_BASE_IS_OBJECT : 0;
-  LLVMValueRef check = declare_function(LLVMGetGlobalParent(function), "gpucc_cpu_check_access",
-                                        function_type("v", "pppl"));
+  LLVMValueRef check =
+      declare_function(LLVMGetGlobalParent(function), CHECK_FUNCTION, function_type("v", "pppl"));
   LLVMBuilderRef builder = build_before(instruction);
   LLVMValueRef arguments[] = {create_site(instruction, access, private_bytes), base, access.address,
                               LLVMBuildZExt(builder, access.size, integer_type(64), "")};
@@ -90,6 +94,24 @@ static bool only_keeps_bits(LLVMValueRef load) {
          starts_with(name_of(only_user(cleared)), "bf.set");
 }
 
+// SROA cuts the copy of a struct into pieces, and names them so. One that is only passed on may be
+// padding, if it is not a float.
+static bool may_load_padding(LLVMValueRef load) {
+  FOR_EACH_USE (use, load) {
+    if (!LLVMIsAStoreInst(LLVMGetUser(use)) && !LLVMIsAPHINode(LLVMGetUser(use))) {
+      return false;
+    }
+  }
+  return strstr(name_of(load), ".sroa.") &&
+         LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMIntegerTypeKind;
+}
+
+static bool may_copy_padding(LLVMValueRef copy) {
+  LLVMValueRef size = LLVMGetOperand(copy, 2);
+  return strstr(name_of(LLVMGetOperand(copy, 1)), ".sroa_idx") && LLVMIsAConstantInt(size) &&
+         LLVMConstIntGetZExtValue(size) < MAX_PADDING_BYTES;
+}
+
 // A loop around atomicCAS starts from a plain load, which the loop corrects if it is stale.
 static bool is_first_guess(LLVMValueRef value, Map *seen) {
   FOR_EACH_USE (use, value) {
@@ -107,7 +129,8 @@ static uint32_t flags_of(LLVMValueRef instruction) {
   uint32_t flags =
       llvm_is_atomic(instruction) || llvm_is_volatile(instruction) ? CPU_SYNCHRONIZES : 0;
   if (LLVMIsALoadInst(instruction)) {
-    return flags | CPU_READS | (only_keeps_bits(instruction) ? CPU_KEEPS_BITS : 0) |
+    return flags | CPU_READS |
+           (only_keeps_bits(instruction) || may_load_padding(instruction) ? CPU_KEEPS_BITS : 0) |
            (is_first_guess(instruction, &(Map){0}) ? CPU_SYNCHRONIZES : 0);
   }
   bool only_writes = LLVMIsAStoreInst(instruction) ||
@@ -120,10 +143,11 @@ static void check_copy(LLVMValueRef call, Map *bases) {
   uint32_t flags = llvm_is_volatile(call) ? CPU_SYNCHRONIZES : 0;
   LLVMValueRef size = LLVMGetOperand(call, 2);
   if (!LLVMIsAMemSetInst(call)) {
-    check_access(call,
-                 (Access){LLVMGetOperand(call, 1), size, flags | CPU_READS | CPU_COPIES,
-                          parameter_alignment(call, 1)},
-                 bases);
+    uint32_t reading = CPU_READS | CPU_COPIES | (may_copy_padding(call) ? CPU_KEEPS_BITS : 0);
+    check_access(
+        call,
+        (Access){LLVMGetOperand(call, 1), size, flags | reading, parameter_alignment(call, 1)},
+        bases);
   }
   check_access(
       call,

@@ -7,6 +7,7 @@
 #include "support/map.h"
 
 #define THREAD_FUNCTION "gpucc_cpu_thread"
+#define CHECK_FUNCTION "gpucc_cpu_check_access"
 #define YIELD_FUNCTION "gpucc_cpu_yield"
 
 typedef struct {

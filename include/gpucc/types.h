@@ -15,6 +15,10 @@
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are CUDA's. */
 #ifdef GPUCC_HAS_CUDA_HEADERS
+/* CUDA 13 would warn of double4 in every generated header that has one. */
+#ifndef __NV_NO_VECTOR_DEPRECATION_DIAG
+#define __NV_NO_VECTOR_DEPRECATION_DIAG
+#endif
 #include <vector_functions.h>
 #else
 #define GPUCC_VECTOR_NAME(name) name

@@ -1,4 +1,4 @@
-// Each byte remembers its last write and two reads. Every event has a time, and an earlier access
+// Each byte remembers two writes and two reads. Every event has a time, and an earlier access
 // is ordered before a thread's next one by
 //
 // - a block barrier since;
@@ -20,7 +20,8 @@ typedef struct {
 } Event;
 
 typedef struct {
-  Event write, reads[2]; // the later read first
+  Event writes[2]; // the last, and the last that was not atomic or volatile
+  Event reads[2];  // the later first
 } Cell;
 
 struct Races {
@@ -97,8 +98,10 @@ static bool conflicts(const Races *races, Event earlier, Event later) {
 }
 
 static Touch find_conflict(const Races *races, const Cell *cell, Event event) {
-  if (conflicts(races, cell->write, event)) {
-    return (Touch){cell->write.site, cell->write.thread, true};
+  for (int i = 0; i < 2; i++) {
+    if (conflicts(races, cell->writes[i], event)) {
+      return (Touch){cell->writes[i].site, cell->writes[i].thread, true};
+    }
   }
   for (int i = 0; (event.site->flags & CPU_WRITES) && i < 2; i++) {
     if (conflicts(races, cell->reads[i], event)) {
@@ -138,14 +141,15 @@ bool races_access(Races *races, const CpuSite *site, uint32_t thread, size_t off
   size_t unwritten = 0;
   for (size_t byte = offset; byte < offset + size; byte++) {
     Cell *cell = &races->cells[byte];
-    bool is_unwritten = cell->write.time < races->block_start;
+    bool is_unwritten = cell->writes[0].time < races->block_start;
     if (!hazard->earlier.site) {
       hazard->earlier = find_conflict(races, cell, event);
       hazard->offset = hazard->earlier.site || unwritten == 0 ? byte : hazard->offset;
     }
     unwritten += is_unwritten;
     if (site->flags & CPU_WRITES) {
-      cell->write = event;
+      cell->writes[0] = event;
+      cell->writes[1] = site->flags & CPU_SYNCHRONIZES ? cell->writes[1] : event;
     } else {
       note_read(races, cell, event);
     }

@@ -1,20 +1,39 @@
 // What LLVM's code generators call for 16-bit floating point where the processor lacks it.
 #include <gpucc/narrow.inc>
 
-float extend_half(_Float16 x) __asm__("__extendhfsf2");
-float extend_half(_Float16 x) {
-  return gpucc_widen_half(__builtin_bit_cast(uint16_t, x));
+// A 16-bit float travels in the low bits of the register that a float would. If these functions had
+// the real types, LLVM would call them in order to implement them.
+static float in_register(uint16_t bits) {
+  return __builtin_bit_cast(float, (uint32_t)bits);
 }
 
-#define TRUNCATE(name, symbol, From, To, fraction_bits)                                            \
-  To name(From x) __asm__(symbol);                                                                 \
-  To name(From x) {                                                                                \
-    return __builtin_bit_cast(To, gpucc_narrow_to_16_bits(x, fraction_bits));                      \
-  }
-TRUNCATE(half_of_float, "__truncsfhf2", float, _Float16, GPUCC_HALF_FRACTION_BITS)
-TRUNCATE(half_of_double, "__truncdfhf2", double, _Float16, GPUCC_HALF_FRACTION_BITS)
-TRUNCATE(bfloat16_of_float, "__truncsfbf2", float, __bf16, GPUCC_BFLOAT16_FRACTION_BITS)
-TRUNCATE(bfloat16_of_double, "__truncdfbf2", double, __bf16, GPUCC_BFLOAT16_FRACTION_BITS)
+#define HELPER(name, parameter)                                                                    \
+  float helper_##name(parameter) __asm__("__" #name);                                              \
+  float helper_##name(parameter)
+
+HELPER(extendhfsf2, float x) {
+  return gpucc_widen_half((uint16_t)__builtin_bit_cast(uint32_t, x));
+}
+
+HELPER(truncsfhf2, float x) {
+  return in_register(gpucc_narrow_to_16_bits(x, GPUCC_HALF_FRACTION_BITS));
+}
+
+HELPER(truncdfhf2, double x) {
+  return in_register(gpucc_narrow_to_16_bits(x, GPUCC_HALF_FRACTION_BITS));
+}
+
+// LLVM also moves a bfloat16 by way of a float, and that must keep a NaN's bits.
+HELPER(truncsfbf2, float x) {
+  uint32_t bits = __builtin_bit_cast(uint32_t, x);
+  return in_register((uint16_t)bits == 0
+                         ? (uint16_t)(bits >> 16)
+                         : gpucc_narrow_to_16_bits(x, GPUCC_BFLOAT16_FRACTION_BITS));
+}
+
+HELPER(truncdfbf2, double x) {
+  return in_register(gpucc_narrow_to_16_bits(x, GPUCC_BFLOAT16_FRACTION_BITS));
+}
 
 // The product is exact in a double. If the sum is not, its last bit is made to say so, which keeps
 // the second rounding from seeing a tie.
@@ -31,9 +50,10 @@ static double fma_rounded_to_odd(double x, double y, double z) {
   return __builtin_bit_cast(double, bits);
 }
 
-#define FMA(name, T)                                                                               \
+#define FMA(name, T, fraction_bits)                                                                \
   T gpucc_cpu_fma_##name(T x, T y, T z) {                                                          \
-    return name##_of_double(fma_rounded_to_odd((float)x, (float)y, (float)z));                     \
+    double sum = fma_rounded_to_odd((float)x, (float)y, (float)z);                                 \
+    return __builtin_bit_cast(T, gpucc_narrow_to_16_bits(sum, fraction_bits));                     \
   }
-FMA(half, _Float16)
-FMA(bfloat16, __bf16)
+FMA(half, _Float16, GPUCC_HALF_FRACTION_BITS)
+FMA(bfloat16, __bf16, GPUCC_BFLOAT16_FRACTION_BITS)
