@@ -28,6 +28,6 @@ void link_maths_library(Unit *unit, const char *name) {
 
 void link_portable_maths(Build *build) {
   build->maths = "libclc";
-  link_maths_library(&build->unit, "maths");
+  link_maths_library(&build->unit, "special");
   link_maths_library(&build->unit, "elementary");
 }

@@ -5,15 +5,20 @@
 #include "ir/builtins.h"
 #include "ir/library.h"
 
+// "ldexpf" for "llvm.ldexp.f32.i32", and for "ldexpf" itself.
+static const char *c_name_of(LLVMValueRef function) {
+  const char *intrinsic = after_prefix(name_of(function), "llvm.");
+  Strings parts = intrinsic ? split(intrinsic, '.') : (Strings){0};
+  if (strings_contain(&parts, "f32")) {
+    return format("%sf", parts.items[0]);
+  }
+  return strings_contain(&parts, "f64") ? parts.items[0] : name_of(function);
+}
+
 // The builtin that an undefined function stands for, or null.
 static const Builtin *maths_builtin_of(LLVMValueRef function) {
-  const char *name = name_of(function);
-  const char *intrinsic = after_prefix(name, "llvm.");
-  if (intrinsic && (ends_with(name, ".f32") || ends_with(name, ".f64"))) {
-    name = format("%s%s", split(intrinsic, '.').items[0], ends_with(name, ".f32") ? "f" : "");
-  }
   const Builtin *builtin = builtin_of_function(function);
-  builtin = builtin ? builtin : builtin_named(name);
+  builtin = builtin ? builtin : builtin_named(c_name_of(function));
   bool matches = builtin && builtin->effect == EFFECT_MATHS &&
                  builtin_type(builtin) == LLVMGlobalGetValueType(function);
   return matches ? builtin : NULL;
@@ -68,18 +73,50 @@ static void bind_remainders(LLVMValueRef function) {
 
 static bool may_be_in_library(LLVMValueRef function) {
   return LLVMIsDeclaration(function) && !builtin_of_function(function) &&
-         !maths_builtin_of(function) && !starts_with(name_of(function), "llvm.");
+         !maths_builtin_of(function) && !starts_with(c_name_of(function), "llvm.");
+}
+
+// An intrinsic such as "llvm.frexp" returns a pair, of which C stores one or both through pointers.
+static void call_through_pointers(LLVMValueRef call, LLVMValueRef callee) {
+  LLVMTypeRef pair = LLVMTypeOf(call);
+  unsigned first_stored = 3 - LLVMCountParams(callee);
+  LLVMValueRef arguments[3] = {LLVMGetOperand(call, 0)};
+  LLVMBuilderRef builder = build_before(first_instruction(function_of(call)));
+  LLVMValueRef place = LLVMBuildAlloca(builder, pair, "");
+  builder = build_before(call);
+  for (unsigned i = first_stored; i < 2; i++) {
+    arguments[1 + i - first_stored] = LLVMBuildStructGEP2(builder, pair, place, i, "");
+  }
+  LLVMValueRef result = build_call(builder, callee, arguments);
+  if (first_stored > 0) {
+    LLVMBuildStore(builder, result, place);
+  }
+  replace_instruction(call, LLVMBuildLoad2(builder, pair, place, ""));
+}
+
+static bool is_pair_intrinsic(LLVMValueRef function) {
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  return LLVMGetIntrinsicID(function) && LLVMGetTypeKind(result) == LLVMStructTypeKind;
 }
 
 // Makes a function that the program has declared the library's, if that has one of its type.
 static void bind_to_library(LLVMValueRef function, LLVMModuleRef library) {
-  const char *name = format(BUILTIN_PREFIX "%s", name_of(function));
+  const char *name = format(BUILTIN_PREFIX "%s", c_name_of(function));
   LLVMValueRef definition = LLVMGetNamedFunction(library, name);
-  LLVMTypeRef type = LLVMGlobalGetValueType(function);
-  if (definition && !LLVMIsDeclaration(definition) && LLVMGlobalGetValueType(definition) == type) {
-    LLVMReplaceAllUsesWith(function, declare_function(LLVMGetGlobalParent(function), name, type));
-    LLVMDeleteFunction(function);
+  LLVMTypeRef type = definition ? LLVMGlobalGetValueType(definition) : NULL;
+  if (!definition || LLVMIsDeclaration(definition) ||
+      (type != LLVMGlobalGetValueType(function) && !is_pair_intrinsic(function))) {
+    return;
   }
+  LLVMValueRef bound = declare_function(LLVMGetGlobalParent(function), name, type);
+  if (is_pair_intrinsic(function)) {
+    FOR_EACH_USE (use, function) {
+      call_through_pointers(LLVMGetUser(use), bound);
+    }
+  } else {
+    LLVMReplaceAllUsesWith(function, bound);
+  }
+  LLVMDeleteFunction(function);
 }
 
 static void link_language_library(LLVMModuleRef module) {

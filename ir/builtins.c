@@ -4,17 +4,19 @@
 #include "ir/bridge.h"
 #include "ir/llvm.h"
 
+#include <string.h>
+
 #define PARAMETERS_1(T) "(" #T " x)"
 #define PARAMETERS_2(T) "(" #T " x, " #T " y)"
 #define PARAMETERS_3(T) "(" #T " x, " #T " y, " #T " z)"
 #define MATHS_ROW(name, T, bits, family, arity, intrinsic, description)                            \
-  {name, #T, PARAMETERS_##arity(T), description, EFFECT_MATHS, family, intrinsic, arity, bits},
+  {name, #T, PARAMETERS_##arity(T), description, EFFECT_MATHS, family, intrinsic, bits},
 #define MATHS_ROWS(family, ...)                                                                    \
   MATHS_ROW(family "f", float, 32, family, __VA_ARGS__)                                            \
   MATHS_ROW(family, double, 64, family, __VA_ARGS__)
 
 #define BUILTIN(name, result, parameters, effect, description)                                     \
-  {#name, #result, #parameters, description, EFFECT_##effect, NULL, NULL, 0, 0},
+  {#name, #result, #parameters, description, EFFECT_##effect, NULL, NULL, 0},
 #define MATHS(name, arity, description) MATHS_ROWS(#name, arity, NULL, description)
 #define EXACT_MATHS(name, arity, intrinsic, description)                                           \
   MATHS_ROWS(#name, arity, "llvm." #intrinsic, description)
@@ -43,14 +45,25 @@ const Builtin *builtin_of_call(LLVMValueRef instruction) {
   return callee ? builtin_of_function(callee) : NULL;
 }
 
-LLVMTypeRef builtin_type(const Builtin *builtin) {
-  if (builtin->effect == EFFECT_INDEX) {
-    return LLVMFunctionType(integer_type(32), NULL, 0, false);
+// From a declaration such as "unsigned long x".
+static LLVMTypeRef number_type(const char *declaration) {
+  if (strstr(declaration, "float")) {
+    return LLVMFloatTypeInContext(llvm_context());
   }
-  LLVMTypeRef number = builtin->bits == 32 ? LLVMFloatTypeInContext(llvm_context())
-                                           : LLVMDoubleTypeInContext(llvm_context());
-  LLVMTypeRef parameters[] = {number, number, number};
-  return LLVMFunctionType(number, parameters, builtin->arity, false);
+  if (strstr(declaration, "double")) {
+    return LLVMDoubleTypeInContext(llvm_context());
+  }
+  return integer_type(strstr(declaration, "long") ? 64 : 32);
+}
+
+LLVMTypeRef builtin_type(const Builtin *builtin) {
+  Strings parameters = split(builtin->parameters, ',');
+  unsigned count = equal(builtin->parameters, "(void)") ? 0 : (unsigned)parameters.count;
+  LLVMTypeRef *types = NEW(LLVMTypeRef, parameters.count);
+  for (unsigned i = 0; i < count; i++) {
+    types[i] = number_type(parameters.items[i]);
+  }
+  return LLVMFunctionType(number_type(builtin->result), types, count, false);
 }
 
 LLVMValueRef builtin_declare(LLVMModuleRef module, const Builtin *builtin) {

@@ -23,10 +23,10 @@ typedef struct {
   const char *name; // without the prefix
   const char *result, *parameters, *description;
   Effect effect;
-  // For maths:
+  // For the rows MATHS and EXACT_MATHS:
   const char *family;    // "sin" for both sin and sinf
   const char *intrinsic; // what portable IR calls instead, or null
-  unsigned arity, bits;
+  unsigned bits;
 } Builtin;
 
 // The table starts with the twelve index builtins: x, y and z of thread index, block index, block
@@ -40,10 +40,10 @@ const Builtin *builtin_named(const char *name);
 const Builtin *builtin_of_function(LLVMValueRef function);
 const Builtin *builtin_of_call(LLVMValueRef instruction);
 
-// The type of an index or maths builtin.
+// The type of a builtin whose parameters and result are numbers.
 LLVMTypeRef builtin_type(const Builtin *builtin);
 
-// The function that portable IR calls for an index or maths builtin.
+// The function that portable IR calls for such a builtin.
 LLVMValueRef builtin_declare(LLVMModuleRef module, const Builtin *builtin);
 
 // Gives a builtin's declaration the attributes that tell LLVM of its effect.

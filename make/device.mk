@@ -5,14 +5,12 @@ DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx
   -ffreestanding -nogpulib -nostdlibinc -fconvergent-functions -I. -Iinclude
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.h include/gpucc/device/*.def \
-  codegen/*/device/*.h codegen/device/*/*.h) fatbin/cpu_image.h
+  codegen/*/device/*.h codegen/device/*.h codegen/device/*/*.h frontend/device/*.h) \
+  fatbin/cpu_image.h
 DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
 # codegen/device/NAME.c becomes NAME.bc, and codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \
   codegen/,,$(DEVICE_SOURCES)))))
-
-$(BUILD)/lib/gpucc/elementary.bc: codegen/device/elementary.c $(DEVICE_HEADERS)
-	$(call SAY,BITCODE) $(DEVICE_CC) -Xclang -mlink-builtin-bitcode -Xclang $(LIBCLC) $< -o $@
 
 # These are inlined whole, and optimised only then, for the real target.
 INLINED_BITCODE = $(DEVICE_CC) -Xclang -disable-llvm-passes $< -o $@ && \
@@ -31,13 +29,14 @@ $(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
 
 # ---- Libraries of maths, whose sources are compiled once for float and once for double ----
 
-MATHS_SOURCES := $(call sources,codegen/device/maths)
-LANGUAGE_SOURCES := $(call sources,frontend/device)
-DEVICE_SOURCES += $(MATHS_SOURCES) $(LANGUAGE_SOURCES)
-DEVICE_LIBRARIES += $(BUILD)/lib/gpucc/maths.bc $(BUILD)/lib/gpucc/language.bc
+MATHS_FOLDERS := codegen/device/elementary codegen/device/special frontend/device
+DEVICE_SOURCES += $(call sources,$(MATHS_FOLDERS))
+DEVICE_LIBRARIES += $(patsubst %,$(BUILD)/lib/gpucc/%.bc,elementary special language)
 
-in_both_types = $(foreach type,float double,$(patsubst %.c,$(BUILD)/bitcode/%.$(type).bc,$(1)))
-MATHS_CC = $(DEVICE_CC) -fno-convergent-functions -ffp-contract=off -Xclang -disable-llvm-passes
+MATHS_CC = $(DEVICE_CC) -fno-convergent-functions -ffp-contract=off -fno-slp-vectorize \
+  $(MATHS_OPTIONS)
+in_both_types = $(foreach type,float double,$(patsubst %.c,$(BUILD)/bitcode/%.$(type).bc,$(call \
+  sources,$(1))))
 
 $(BUILD)/bitcode/%.float.bc: %.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(MATHS_CC) -DIS_FLOAT=1 $< -o $@
@@ -45,8 +44,11 @@ $(BUILD)/bitcode/%.float.bc: %.c $(DEVICE_HEADERS)
 $(BUILD)/bitcode/%.double.bc: %.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(MATHS_CC) -DIS_FLOAT=0 $< -o $@
 
-$(BUILD)/lib/gpucc/maths.bc: $(call in_both_types,$(MATHS_SOURCES))
-	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ | $(LLVM_BIN)/opt -O2 -vectorize-slp=false -o $@
+$(BUILD)/bitcode/codegen/device/elementary/libclc.%: private MATHS_OPTIONS := -Xclang \
+  -mlink-builtin-bitcode -Xclang $(LIBCLC)
 
-$(BUILD)/lib/gpucc/language.bc: $(call in_both_types,$(LANGUAGE_SOURCES))
-	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ | $(LLVM_BIN)/opt -passes=always-inline,sroa -o $@
+$(BUILD)/lib/gpucc/elementary.bc: $(call in_both_types,codegen/device/elementary)
+$(BUILD)/lib/gpucc/special.bc: $(call in_both_types,codegen/device/special)
+$(BUILD)/lib/gpucc/language.bc: $(call in_both_types,frontend/device)
+$(patsubst %,$(BUILD)/lib/gpucc/%.bc,elementary special language):
+	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ -o $@

@@ -8,6 +8,11 @@ static bool calls_maths(LLVMValueRef instruction, const char *family) {
   return builtin && builtin->family && equal(builtin->family, family);
 }
 
+// "pi" for sinpi, and nothing for sin.
+static const char *variant_of(LLVMValueRef sine) {
+  return after_prefix(builtin_of_call(sine)->family, "sin");
+}
+
 static LLVMValueRef find_cosine(LLVMValueRef sine) {
   LLVMValueRef angle = LLVMGetOperand(sine, 0);
   if (LLVMIsAConstant(angle)) {
@@ -15,7 +20,7 @@ static LLVMValueRef find_cosine(LLVMValueRef sine) {
   }
   FOR_EACH_USE (use, angle) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (calls_maths(user, "cos") &&
+    if (calls_maths(user, format("cos%s", variant_of(sine))) &&
         LLVMGetInstructionParent(user) == LLVMGetInstructionParent(sine)) {
       return user;
     }
@@ -39,11 +44,11 @@ static void combine(LLVMValueRef sine, LLVMValueRef cosine) {
   LLVMValueRef cosine_place = LLVMBuildAlloca(builder, type, "cosine");
 
   LLVMTypeRef parameters[] = {type, pointer_type(), pointer_type()};
-  LLVMValueRef sincos =
-      declare_function(LLVMGetGlobalParent(function),
-                       builtin_of_call(sine)->bits == 32 ? "__nv_sincosf" : "__nv_sincos",
-                       LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), parameters,
-                                        LENGTH(parameters), false));
+  LLVMValueRef sincos = declare_function(
+      LLVMGetGlobalParent(function),
+      format("__nv_sincos%s%s", variant_of(sine), builtin_of_call(sine)->bits == 32 ? "f" : ""),
+      LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), parameters, LENGTH(parameters),
+                       false));
   LLVMValueRef arguments[] = {LLVMGetOperand(sine, 0), sine_place, cosine_place};
   build_call(build_before(earlier_of(sine, cosine)), sincos, arguments);
   replace_instruction(sine, LLVMBuildLoad2(build_before(sine), type, sine_place, ""));
@@ -54,7 +59,7 @@ void ptx_opt_sincos(Unit *unit) {
   Values sines = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
-      if (calls_maths(instruction, "sin")) {
+      if (calls_maths(instruction, "sin") || calls_maths(instruction, "sinpi")) {
         PUSH(sines, instruction);
       }
     }

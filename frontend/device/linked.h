@@ -4,11 +4,14 @@
 #ifndef FRONTEND_DEVICE_LINKED_H
 #define FRONTEND_DEVICE_LINKED_H
 
-#include "codegen/device/maths/real.h"
+#include "codegen/device/real.h"
 
 #define DEFINE(Result, name, ...) DEFINE_EXPANDED(Result, name, __VA_ARGS__)
 #define DEFINE_EXPANDED(Result, name, ...)                                                         \
   Result linked_##name(__VA_ARGS__) __asm__("gpucc." #name);                                       \
   __attribute__((always_inline)) Result linked_##name(__VA_ARGS__)
+
+// The function of that name for Real.
+#define DEFINE_REAL(Result, name, ...) DEFINE(Result, BY_TYPE(name##f, name), __VA_ARGS__)
 
 #endif

@@ -1,6 +1,9 @@
 // Without libdevice, these replace libclc's versions, which do not know the hardware's
 // approximations. Those are accurate to 2 units in the last place.
-#include <gpucc/device/builtins.h>
+#define IS_FLOAT 1
+#include "codegen/device/real.h"
+
+#include "codegen/device/coefficients/elementary.h"
 
 float __gpucc_builtin_rsqrtf(float x) {
   return __nvvm_rsqrt_approx_f(x);
@@ -26,4 +29,13 @@ float __gpucc_builtin_expf(float x) {
   } power = {biased};
   power.bits <<= exponent_shift;
   return __nvvm_ex2_approx_ftz_f(rest) * power.value;
+}
+
+// Near 0 the subtraction in 1 - 2 / (e^2x + 1) would cancel.
+float __gpucc_builtin_tanhf(float x) {
+  const float twice_log2e = 0x1.715476p1F;
+  float power = __nvvm_ex2_approx_ftz_f(fabs(x) * twice_log2e);
+  float far = fma(__nvvm_rcp_approx_ftz_f(power + 1), -2, 1);
+  float near = fma(POLYNOMIAL(x * x, TANH) * (x * x), x, x);
+  return copysign(fabs(x) < 0.625F ? near : far, x);
 }

@@ -12,9 +12,14 @@ enum { __GPUCC_TO_NEAREST, __GPUCC_TO_ZERO, __GPUCC_UPWARD, __GPUCC_DOWNWARD };
 
 #define BUILTIN(name, result, parameters, effect, description)                                     \
   result __gpucc_builtin_##name parameters __asm__("gpucc." #name);
+#ifdef __GPUCC_COMMON_PART
+#define __GPUCC_COMMON_ROWS
+#define MATHS(name, arity, description)
+#else
 #define MATHS(name, arity, description)                                                            \
   float __gpucc_builtin_##name##f __GPUCC_PARAMETERS_##arity(float) __asm__("gpucc." #name "f");   \
   double __gpucc_builtin_##name __GPUCC_PARAMETERS_##arity(double) __asm__("gpucc." #name);
+#endif
 #define EXACT_MATHS(name, arity, intrinsic, description) MATHS(name, arity, description)
 #include "builtins.def"
 

@@ -2,12 +2,17 @@
 #ifndef GPUCC_DEVICE_MATHS_H
 #define GPUCC_DEVICE_MATHS_H
 
-#include "float_intrinsics.h"
-
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define FP_ILOGB0 (-__INT_MAX__ - 1)
+#define FP_ILOGBNAN (-__INT_MAX__ - 1)
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
 #define M_LOG10E 0.43429448190325182765
@@ -29,20 +34,22 @@
 #define __GPUCC_RANK_2 __GPUCC_RANK_1 __GPUCC_RANK_1
 #define __GPUCC_RANK_3 __GPUCC_RANK_2 __GPUCC_RANK_1
 
+#define __GPUCC_WIDE_2 ((double)x, (double)y)
+#define __GPUCC_WIDE_3 ((double)x, (double)y, (double)z)
 #define __GPUCC_MIXED_1(name)
 #define __GPUCC_MIXED_2(name)                                                                      \
-  __GPUCC_MIX(name, , (x, y), float x, double y)                                                   \
-  __GPUCC_MIX(name, , (x, y), double x, float y)
+  __GPUCC_MIX(name, , __GPUCC_WIDE_2, float x, double y)                                           \
+  __GPUCC_MIX(name, , __GPUCC_WIDE_2, double x, float y)
 #define __GPUCC_MIXED_3(name)                                                                      \
-  __GPUCC_MIX(name, , (x, y, z), double x, float y, float z)                                       \
-  __GPUCC_MIX(name, , (x, y, z), float x, double y, float z)                                       \
-  __GPUCC_MIX(name, , (x, y, z), float x, float y, double z)                                       \
-  __GPUCC_MIX(name, __GPUCC_RANK_1, (x, y, z), float x, double y, double z)                        \
-  __GPUCC_MIX(name, __GPUCC_RANK_1, (x, y, z), double x, float y, double z)                        \
-  __GPUCC_MIX(name, __GPUCC_RANK_1, (x, y, z), double x, double y, float z)
+  __GPUCC_MIX(name, , __GPUCC_WIDE_3, double x, float y, float z)                                  \
+  __GPUCC_MIX(name, , __GPUCC_WIDE_3, float x, double y, float z)                                  \
+  __GPUCC_MIX(name, , __GPUCC_WIDE_3, float x, float y, double z)                                  \
+  __GPUCC_MIX(name, __GPUCC_RANK_1, __GPUCC_WIDE_3, float x, double y, double z)                   \
+  __GPUCC_MIX(name, __GPUCC_RANK_1, __GPUCC_WIDE_3, double x, float y, double z)                   \
+  __GPUCC_MIX(name, __GPUCC_RANK_1, __GPUCC_WIDE_3, double x, double y, float z)
 #define __GPUCC_MIX(name, rank, arguments, ...)                                                    \
   __GPUCC_FUNCTION double __GPUCC_NAME(name)(__VA_ARGS__) rank {                                   \
-    return __gpucc_builtin_##name arguments;                                                       \
+    return __GPUCC_NAME(name) arguments;                                                           \
   }
 
 #define BUILTIN(name, result, parameters, effect, description)
@@ -55,6 +62,41 @@
   __GPUCC_MIXED_##arity(name)
 #define EXACT_MATHS(name, arity, intrinsic, description) MATHS(name, arity, description)
 #include "builtins.def"
+#undef __GPUCC_COMMON_ROWS
+
+// The front end has the definition in a library, so that only a program that calls it pays for it.
+#define __GPUCC_LINKED(Result, name, ...)                                                          \
+  Result __GPUCC_NAME(name)(__VA_ARGS__) __asm__("gpucc." #name);
+
+// The overload of `name` for one type, which is the function `symbol`.
+#define __GPUCC_OVERLOAD(Result, name, symbol, rank, ...)                                          \
+  __attribute__((__overloadable__)) Result __GPUCC_NAME(name)(__VA_ARGS__) __asm__(                \
+      "gpucc." symbol) rank;
+#define __GPUCC_FOR_FLOAT(Result, name, ...)                                                       \
+  __GPUCC_LINKED(Result, name##f, __VA_ARGS__)                                                     \
+  __GPUCC_OVERLOAD(Result, name, #name "f", __GPUCC_RANK_2, __VA_ARGS__)
+#define __GPUCC_FOR_DOUBLE(Result, name, ...)                                                      \
+  __GPUCC_OVERLOAD(Result, name, #name, __GPUCC_RANK_3, __VA_ARGS__)
+
+__GPUCC_FOR_FLOAT(void, sincos, float x, float *sine, float *cosine)
+__GPUCC_FOR_DOUBLE(void, sincos, double x, double *sine, double *cosine)
+__GPUCC_OVERLOAD(float, pow, "powif", , float x, int n)
+__GPUCC_OVERLOAD(double, pow, "powi", __GPUCC_RANK_1, double x, int n)
+
+__GPUCC_LINKED(float, __expf, float x)
+__GPUCC_LINKED(float, __exp10f, float x)
+__GPUCC_LINKED(float, __logf, float x)
+__GPUCC_LINKED(float, __log2f, float x)
+__GPUCC_LINKED(float, __log10f, float x)
+__GPUCC_LINKED(float, __sinf, float x)
+__GPUCC_LINKED(float, __cosf, float x)
+__GPUCC_LINKED(float, __tanf, float x)
+__GPUCC_LINKED(float, __tanhf, float x)
+__GPUCC_LINKED(void, __sincosf, float x, float *sine, float *cosine)
+__GPUCC_LINKED(float, __powf, float x, float y)
+__GPUCC_LINKED(float, __fdividef, float x, float y)
+__GPUCC_LINKED(float, __saturatef, float x)
+__GPUCC_LINKED(float, __frsqrt_rn, float x)
 
 #define __GPUCC_FLOAT_FUNCTIONS(T, unused)                                                         \
   __GPUCC_FUNCTION T __GPUCC_NAME(abs)(T x) {                                                      \
@@ -71,16 +113,8 @@
   }                                                                                                \
   __GPUCC_FUNCTION int __GPUCC_NAME(signbit)(T x) {                                                \
     return __builtin_signbit(x);                                                                   \
-  }                                                                                                \
-  __GPUCC_FUNCTION void __GPUCC_NAME(sincos)(T x, T * sine, T * cosine) {                          \
-    *sine = __GPUCC_NAME(sin)(x);                                                                  \
-    *cosine = __GPUCC_NAME(cos)(x);                                                                \
   }
 __GPUCC_EACH_FLOAT(__GPUCC_FLOAT_FUNCTIONS, )
-
-__GPUCC_FUNCTION void __GPUCC_NAME(sincosf)(float x, float *sine, float *cosine) {
-  __GPUCC_NAME(sincos)(x, sine, cosine);
-}
 
 // As in C, an unsigned argument is taken as signed: abs(a - b) is the distance between a and b.
 #define __GPUCC_ABS(T, name, Argument)                                                             \
@@ -114,5 +148,10 @@ __GPUCC_EACH_INTEGER(__GPUCC_EXTREMES_OF, min)
 __GPUCC_EACH_INTEGER(__GPUCC_EXTREMES_OF, max)
 __GPUCC_EACH_FLOAT(__GPUCC_EXTREMES_OF, min)
 __GPUCC_EACH_FLOAT(__GPUCC_EXTREMES_OF, max)
+
+#ifndef __GPUCC_COMMON_PART
+#include "more_maths.h"
+#include "rounding.h"
+#endif
 
 #endif

@@ -1,7 +1,7 @@
 // Arithmetic and conversions in each rounding mode, for hardware that rounds only to nearest. Each
 // takes the nearest result, finds on which side of it the exact one lies, and moves one place if
 // the mode asks for that side.
-#include "real.h"
+#include "codegen/device/real.h"
 
 // LLVM neither fuses nor reorders arithmetic across this, whatever the caller's flags allow.
 Real fence(Real x) __asm__("llvm.arithmetic.fence." BY_TYPE("f32", "f64"));

@@ -1,7 +1,7 @@
 // Lets one source serve float and double: the build compiles it once with each as `Real`. The
 // float code uses no double, which some GPUs lack.
-#ifndef CODEGEN_DEVICE_MATHS_REAL_H
-#define CODEGEN_DEVICE_MATHS_REAL_H
+#ifndef CODEGEN_DEVICE_REAL_H
+#define CODEGEN_DEVICE_REAL_H
 
 #include <gpucc/device/builtins.h>
 
@@ -22,6 +22,7 @@ enum {
   MIN_EXPONENT = 1 - MAX_EXPONENT,
 };
 
+#define PI ((Real)3.14159265358979323846)
 #define INFINITY ((Real)__builtin_inff())
 #define NAN ((Real)__builtin_nanf(""))
 
@@ -81,6 +82,18 @@ INLINE Real scale(Real x, int n) {
   }
   return x * power_of_two(clamp(n, MIN_EXPONENT, MAX_EXPONENT));
 }
+
+// The multiplications are fused only where that is fast.
+INLINE Real horner(Real x, const Real *terms, int count) {
+#pragma clang fp contract(on)
+  Real sum = terms[count - 1];
+#pragma unroll
+  for (int i = count - 2; i >= 0; i--) {
+    sum = sum * x + terms[i];
+  }
+  return sum;
+}
+#define POLYNOMIAL(x, terms) horner(x, terms, sizeof(terms) / sizeof(Real))
 
 // A number of twice the precision: `low` is what rounding to `high` leaves out.
 typedef struct {

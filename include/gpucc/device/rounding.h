@@ -1,26 +1,6 @@
-// CUDA's intrinsics for float and double: the fast family, and arithmetic and conversions with a
-// rounding mode. Part of language.h.
-#ifndef GPUCC_DEVICE_FLOAT_INTRINSICS_H
-#define GPUCC_DEVICE_FLOAT_INTRINSICS_H
-
-// The front end has the definition in a library, so that only a program that calls it pays for it.
-#define __GPUCC_LINKED(Result, name, ...)                                                          \
-  Result __GPUCC_NAME(name)(__VA_ARGS__) __asm__("gpucc." #name);
-
-__GPUCC_LINKED(float, __expf, float x)
-__GPUCC_LINKED(float, __exp10f, float x)
-__GPUCC_LINKED(float, __logf, float x)
-__GPUCC_LINKED(float, __log2f, float x)
-__GPUCC_LINKED(float, __log10f, float x)
-__GPUCC_LINKED(float, __sinf, float x)
-__GPUCC_LINKED(float, __cosf, float x)
-__GPUCC_LINKED(float, __tanf, float x)
-__GPUCC_LINKED(float, __tanhf, float x)
-__GPUCC_LINKED(void, __sincosf, float x, float *sine, float *cosine)
-__GPUCC_LINKED(float, __powf, float x, float y)
-__GPUCC_LINKED(float, __fdividef, float x, float y)
-__GPUCC_LINKED(float, __saturatef, float x)
-__GPUCC_LINKED(float, __frsqrt_rn, float x)
+// CUDA's arithmetic and conversions with a rounding mode. Part of maths.h.
+#ifndef GPUCC_DEVICE_ROUNDING_H
+#define GPUCC_DEVICE_ROUNDING_H
 
 #define __GPUCC_ROUNDED(Result, name, ...)                                                         \
   __GPUCC_LINKED(Result, name##_rn, __VA_ARGS__)                                                   \

@@ -1,5 +1,5 @@
 // The fast family, for hardware without approximations of its own: the accurate functions serve.
-#include "real.h"
+#include "codegen/device/real.h"
 
 #if IS_FLOAT
 

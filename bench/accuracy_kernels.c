@@ -1,0 +1,2 @@
+// The kernels that accuracy.c measures.
+#include "../tests/run/maths/kernels.h"
