@@ -52,7 +52,7 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
   // This triple passes every struct in memory and knows PTX's asm constraints. Nothing else of
   // NVIDIA's shows through.
   PUSH_STRINGS(*arguments, "-triple", "nvptx64-nvidia-cuda", "-U__NVPTX__", "-U__PTX__",
-               "-U__CUDA_ARCH__", "-D__GPUCC__=1", format("-D%s=1", macro));
+               "-D__GPUCC__=1", format("-D%s=1", macro));
   // No pass runs in Clang. -O2 only keeps it from marking functions as not to be optimised.
   PUSH_STRINGS(*arguments, "-std=gnu23", "-O2", "-fconvergent-functions");
   // A plain `inline` function has a body. Kernels pun types freely, and nvcc lets them.

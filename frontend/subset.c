@@ -46,6 +46,7 @@ static const char *const PORTABLE_INTRINSICS[] = {
     "nearbyint.",
     "objectsize.",
     "ptrmask.",
+    "readcyclecounter",
     "rint.",
     "round.",
     "roundeven.",

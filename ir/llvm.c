@@ -281,8 +281,8 @@ void remove_attribute(LLVMValueRef function_or_call, const char *name) {
   remove_at(function_or_call, WHOLE_FUNCTION, name);
 }
 
-bool has_attribute(LLVMValueRef function, const char *name) {
-  return find_at(function, WHOLE_FUNCTION, name) != NULL;
+bool has_attribute(LLVMValueRef function_or_call, const char *name) {
+  return find_at(function_or_call, WHOLE_FUNCTION, name) != NULL;
 }
 
 void force_inline(LLVMValueRef function) {

@@ -91,7 +91,7 @@ void replace_uses_in(LLVMValueRef function, LLVMValueRef value, LLVMValueRef rep
 // attribute.
 void add_attribute(LLVMValueRef function, const char *name);
 void remove_attribute(LLVMValueRef function_or_call, const char *name);
-bool has_attribute(LLVMValueRef function, const char *name);
+bool has_attribute(LLVMValueRef function_or_call, const char *name);
 void add_parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name);
 
 // Has the next always-inline pass inline a function, even one that asks not to be.

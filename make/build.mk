@@ -76,9 +76,6 @@ $(CLANG_HEADERS): $(BUILD)/lib/gpucc/include/%: $(CLANG_INCLUDE)/%
 	@mkdir -p $(@D); cp $< $@
 
 include make/device.mk
-$(addprefix $(BUILD)/lib/gpucc/,log.bc ptx-builtins.bc ptx-memory.bc cpu-half.bc cpu-memory.bc \
-  cpu-warp.bc): fatbin/log.h codegen/device/reduce.h include/gpucc/narrow.inc \
-  include/gpucc/device/constants.h
 
 COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(DEVICE_LIBRARIES)
 

@@ -4,9 +4,9 @@
 DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx78 -std=gnu23 \
   -ffreestanding -nogpulib -nostdlibinc -fconvergent-functions -I. -Iinclude
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
-DEVICE_HEADERS := $(wildcard include/gpucc/device/builtins.h include/gpucc/device/*.def \
-  codegen/*/device/*.h codegen/device/*.h codegen/device/*/*.h frontend/device/*.h) \
-  fatbin/cpu_image.h
+DEVICE_HEADERS := $(wildcard $(addprefix include/gpucc/,narrow.inc device/builtins.h \
+  device/constants.h device/*.def) codegen/device/*.h codegen/*/device/*.h codegen/device/*/*.h \
+  frontend/device/*.h) fatbin/cpu_image.h fatbin/log.h
 DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
 # codegen/device/NAME.c becomes NAME.bc, and codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \
@@ -22,7 +22,8 @@ $(BUILD)/lib/gpucc/%.bc: codegen/device/%.c $(DEVICE_HEADERS)
 $(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
 
-$(BUILD)/lib/gpucc/ptx-intrinsics.bc: private DEVICE_LANGUAGE += -fno-convergent-functions
+$(BUILD)/lib/gpucc/ptx-intrinsics.bc $(BUILD)/lib/gpucc/ptx-memory.bc: \
+    private DEVICE_LANGUAGE += -fno-convergent-functions
 
 $(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)

@@ -26,6 +26,12 @@ static void show_source(Location location) {
     return;
   }
   const char *line = find_line(text_string(&source), location.line);
+  // Columns count the bytes of a byte-order mark.
+  const char *after_mark = after_prefix(line, "\xef\xbb\xbf");
+  if (after_mark && location.column > after_mark - line) {
+    location.column -= (unsigned)(after_mark - line);
+    line = after_mark;
+  }
   size_t length = strcspn(line, "\r\n");
   if (length == 0 || length > MAX_SHOWN_LINE_BYTES) {
     return;

@@ -22,6 +22,9 @@ void ptx_add_tuning(const Settings *settings, Strings *llvm_options) {
 // A call gains nothing from unrolling, and a remainder loop would split a barrier's threads.
 static bool prevents_unrolling(LLVMValueRef instruction) {
   LLVMValueRef callee = direct_callee(instruction);
+  if (is_inline_assembly(instruction)) {
+    return has_attribute(instruction, "convergent"); // The program's own is; a cache hint is not.
+  }
   return LLVMIsACallInst(instruction) &&
          (!callee || !LLVMIsDeclaration(callee) || has_attribute(callee, "convergent"));
 }

@@ -6,10 +6,8 @@
 
 #define GLOBAL __attribute__((address_space(1)))
 
-typedef uint32_t Words2 __attribute__((ext_vector_type(2)));
-typedef uint32_t Words4 __attribute__((ext_vector_type(4)));
-
-// LLVM knows these loads, so it can still merge them, and move them out of loops.
+// LLVM knows these loads, so it can still merge them, and move them out of loops. It would
+// take a vector apart, and forget the hint.
 static void load_read_only(void *value, const void *address, unsigned size) {
   if (size == 1) {
     *(uint8_t *)value = __nvvm_ldg_uc(address);
@@ -18,9 +16,12 @@ static void load_read_only(void *value, const void *address, unsigned size) {
   } else if (size == 4) {
     *(uint32_t *)value = __nvvm_ldg_ui(address);
   } else if (size == 8) {
-    *(Words2 *)value = __nvvm_ldg_ui2(address);
+    *(uint64_t *)value = __nvvm_ldg_ul(address);
   } else {
-    *(Words4 *)value = __nvvm_ldg_ui4(address);
+    uint32_t *words = value;
+    __asm__("ld.global.nc.v4.b32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+            : "l"((const GLOBAL void *)address));
   }
 }
 

@@ -28,6 +28,10 @@
 #define __constant__
 #endif
 
+// Kernels test this to choose device code, and features that the language has on every target.
+#undef __CUDA_ARCH__
+#define __CUDA_ARCH__ 800
+
 #define __host__
 #define __grid_constant__
 #define __inline_hint__

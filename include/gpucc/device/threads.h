@@ -1,4 +1,4 @@
-// Barriers, fences and warp shuffles. Part of language.h.
+// Barriers, fences, clocks and warp shuffles. Part of language.h.
 #ifndef GPUCC_DEVICE_THREADS_H
 #define GPUCC_DEVICE_THREADS_H
 
@@ -36,6 +36,16 @@ __GPUCC_FUNCTION void __GPUCC_NAME(__threadfence)(void) {
 
 __GPUCC_FUNCTION void __GPUCC_NAME(__threadfence_system)(void) {
   __gpucc_builtin_system_fence();
+}
+
+typedef long __GPUCC_NAME(clock_t);
+
+__GPUCC_FUNCTION long long __GPUCC_NAME(clock64)(void) {
+  return (long long)__builtin_readcyclecounter();
+}
+
+__GPUCC_FUNCTION long __GPUCC_NAME(clock)(void) {
+  return (long)__builtin_readcyclecounter();
 }
 
 // CUDA allows any pause from none to twice the time.
