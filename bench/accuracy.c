@@ -7,7 +7,6 @@
 enum { SAMPLES = 1 << 17, MAX_COLUMNS = 4 };
 
 typedef struct {
-  const char *path;
   int device;
   gpucc_module module;
   Sample *samples;
@@ -19,7 +18,7 @@ static Outcome outcomes[SAMPLES];
 static Long wanted[TYPE_COUNT][SAMPLES];
 
 static Column open_column(const char *path, int device) {
-  Column column = {.path = path, .device = device};
+  Column column = {.device = device};
   OK(gpucc_set_device(device));
   OK(gpucc_module_load_file(&column.module, path));
   column.samples = UPLOAD(samples);
@@ -85,7 +84,11 @@ int main(int argc, char **argv) {
     columns[column_count++] = open_column(argv[i], 0);
   }
   columns[column_count++] = open_column(argv[argc - 1], cpu);
-  printf(" Bound |\n");
+  printf(" Bound |\n|---|---|");
+  for (size_t i = 0; i < column_count; i++) {
+    printf("---|");
+  }
+  printf("\n");
   for (size_t i = 0; i < LENGTH(FUNCTIONS); i++) {
     print_row(&FUNCTIONS[i], columns, column_count);
   }

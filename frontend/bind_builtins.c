@@ -8,7 +8,10 @@
 // "ldexpf" for "llvm.ldexp.f32.i32", and for "ldexpf" itself.
 static const char *c_name_of(LLVMValueRef function) {
   const char *intrinsic = after_prefix(name_of(function), "llvm.");
-  Strings parts = intrinsic ? split(intrinsic, '.') : (Strings){0};
+  if (!intrinsic) {
+    return name_of(function);
+  }
+  Strings parts = split(intrinsic, '.');
   if (strings_contain(&parts, "f32")) {
     return format("%sf", parts.items[0]);
   }

@@ -10,13 +10,13 @@
 #define PARAMETERS_2(T) "(" #T " x, " #T " y)"
 #define PARAMETERS_3(T) "(" #T " x, " #T " y, " #T " z)"
 #define MATHS_ROW(name, T, bits, family, arity, intrinsic, description)                            \
-  {name, #T, PARAMETERS_##arity(T), description, EFFECT_MATHS, family, intrinsic, bits},
+  {name, #T, PARAMETERS_##arity(T), description, EFFECT_MATHS, bits, family, intrinsic},
 #define MATHS_ROWS(family, ...)                                                                    \
   MATHS_ROW(family "f", float, 32, family, __VA_ARGS__)                                            \
   MATHS_ROW(family, double, 64, family, __VA_ARGS__)
 
 #define BUILTIN(name, result, parameters, effect, description)                                     \
-  {#name, #result, #parameters, description, EFFECT_##effect, NULL, NULL, 0},
+  {#name, #result, #parameters, description, EFFECT_##effect, 0, NULL, NULL},
 #define MATHS(name, arity, description) MATHS_ROWS(#name, arity, NULL, description)
 #define EXACT_MATHS(name, arity, intrinsic, description)                                           \
   MATHS_ROWS(#name, arity, "llvm." #intrinsic, description)

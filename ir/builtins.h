@@ -24,9 +24,9 @@ typedef struct {
   const char *result, *parameters, *description;
   Effect effect;
   // For the rows MATHS and EXACT_MATHS:
+  unsigned bits;
   const char *family;    // "sin" for both sin and sinf
   const char *intrinsic; // what portable IR calls instead, or null
-  unsigned bits;
 } Builtin;
 
 // The table starts with the twelve index builtins: x, y and z of thread index, block index, block

@@ -14,6 +14,7 @@ $(BUILD)/bench/accuracy-%.fatbin: bench/accuracy_kernels.c $(ACCURACY_HEADERS) $
 $(BUILD)/bench/accuracy: bench/accuracy.c $(ACCURACY_HEADERS) $(RUNTIME)
 	$(call SAY,CC) $(HOST_CC) -I. $< $(HOST_LIBRARIES) -o $@
 
+bench: accuracy
 accuracy: $(BUILD)/bench/accuracy $(ACCURACY_FATBINS)
 	$^ 2>$(BUILD)/bench/accuracy.log
 

@@ -74,7 +74,10 @@ def elementary(precision: int) -> Tables:
     if precision == FLOAT:
         third = mp.mpf(1) / 3
         yield "LOG", fit(FLOAT, lambda x: (mp.log1p(x) - x) / x**2, -third, third, lambda x: 1 / x)
-        yield "TANH", fit(FLOAT, lambda s: (mp.tanh(s**0.5) / s**0.5 - 1) / s, 0, 0.4, lambda s: 1 / s)
+        yield (
+            "TANH",
+            fit(FLOAT, lambda s: (mp.tanh(s**0.5) / s**0.5 - 1) / s, 0, 0.4, lambda s: 1 / s),
+        )
 
 
 def error(precision: int) -> Tables:

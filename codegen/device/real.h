@@ -5,6 +5,10 @@
 
 #include <gpucc/device/builtins.h>
 
+#ifndef IS_FLOAT
+#define IS_FLOAT 1
+#endif
+
 #if IS_FLOAT
 typedef float Real;
 typedef unsigned Bits;

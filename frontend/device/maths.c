@@ -1,5 +1,6 @@
 // The functions of <math.h>, and CUDA's additions, that take pointers or integers or give integers.
 #include "codegen/device/norm.h"
+#include "codegen/device/rounding_mode.h"
 #include "linked.h"
 
 DEFINE_REAL(Real, frexp, Real x, int *exponent) {
@@ -37,24 +38,24 @@ DEFINE_REAL(Real, modf, Real x, Real *whole) {
 DEFINE_REAL(Real, remquo, Real x, Real y, int *quotient) {
   Real remainder = REAL(remainder)(x, y);
   Real multiple = REAL(fmod)(x, 8 * y) / y - remainder / y;
-  *quotient = REAL(to_int)(multiple, __GPUCC_TO_NEAREST) % 8;
+  *quotient = REAL(to_int)(multiple, TO_NEAREST) % 8;
   return remainder;
 }
 
 DEFINE_REAL(long, lrint, Real x) {
-  return REAL(to_long)(x, __GPUCC_TO_NEAREST);
+  return REAL(to_long)(x, TO_NEAREST);
 }
 
 DEFINE_REAL(long long, llrint, Real x) {
-  return REAL(to_long)(x, __GPUCC_TO_NEAREST);
+  return REAL(to_long)(x, TO_NEAREST);
 }
 
 DEFINE_REAL(long, lround, Real x) {
-  return REAL(to_long)(__builtin_elementwise_round(x), __GPUCC_TO_ZERO);
+  return REAL(to_long)(__builtin_elementwise_round(x), TO_ZERO);
 }
 
 DEFINE_REAL(long long, llround, Real x) {
-  return REAL(to_long)(__builtin_elementwise_round(x), __GPUCC_TO_ZERO);
+  return REAL(to_long)(__builtin_elementwise_round(x), TO_ZERO);
 }
 
 // C leaves the meaning of the payload open.

@@ -1,4 +1,5 @@
 // CUDA's names for the builtins that take a rounding mode.
+#include "codegen/device/rounding_mode.h"
 #include "linked.h"
 
 #define IN_MODE(Result, name, parameters, builtin, mode, ...)                                      \
@@ -8,10 +9,10 @@
 #define UNPACK(...) __VA_ARGS__
 
 #define IN_EACH_MODE(Result, name, parameters, builtin, ...)                                       \
-  IN_MODE(Result, name##_rn, parameters, builtin, __GPUCC_TO_NEAREST, __VA_ARGS__)                 \
-  IN_MODE(Result, name##_rz, parameters, builtin, __GPUCC_TO_ZERO, __VA_ARGS__)                    \
-  IN_MODE(Result, name##_ru, parameters, builtin, __GPUCC_UPWARD, __VA_ARGS__)                     \
-  IN_MODE(Result, name##_rd, parameters, builtin, __GPUCC_DOWNWARD, __VA_ARGS__)
+  IN_MODE(Result, name##_rn, parameters, builtin, TO_NEAREST, __VA_ARGS__)                         \
+  IN_MODE(Result, name##_rz, parameters, builtin, TO_ZERO, __VA_ARGS__)                            \
+  IN_MODE(Result, name##_ru, parameters, builtin, UPWARD, __VA_ARGS__)                             \
+  IN_MODE(Result, name##_rd, parameters, builtin, DOWNWARD, __VA_ARGS__)
 
 #define FOR_TYPE(T, prefix, fused)                                                                 \
   IN_EACH_MODE(T, prefix##add, (T x, T y), add_rounded, x, y)                                      \
@@ -35,6 +36,6 @@ IN_EACH_MODE(float, __uint2float, (unsigned x), from_uint, x)
 IN_EACH_MODE(float, __double2float, (double x), from_double, x)
 #else
 FOR_TYPE(double, __d, __fma)
-IN_MODE(double, __int2double_rn, (int x), from_int, __GPUCC_TO_NEAREST, x)
-IN_MODE(double, __uint2double_rn, (unsigned x), from_uint, __GPUCC_TO_NEAREST, x)
+IN_MODE(double, __int2double_rn, (int x), from_int, TO_NEAREST, x)
+IN_MODE(double, __uint2double_rn, (unsigned x), from_uint, TO_NEAREST, x)
 #endif

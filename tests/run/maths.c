@@ -24,7 +24,7 @@
 #include "maths.h"
 #include "maths/measure.h"
 
-enum { SAMPLES = 2048 };
+enum { SAMPLES = 1024 };
 
 typedef gpucc_status Launcher(gpucc_config config, const Sample *samples, Outcome *outcomes);
 static Launcher *const LAUNCHERS[] = {

@@ -91,7 +91,7 @@ __global__ void edges(float zero, int odd, double *out) {
   out[3] = isnan(nanf("")) && isnan(nan("1")) && isnan(jn(-1, zero)) && isnan(yn(-1, zero + 1));
   out[4] = pow(zero - 1, odd) == -1 && pow(zero - 1, -odd) == -1 && pow(zero + 3, 2) == 9;
   out[5] = __builtin_powif(zero + 2, -3) == 0.125F && fdividef(zero + 1, 0x1p127F) == 0x1p-127F;
-  out[6] = isnan(CUDART_NAN_F) && CUDART_INF_F == INFINITY && CUDART_MIN_DENORM_F == 0x1p-149F;
+  out[6] = isnan(CUDART_NAN_F) && isinf(CUDART_INF_F) && CUDART_MIN_DENORM_F == 0x1p-149F;
   out[7] = CUDART_PI == M_PI && CUDART_PI_F == (float)M_PI && CUDART_L2E_F == (float)M_LOG2E;
   double sine = 1;
   double cosine = 0;

@@ -2,17 +2,18 @@
 // takes the nearest result, finds on which side of it the exact one lies, and moves one place if
 // the mode asks for that side.
 #include "codegen/device/real.h"
+#include "codegen/device/rounding_mode.h"
 
 // LLVM neither fuses nor reorders arithmetic across this, whatever the caller's flags allow.
 Real fence(Real x) __asm__("llvm.arithmetic.fence." BY_TYPE("f32", "f64"));
 
 // `error` has the sign of the exact result minus `nearest`.
 INLINE Real redirect(Real nearest, Real error, int mode) {
-  if (mode == __GPUCC_TO_NEAREST) {
+  if (mode == TO_NEAREST) {
     return fence(nearest);
   }
   Real shortfall = signbit(nearest) ? -error : error;
-  if (mode == (signbit(nearest) ? __GPUCC_DOWNWARD : __GPUCC_UPWARD)) {
+  if (mode == (signbit(nearest) ? DOWNWARD : UPWARD)) {
     return from_bits(bits_of(nearest) + (shortfall > 0));
   }
   return from_bits(bits_of(nearest) - (shortfall < 0));
@@ -46,7 +47,7 @@ static Real excess(Real x, Real y, Real z, Real near) {
 
 // Terms that cancel give -0 downward, and otherwise +0.
 INLINE Real redirect_sum(Real nearest, Real of_negated_terms, Real error, int mode) {
-  bool is_zero = mode == __GPUCC_DOWNWARD && nearest == 0 && error == 0;
+  bool is_zero = mode == DOWNWARD && nearest == 0 && error == 0;
   return is_zero ? -fence(of_negated_terms) : redirect(nearest, error, mode);
 }
 
@@ -82,11 +83,11 @@ DEFINE Real REAL(sqrt_rounded)(Real x, int mode) {
 
 INLINE Real round_to_whole(Real x, int mode) {
   switch (mode) {
-  case __GPUCC_TO_NEAREST:
+  case TO_NEAREST:
     return rint(x);
-  case __GPUCC_TO_ZERO:
+  case TO_ZERO:
     return trunc(x);
-  case __GPUCC_UPWARD:
+  case UPWARD:
     return ceil(x);
   default:
     return floor(x);

@@ -1,6 +1,5 @@
 // Without libdevice, these replace libclc's versions, which do not know the hardware's
 // approximations. Those are accurate to 2 units in the last place.
-#define IS_FLOAT 1
 #include "codegen/device/real.h"
 
 #include "codegen/device/coefficients/elementary.h"

@@ -1,5 +1,7 @@
 // The arithmetic that is one instruction on NVIDIA GPUs, whichever library has the rest of the
 // maths.
+#include "codegen/device/rounding_mode.h"
+
 #include <gpucc/device/builtins.h>
 
 // LLVM turns these two into its own fma, which a caller's -ffast-math would let it take apart.
@@ -11,11 +13,11 @@ double fence_double(double x) __asm__("llvm.arithmetic.fence.f64");
 #define ROUNDED(Result, name, parameters, instruction, suffix, ...)                                \
   Result __gpucc_builtin_##name parameters {                                                       \
     switch (mode) {                                                                                \
-    case __GPUCC_TO_NEAREST:                                                                       \
+    case TO_NEAREST:                                                                               \
       return __nvvm_##instruction##_rn##suffix(__VA_ARGS__);                                       \
-    case __GPUCC_TO_ZERO:                                                                          \
+    case TO_ZERO:                                                                                  \
       return __nvvm_##instruction##_rz##suffix(__VA_ARGS__);                                       \
-    case __GPUCC_UPWARD:                                                                           \
+    case UPWARD:                                                                                   \
       return __nvvm_##instruction##_rp##suffix(__VA_ARGS__);                                       \
     default:                                                                                       \
       return __nvvm_##instruction##_rm##suffix(__VA_ARGS__);                                       \

@@ -3,9 +3,6 @@
 #ifndef GPUCC_DEVICE_BUILTINS_H
 #define GPUCC_DEVICE_BUILTINS_H
 
-// The `mode` of the builtins that round.
-enum { __GPUCC_TO_NEAREST, __GPUCC_TO_ZERO, __GPUCC_UPWARD, __GPUCC_DOWNWARD };
-
 #define __GPUCC_PARAMETERS_1(T) (T x)
 #define __GPUCC_PARAMETERS_2(T) (T x, T y)
 #define __GPUCC_PARAMETERS_3(T) (T x, T y, T z)

@@ -17,8 +17,10 @@ typedef struct {
 
 // Gives the arguments the names that functions.def uses.
 #define NAME_ARGUMENTS(T, values, order)                                                           \
-  __attribute__((unused)) const T x = (values)[0], y = (values)[1], z = (values)[2],               \
-                                  w = (values)[3];                                                 \
+  __attribute__((unused)) const T x = (values)[0];                                                 \
+  __attribute__((unused)) const T y = (values)[1];                                                 \
+  __attribute__((unused)) const T z = (values)[2];                                                 \
+  __attribute__((unused)) const T w = (values)[3];                                                 \
   __attribute__((unused)) const int n = (order)
 #define ARRAY(...) ((const __typeof__(x)[]){__VA_ARGS__})
 
