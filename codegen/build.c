@@ -12,28 +12,6 @@ typedef struct {
   LLVMValueRef instruction; // the cause, or null if it is the kernel as a whole
 } Refusal;
 
-static bool refers_to(LLVMValueRef value, LLVMValueRef variable) {
-  for (unsigned i = 0; LLVMIsAConstantExpr(value) && i < operand_count(value); i++) {
-    if (refers_to(LLVMGetOperand(value, i), variable)) {
-      return true;
-    }
-  }
-  return value == variable;
-}
-
-static LLVMValueRef first_use(const Reach *reach, LLVMValueRef variable) {
-  FOR_EACH (function, reach->functions) {
-    FOR_EACH_INSTRUCTION (instruction, *function) {
-      for (unsigned i = 0; i < operand_count(instruction); i++) {
-        if (refers_to(LLVMGetOperand(instruction, i), variable)) {
-          return instruction;
-        }
-      }
-    }
-  }
-  return NULL;
-}
-
 static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
   LLVMValueRef largest = NULL;
   uint64_t most = 0;
@@ -46,7 +24,7 @@ static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
       format("it needs %" PRIu64 " bytes of static shared memory, and the limit is %" PRIu64
              "; '%s' takes %" PRIu64 ", and an 'extern __shared__' array can be larger",
              lay_out_shared(reach, NULL), limit, source_name_of(largest), most),
-      first_use(reach, largest)};
+      first_use_of(largest, &reach->functions)};
 }
 
 static Refusal find_refusal(const Target *target, LLVMValueRef function) {

@@ -109,6 +109,7 @@ bool frontend_translate(const Source *source, const Settings *settings, const ch
   Unit unit = {.module = output.module, .settings = settings};
   mark_kernels(&unit, &translation->interface.kernels);
   translation->interface.variables = mark_variables(&unit, &output.interface.variables);
+  refuse_initialised_shared(&unit, &output.initialised_shared);
   check_variables(&unit, &translation->interface.variables);
   return finish_pass(&unit, "parse") && RUN_PASSES(&unit, PASSES);
 }

@@ -1,5 +1,4 @@
 // To Clang, `__shared__` variables and `threadIdx` are ordinary globals with telling symbols.
-#include "frontend/clang/bridge.h"
 #include "frontend/passes.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"

@@ -2,6 +2,7 @@
 #ifndef FRONTEND_PASSES_H
 #define FRONTEND_PASSES_H
 
+#include "frontend/clang/bridge.h"
 #include "ir/passes.h"
 #include "ir/signature.h"
 
@@ -13,6 +14,8 @@ Variables mark_variables(Unit *unit, const Variables *annotated);
 
 // Refuses one of those whose initialiser is outside the subset, whether a kernel uses it or not.
 void check_variables(Unit *unit, const Variables *variables);
+
+void refuse_initialised_shared(Unit *unit, const SharedVariables *initialised);
 
 // Drops what no kernel reaches, and the attributes that portable IR does not have.
 void normalize(Unit *unit);

@@ -1,6 +1,5 @@
 // Refuses, at its source line, whatever a kernel reaches that is outside the subset. These checks
 // are what keeps bad input from LLVM's code generators.
-#include "frontend/clang/bridge.h"
 #include "frontend/passes.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"
@@ -319,6 +318,18 @@ void check_variables(Unit *unit, const Variables *variables) {
   FOR_EACH (variable, *variables) {
     checker.variable = variable->location;
     check_variable(&checker, NULL, LLVMGetNamedGlobal(unit->module, variable->symbol), false);
+  }
+}
+
+void refuse_initialised_shared(Unit *unit, const SharedVariables *initialised) {
+  FOR_EACH (variable, *initialised) {
+    report_error(variable->location, "a __shared__ variable cannot have an initialiser; have a "
+                                     "thread store the value, and then call __syncthreads()");
+    LLVMValueRef global = LLVMGetNamedGlobal(unit->module, variable->symbol);
+    LLVMValueRef use = global ? first_use_of(global, NULL) : NULL;
+    if (use) {
+      report_call_chain(use, NULL);
+    }
   }
 }
 

@@ -73,3 +73,25 @@ void report_call_chain(LLVMValueRef instruction, LLVMValueRef kernel) {
     }
   }
 }
+
+static bool is_among(LLVMValueRef function, const Values *functions) {
+  FOR_EACH (candidate, *functions) {
+    if (*candidate == function) {
+      return true;
+    }
+  }
+  return false;
+}
+
+LLVMValueRef first_use_of(LLVMValueRef variable, const Values *functions) {
+  LLVMValueRef first = NULL;
+  FOR_EACH_USE (use, variable) {
+    LLVMValueRef user = LLVMGetUser(use);
+    user = LLVMIsAConstantExpr(user) ? first_use_of(user, functions) : user;
+    if (LLVMIsAInstruction(user) && (!functions || is_among(function_of(user), functions)) &&
+        (!first || location_of(user).line <= location_of(first).line)) {
+      first = user;
+    }
+  }
+  return first;
+}

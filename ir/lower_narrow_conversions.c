@@ -67,9 +67,10 @@ static void lower_conversion(LLVMValueRef instruction) {
              integer_bits(LLVMGetOperand(instruction, 0)) >= WIDE_BITS) {
     round_to_odd_first(instruction);
   } else if (LLVMIsAFPTruncInst(instruction)) {
-    // Otherwise LLVM would contract (half)(float)x to one rounding.
-    LLVMSetFastMathFlags(instruction,
-                         LLVMGetFastMathFlags(instruction) & ~LLVMFastMathAllowContract);
+    // With Clang's flags on it, LLVM would contract (half)(float)x to one rounding.
+    replace_instruction(instruction,
+                        LLVMBuildFPTrunc(build_before(instruction), LLVMGetOperand(instruction, 0),
+                                         LLVMTypeOf(instruction), ""));
   }
 }
 

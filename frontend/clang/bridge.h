@@ -15,6 +15,13 @@ extern "C" {
 #define SHARED_SYMBOL_PREFIX "gpucc.shared."
 
 typedef struct {
+  const char *symbol;
+  Location location;
+} SharedVariable;
+
+typedef ARRAY(SharedVariable) SharedVariables;
+
+typedef struct {
   Strings arguments; // those of `clang -cc1`, without the input
   const char *path;
   Text contents;
@@ -25,6 +32,7 @@ typedef struct {
 typedef struct {
   LLVMModuleRef module;
   Interface interface;
+  SharedVariables initialised_shared; // which is an error
   Strings included_files;
   Strings tested_macros; // the watched ones that the source mentions
 } ClangOutput;

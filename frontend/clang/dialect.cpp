@@ -90,10 +90,11 @@ public:
     shared_variables.push_back(&variable);
   }
 
-  void check_shared_variables() {
+  void list_initialised(SharedVariables &initialised) const {
     for (const VarDecl *variable : shared_variables) {
       if (variable->hasInit()) {
-        report(sema, variable->getLocation(), "a __shared__ variable cannot have an initialiser");
+        StringRef symbol = variable->getAttr<AsmLabelAttr>()->getLabel();
+        PUSH(initialised, SharedVariable{keep(symbol), location_of(*variable)});
       }
     }
   }
@@ -114,14 +115,79 @@ private:
   std::vector<const VarDecl *> shared_variables;
 };
 
+// As in C++, a const integer with a constant initialiser can be the count of `#pragma unroll`, or
+// an alignment. Clang folds one by itself in the other places that need a constant.
+void make_const_integers_constant(Sema &sema) {
+  for (const Scope *scope = sema.getCurScope(); scope; scope = scope->getParent()) {
+    for (Decl *declaration : scope->decls()) {
+      auto *variable = dyn_cast<VarDecl>(declaration);
+      if (variable && !variable->isConstexpr() && variable->hasInit() &&
+          variable->getType()->isIntegerType() &&
+          variable->getType().getCVRQualifiers() == Qualifiers::Const &&
+          !variable->getInit()->containsErrors() &&
+          variable->getInit()->isEvaluatable(sema.Context)) {
+        SmallVector<PartialDiagnosticAt> notes;
+        variable->setConstexpr(variable->checkForConstantInitialization(notes));
+      }
+    }
+  }
+}
+
+// Drops the string of `extern "C"`. The braces of the block form become empty declarations.
+class LinkageFilter {
+public:
+  explicit LinkageFilter(Preprocessor &source) : preprocessor(source) {
+  }
+
+  // The token is the parser's own, which it has not looked at yet.
+  void operator()(const Token &seen) {
+    auto &token = const_cast<Token &>(seen);
+    if (token.is(tok::l_brace)) {
+      depth++;
+    } else if (token.is(tok::r_brace) && !blocks.empty() && blocks.back() == depth) {
+      blocks.pop_back();
+      token.setKind(tok::semi);
+    } else if (token.is(tok::r_brace)) {
+      depth--;
+    } else if (token.is(tok::kw_extern) && take_if(tok::string_literal, "\"C\"") &&
+               take_if(tok::l_brace, "{")) {
+      blocks.push_back(--depth);
+      token.setKind(tok::semi);
+    }
+  }
+
+private:
+  bool take_if(tok::TokenKind kind, StringRef spelling) {
+    Token next;
+    preprocessor.Lex(next);
+    if (next.is(kind) && preprocessor.getSpelling(next) == spelling) {
+      return true;
+    }
+    preprocessor.EnterToken(next, /*IsReinject=*/true);
+    return false;
+  }
+
+  Preprocessor &preprocessor;
+  int depth = 0;
+  std::vector<int> blocks;
+};
+
 class DialectConsumer : public SemaConsumer {
 public:
-  DialectConsumer(FileSet &files, Attempt &state) : device_only_files(files), attempt(state) {
+  DialectConsumer(FileSet &files, Attempt &state, SharedVariables &variables)
+      : device_only_files(files), attempt(state), initialised(variables) {
   }
 
   void InitializeSema(Sema &sema) override {
     dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema, device_only_files, attempt);
     sema.addExternalSource(dialect);
+    sema.PP.setTokenWatcher([&sema, filter = LinkageFilter(sema.PP)](const Token &token) mutable {
+      filter(token);
+      if (token.is(tok::annot_pragma_loop_hint) ||
+          (token.is(tok::identifier) && token.getIdentifierInfo()->isStr("__aligned__"))) {
+        make_const_integers_constant(sema);
+      }
+    });
     // NVIDIA's builtins are not portable, and one of them is called __syncthreads.
     for (const auto &name : sema.Context.Idents) {
       if (name.second->getBuiltinID() >= Builtin::FirstTSBuiltin) {
@@ -131,12 +197,13 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext & /*context*/) override {
-    dialect->check_shared_variables();
+    dialect->list_initialised(initialised);
   }
 
 private:
   FileSet &device_only_files;
   Attempt &attempt;
+  SharedVariables &initialised;
   IntrusiveRefCntPtr<Dialect> dialect;
 };
 
@@ -223,45 +290,6 @@ const ParsedAttrInfoRegistry::Add<ConstantAttribute> CONSTANT_ATTRIBUTE("gpucc_c
 const ParsedAttrInfoRegistry::Add<KernelAttribute> KERNEL_ATTRIBUTE("gpucc_kernel", "");
 const ParsedAttrInfoRegistry::Add<SharedAttribute> SHARED_ATTRIBUTE("gpucc_shared", "");
 
-// Drops the string of `extern "C"`. The braces of the block form become empty declarations.
-class LinkageFilter {
-public:
-  explicit LinkageFilter(Preprocessor &source) : preprocessor(source) {
-  }
-
-  // The token is the parser's own, which it has not looked at yet.
-  void operator()(const Token &seen) {
-    auto &token = const_cast<Token &>(seen);
-    if (token.is(tok::l_brace)) {
-      depth++;
-    } else if (token.is(tok::r_brace) && !blocks.empty() && blocks.back() == depth) {
-      blocks.pop_back();
-      token.setKind(tok::semi);
-    } else if (token.is(tok::r_brace)) {
-      depth--;
-    } else if (token.is(tok::kw_extern) && take_if(tok::string_literal, "\"C\"") &&
-               take_if(tok::l_brace, "{")) {
-      blocks.push_back(--depth);
-      token.setKind(tok::semi);
-    }
-  }
-
-private:
-  bool take_if(tok::TokenKind kind, StringRef spelling) {
-    Token next;
-    preprocessor.Lex(next);
-    if (next.is(kind) && preprocessor.getSpelling(next) == spelling) {
-      return true;
-    }
-    preprocessor.EnterToken(next, /*IsReinject=*/true);
-    return false;
-  }
-
-  Preprocessor &preprocessor;
-  int depth = 0;
-  std::vector<int> blocks;
-};
-
 class MacroWatcher : public PPCallbacks {
 public:
   MacroWatcher(const SourceManager &manager, FileSet &files)
@@ -305,13 +333,13 @@ void adjust_target(TargetInfo &target) {
 }
 
 void adjust_preprocessor(Preprocessor &preprocessor, FileSet &device_only_files) {
-  preprocessor.setTokenWatcher(LinkageFilter(preprocessor));
   preprocessor.addPPCallbacks(
       std::make_unique<MacroWatcher>(preprocessor.getSourceManager(), device_only_files));
 }
 
-std::unique_ptr<ASTConsumer> create_dialect_consumer(FileSet &device_only_files, Attempt &attempt) {
-  return std::make_unique<DialectConsumer>(device_only_files, attempt);
+std::unique_ptr<ASTConsumer> create_dialect_consumer(FileSet &device_only_files, Attempt &attempt,
+                                                     SharedVariables &initialised) {
+  return std::make_unique<DialectConsumer>(device_only_files, attempt, initialised);
 }
 
 const AnnotateAttr *find_mark(const Decl &declaration, StringRef mark) {

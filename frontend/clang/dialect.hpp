@@ -23,16 +23,16 @@ using FileSet = llvm::DenseSet<clang::FileID>;
 // Makes Clang's description of nvptx64 that of portable IR.
 void adjust_target(clang::TargetInfo &target);
 
-// Teaches the preprocessor `extern "C"`, and has it fill `device_only_files`.
+// Has the preprocessor fill `device_only_files`.
 void adjust_preprocessor(clang::Preprocessor &preprocessor, FileSet &device_only_files);
 
 // The state of a parse that has only the common part of the language's headers.
 enum class Attempt { FINAL, UNDER_WAY, ABANDONED };
 
-// Adds the language's names and its rules for `__shared__` to a parse, and fills
+// Adds the language's names and its rules to a parse, and fills
 // `device_only_files`. An attempt is abandoned, with a fatal error, at the first unknown name.
-std::unique_ptr<clang::ASTConsumer> create_dialect_consumer(FileSet &device_only_files,
-                                                            Attempt &attempt);
+std::unique_ptr<clang::ASTConsumer>
+create_dialect_consumer(FileSet &device_only_files, Attempt &attempt, SharedVariables &initialised);
 
 constexpr llvm::StringLiteral LANGUAGE_PREFIX = "__gpucc_";
 
@@ -43,6 +43,10 @@ constexpr llvm::StringLiteral CONSTANT_MARK = "gpucc.constant";
 constexpr llvm::StringLiteral BOUNDS_MARK = "gpucc.launch_bounds";
 
 const clang::AnnotateAttr *find_mark(const clang::Decl &declaration, llvm::StringRef mark);
+
+// Each copies to the arena.
+const char *keep(llvm::StringRef text);
+Location location_of(const clang::Decl &declaration);
 
 // Fills `interface` at the end of a parse.
 std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,

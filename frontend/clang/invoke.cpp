@@ -49,7 +49,8 @@ protected:
     insert_prelude(compiler.getPreprocessor(), input.prelude, attempt);
     adjust_preprocessor(compiler.getPreprocessor(), device_only_files);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(create_dialect_consumer(device_only_files, attempt));
+    consumers.push_back(
+        create_dialect_consumer(device_only_files, attempt, output.initialised_shared));
     consumers.push_back(create_signature_reader(device_only_files, output.interface));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));

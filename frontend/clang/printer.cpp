@@ -1,6 +1,7 @@
 // Chooses which of Clang's diagnostics to print, and in whose words.
 #include "frontend/clang/printer.hpp"
 
+#include "frontend/clang/dialect.hpp"
 #include "frontend/clang/hints.hpp"
 
 #include <clang/Basic/SourceManager.h>
@@ -74,7 +75,21 @@ void Printer::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic 
   if (level != DiagnosticsEngine::Note) {
     is_dropping = !sift(level, diagnostic);
   }
-  if (!is_dropping) {
-    TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+  if (is_dropping) {
+    return;
   }
+  // The program knows the language's types without their prefix.
+  std::string text = text_of(diagnostic);
+  if (!language || !diagnostic.hasSourceManager() || !StringRef(text).contains(LANGUAGE_PREFIX)) {
+    TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    return;
+  }
+  for (size_t place = 0; (place = text.find(LANGUAGE_PREFIX, place)) != std::string::npos;) {
+    text.erase(place, LANGUAGE_PREFIX.size());
+  }
+  DiagnosticConsumer::HandleDiagnostic(
+      level, diagnostic); // NOLINT(bugprone-parent-virtual-call): it only counts.
+  TextDiagnostic(llvm::errs(), *language, options)
+      .emitDiagnostic(FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager()), level,
+                      text, diagnostic.getRanges(), diagnostic.getFixItHints());
 }

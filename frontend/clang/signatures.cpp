@@ -19,10 +19,6 @@ using llvm::StringRef;
 
 namespace {
 
-const char *keep(StringRef text) {
-  return copy_string(text.str().c_str(), text.size());
-}
-
 // Decides which header, if any, gives host code a declaration.
 class HeaderFinder {
 public:
@@ -296,13 +292,6 @@ public:
   }
 
 private:
-  static Location location_of(const clang::Decl &declaration) {
-    const clang::SourceManager &sources = declaration.getASTContext().getSourceManager();
-    clang::PresumedLoc place = sources.getPresumedLoc(declaration.getLocation());
-    return place.isValid() ? Location{keep(place.getFilename()), place.getLine(), place.getColumn()}
-                           : Location{};
-  }
-
   // A shared variable has a label, and may be called __device__ as well.
   static bool is_device_variable(const clang::VarDecl &variable) {
     return &variable == variable.getMostRecentDecl() && !variable.hasAttr<clang::AsmLabelAttr>() &&
@@ -365,4 +354,15 @@ private:
 std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,
                                                             Interface &interface) {
   return std::make_unique<SignatureReader>(device_only_files, interface);
+}
+
+const char *keep(StringRef text) {
+  return copy_string(text.str().c_str(), text.size());
+}
+
+Location location_of(const clang::Decl &declaration) {
+  const clang::SourceManager &sources = declaration.getASTContext().getSourceManager();
+  clang::PresumedLoc place = sources.getPresumedLoc(declaration.getLocation());
+  return place.isValid() ? Location{keep(place.getFilename()), place.getLine(), place.getColumn()}
+                         : Location{};
 }

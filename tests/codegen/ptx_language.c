@@ -43,6 +43,19 @@ __global__ void hints(int4 *quads, half *halves, char *bytes) {
   __stcg(bytes, __ldcg(bytes + 1));
 }
 
+// CHECK-LABEL: .entry unrolled(
+// CHECK-COUNT-6: st.volatile.global
+// CHECK-NOT: st.volatile.global
+static const int FACTOR = 3;
+__global__ void unrolled(volatile int *x) {
+  const int twice = 2 * FACTOR;
+  __shared__ __align__(FACTOR + 13) int unused __attribute__((unused));
+#pragma unroll twice
+  for (int i = 0; i < 600; i++) {
+    *x = i;
+  }
+}
+
 // CHECK-LABEL: .entry pairs(
 // CHECK: fma.rn.f16x2
 // CHECK: atom.add.noftz.f16x2
