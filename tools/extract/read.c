@@ -16,7 +16,8 @@ static const Token *unterminated_piece_at(const Token *error) {
   if (!piece || error->in_directive || (piece->body && error > piece->body)) {
     return NULL;
   }
-  return IS_ANY(piece->last, ";", "{") || is(piece->last->next, ";") ? NULL : piece->last;
+  bool can_take_one = IS_ANY(piece->last, "}", ")") || is_identifier(piece->last);
+  return can_take_one && !is(piece->last->next, ";") ? piece->last : NULL;
 }
 
 // Returns whether it changed anything.

@@ -13,10 +13,17 @@ static bool is_reference_variable(CXCursor declaration) {
 
 static const char *through_pointer(Token *name) {
   if (is(name->next, ".")) {
-    name->next->text = "->";
     return name->word->spelling;
   }
   return format(needs_parentheses((Range){name, name}) ? "(*%s)" : "*%s", name->word->spelling);
+}
+
+static void respell(Token *token, const char *text, bool is_indirect) {
+  token->text = text;
+  token->is_indirect = is_indirect;
+  if (is_indirect && is(token->next, ".")) {
+    token->next->text = "->";
+  }
 }
 
 // A token in a macro is met once for each expansion, and all must agree.
@@ -28,8 +35,7 @@ static void settle(const Node *node, const char *text, bool is_indirect) {
                         token->word->spelling));
     return;
   }
-  token->text = text;
-  token->is_indirect = is_indirect;
+  respell(token, text, is_indirect);
   token->is_settled = true;
 }
 
@@ -109,9 +115,11 @@ void rewrite_skipped_names(Piece *piece) {
     }
     bool needs_keyword =
         is_tag(*declaration) && !has_typedef(*declaration) && !follows_tag_keyword(token);
-    token->text =
-        is_reference_variable(*declaration)
-            ? through_pointer(token)
-            : format("%s%s", needs_keyword ? tag_keyword(*declaration) : "", c_name(*declaration));
+    if (is_reference_variable(*declaration)) {
+      respell(token, through_pointer(token), true);
+    } else {
+      token->text =
+          format("%s%s", needs_keyword ? tag_keyword(*declaration) : "", c_name(*declaration));
+    }
   }
 }
