@@ -42,6 +42,8 @@ if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
+if shutil.which("csmith"):
+    config.available_features.add("csmith")
 
 config.substitutions += [
     ("%fresh", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
