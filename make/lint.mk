@@ -43,10 +43,16 @@ tidy-device/%: %
 	$(TIDY) $(DEVICE_LANGUAGE)
 
 # Kernels index with int and mix it with threadIdx's unsigned, as is usual on GPUs.
-tidy-kernel/%: TIDY_OPTIONS := --checks=-bugprone-narrowing-conversions,$\
+KERNEL_CHECKS := -bugprone-narrowing-conversions,$\
   -bugprone-implicit-widening-of-multiplication-result,-misc-use-internal-linkage
+tidy-kernel/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS)
+# The conformance tests hide pointers in integers, and make many checks by macro. The analyser sees
+# one thread, with shared memory on its stack, and takes minutes to follow it past every check.
+tidy-kernel/tests/conformance/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS),$\
+  -performance-no-int-to-ptr,-readability-function-size,-clang-analyzer-*
 tidy-kernel/%: % $(COMPILER)
 	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I$(BUILD)/include \
-	  -isystem $(BUILD)/include/gpucc/device/libc -include $(BUILD)/include/gpucc/device/language.h
+	  $(addprefix -isystem $(BUILD)/include/gpucc/device/,libc cuda) \
+	  -include $(BUILD)/include/gpucc/device/language.h
 
 lint: lint-format lint-python $(TIDY_CHECKS)

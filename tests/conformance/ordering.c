@@ -1,0 +1,96 @@
+// Fences, and threads that wait for each other through memory.
+#include "test.h"
+
+// The last block to finish reads what all the others wrote.
+#define CHECK_LAST_BLOCK(fence)                                                                    \
+  do {                                                                                             \
+    unsigned *finished = (unsigned *)test.memory;                                                  \
+    volatile unsigned *parts = finished + 1;                                                       \
+    parts[blockIdx.x] = blockIdx.x + 1;                                                            \
+    fence();                                                                                       \
+    if (atomicInc(finished, gridDim.x) == gridDim.x - 1) {                                         \
+      fence();                                                                                     \
+      for (unsigned block = 0; block < gridDim.x; block++) {                                       \
+        SAME(parts[block], block + 1);                                                             \
+      }                                                                                            \
+    }                                                                                              \
+  } while (0)
+
+TEST(device_fence, .blocks = 300) {
+  CHECK_LAST_BLOCK(__threadfence);
+}
+
+TEST(system_fence, .blocks = 300) {
+  CHECK_LAST_BLOCK(__threadfence_system);
+}
+
+// The reader comes first in the block, so running the threads in order would never end.
+TEST(block_fence, .threads = 64) {
+  volatile int *is_ready = (volatile int *)test.memory;
+  int *message = (int *)test.memory + 1;
+  if (threadIdx.x == 0) {
+    while (!*is_ready) {
+    }
+    __threadfence_block();
+    SAME(*message, 77);
+  } else if (threadIdx.x == 63) {
+    *message = 77;
+    __threadfence_block();
+    *is_ready = 1;
+  }
+}
+
+TEST(fences_wait_for_no_one, .threads = 40) {
+  unsigned *own = (unsigned *)test.memory + threadIdx.x;
+  for (unsigned i = 0; i < threadIdx.x % 5; i++) {
+    *own += 1;
+    if (threadIdx.x % 2) {
+      __threadfence_block();
+    } else {
+      __threadfence();
+    }
+  }
+  SAME(*own, threadIdx.x % 5);
+}
+
+TEST(lock_taken_by_every_lane, .blocks = 3, .threads = 40, .launches = 2) {
+  int *lock = (int *)test.memory;
+  volatile int *count = lock + 1;
+  if (test.launch == 1) {
+    SAME(*count, 120);
+    return;
+  }
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  *count = *count + 1;
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+TEST(lanes_take_turns_backwards, .threads = 40) {
+  __shared__ unsigned turn;
+  unsigned *order = (unsigned *)test.memory;
+  if (threadIdx.x == 0) {
+    turn = 39;
+  }
+  __syncthreads();
+  while (atomicAdd(&turn, 0) != threadIdx.x) {
+  }
+  SAME(atomicAdd(order, 1), 39 - threadIdx.x);
+  __threadfence_block();
+  atomicSub(&turn, 1);
+}
+
+// A block waits only for one that has already started, so any number may run at once.
+TEST(chained_scan_over_blocks, .blocks = 100) {
+  unsigned *next_ticket = (unsigned *)test.memory;
+  volatile unsigned *sums = next_ticket + 1;
+  unsigned ticket = atomicAdd(next_ticket, 1);
+  unsigned before = 0;
+  while (ticket > 0 && before == 0) {
+    before = sums[ticket - 1];
+  }
+  sums[ticket] = before + ticket + 1;
+  SAME(before, ticket * (ticket + 1) / 2);
+}

@@ -1,0 +1,146 @@
+// Asks a test's kernel for its plan, launches it so, and reads what its threads found.
+#include "tests/conformance/runner/execute.h"
+
+#include "tests/conformance/protocol.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  const Loader *loader;
+  const char *kernel;
+  void *plan, *results, *memory; // on the device
+} Execution;
+
+static char message[1024];
+
+static const char *allocate_zeros(void **buffer, size_t size) {
+  void *zeros = calloc(size, 1);
+  if (!zeros) {
+    return "out of memory";
+  }
+  gpucc_status status = gpucc_alloc(buffer, size);
+  status = status == GPUCC_OK ? gpucc_copy(*buffer, zeros, size) : status;
+  free(zeros);
+  return failure_of(status);
+}
+
+static const char *launch(const Execution *execution, gpucc_config config, void *plan,
+                          unsigned number) {
+  const unsigned zero = 0;
+  const gpucc_argument arguments[] = {GPUCC_ARGUMENT(plan), GPUCC_ARGUMENT(execution->results),
+                                      GPUCC_ARGUMENT(execution->memory), GPUCC_ARGUMENT(number),
+                                      GPUCC_ARGUMENT(zero)};
+  return execution->loader->launch(execution->kernel, config, arguments,
+                                   sizeof arguments / sizeof *arguments);
+}
+
+static const char *read_plan(Execution *execution, Plan *plan) {
+  const gpucc_config one_thread = {.grid = {1, 1, 1}, .block = {1, 1, 1}};
+  const char *failure = allocate_zeros(&execution->plan, sizeof *plan);
+  failure = failure ? failure : launch(execution, one_thread, execution->plan, 0);
+  return failure ? failure : failure_of(gpucc_copy(plan, execution->plan, sizeof *plan));
+}
+
+static unsigned at_least_one(unsigned count) {
+  return count > 0 ? count : 1;
+}
+
+static gpucc_dim3 extent(unsigned x, unsigned y, unsigned z) {
+  return (gpucc_dim3){at_least_one(x), at_least_one(y), at_least_one(z)};
+}
+
+static size_t volume(gpucc_dim3 size) {
+  return (size_t)size.x * size.y * size.z;
+}
+
+static double real_of(unsigned long long bits) {
+  double real = 0;
+  memcpy(&real, &bits, sizeof real);
+  return real;
+}
+
+static const char *describe(const Result *result, size_t block, size_t thread) {
+  int length = snprintf(message, sizeof message, "line %u, block %zu, thread %zu: ", result->line,
+                        block, thread);
+  if (result->is_real) {
+    double got = real_of(result->got);
+    double wanted = real_of(result->wanted);
+    snprintf(message + length, sizeof message - length, "got %.17g (%a), wanted %.17g (%a)", got,
+             got, wanted, wanted);
+  } else {
+    snprintf(message + length, sizeof message - length, "got %lld (0x%llx), wanted %lld (0x%llx)",
+             (long long)result->got, result->got, (long long)result->wanted, result->wanted);
+  }
+  return message;
+}
+
+static const char *judge(const Result *results, size_t count, size_t block_size) {
+  bool has_checked = false;
+  for (size_t i = 0; i < count; i++) {
+    if (results[i].line != 0) {
+      return describe(&results[i], i / block_size, i % block_size);
+    }
+    has_checked |= results[i].checks > 0;
+  }
+  return has_checked ? NULL : "it made no check";
+}
+
+static const char *read_results(const Execution *execution, size_t count, size_t block_size) {
+  Result *results = calloc(count, sizeof *results);
+  if (!results) {
+    return "out of memory";
+  }
+  const char *failure = failure_of(gpucc_copy(results, execution->results, count * sizeof(Result)));
+  failure = failure ? failure : judge(results, count, block_size);
+  free(results);
+  return failure;
+}
+
+static const char *follow_plan(Execution *execution, const Plan *plan) {
+  const gpucc_config config = {.grid = extent(plan->blocks, plan->blocks_y, plan->blocks_z),
+                               .block = extent(plan->threads, plan->threads_y, plan->threads_z),
+                               .shared_bytes = plan->shared_bytes};
+  size_t count = volume(config.grid) * volume(config.block);
+  const char *failure = allocate_zeros(&execution->results, count * sizeof(Result));
+  failure = failure ? failure : allocate_zeros(&execution->memory, MEMORY_BYTES);
+  for (unsigned i = 0; !failure && i < at_least_one(plan->launches); i++) {
+    failure = launch(execution, config, NULL, i);
+  }
+  return failure ? failure : read_results(execution, count, volume(config.block));
+}
+
+static off_t output_size(void) {
+  fflush(stdout);
+  return lseek(STDOUT_FILENO, 0, SEEK_END);
+}
+
+static const char *compare_output(off_t start, const Plan *plan) {
+  char printed[2 * sizeof plan->prints] = "";
+  if (output_size() < 0 || pread(STDOUT_FILENO, printed, sizeof printed - 1, start) < 0) {
+    return "its output cannot be read";
+  }
+  snprintf(message, sizeof message, "printed \"%s\", wanted \"%s\"", printed, plan->prints);
+  return strcmp(printed, plan->prints) == 0 ? NULL : message;
+}
+
+const char *execute(const Loader *loader, const char *kernel) {
+  Execution execution = {.loader = loader, .kernel = kernel};
+  Plan plan = {0};
+  off_t start = output_size();
+  const char *failure = read_plan(&execution, &plan);
+  failure = failure ? failure : follow_plan(&execution, &plan);
+  failure = failure ? failure : compare_output(start, &plan);
+  // After a fault, freeing fails too, and replaces the runtime's message.
+  if (failure && failure != message) {
+    snprintf(message, sizeof message, "%s", failure);
+    failure = message;
+  }
+  gpucc_free(execution.plan);
+  gpucc_free(execution.results);
+  gpucc_free(execution.memory);
+  return failure;
+}

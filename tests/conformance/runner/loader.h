@@ -1,0 +1,26 @@
+// The two kinds of file that hold tests. Both use the memory of gpucc's runtime.
+#ifndef TESTS_CONFORMANCE_RUNNER_LOADER_H
+#define TESTS_CONFORMANCE_RUNNER_LOADER_H
+
+#include <gpucc/runtime.h>
+
+// Each function returns null, or why it failed. A loader has one file open at a time.
+typedef struct {
+  // Gives the names of the kernels, which last until the file is closed.
+  const char *(*open)(const char *path, const char **names, size_t *count);
+  // Runs a kernel, and waits for it.
+  const char *(*launch)(const char *kernel, gpucc_config config, const gpucc_argument *arguments,
+                        size_t count);
+  void (*close)(void);
+} Loader;
+
+enum { MAX_KERNELS = 256, MAX_ARGUMENTS = 8 };
+
+extern const Loader FATBIN_LOADER; // gpucc's fat binaries, on any back end
+extern const Loader CUBIN_LOADER;  // nvcc's cubins, through the CUDA driver
+
+static inline const char *failure_of(gpucc_status status) {
+  return status == GPUCC_OK ? NULL : gpucc_last_error();
+}
+
+#endif

@@ -1,0 +1,150 @@
+// How a conformance test is written. This header and the tests are both gpucc's C and CUDA C++, so
+// that nvcc can confirm the expected values; what only gpucc has is under `#ifdef __GPUCC__`.
+#ifndef TESTS_CONFORMANCE_TEST_H
+#define TESTS_CONFORMANCE_TEST_H
+
+#include "protocol.h"
+
+#include <limits.h>
+#include <stdint.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
+#define ALL_LANES 0xffffffffU
+#define HELPER static __device__ __attribute__((unused))
+
+#ifdef __cplusplus
+#include <type_traits>
+#define KERNEL extern "C" __global__
+#define IS_OF_TYPE(value, Type) (std::is_same_v<std::decay_t<decltype(value)>, Type>)
+#else
+#define KERNEL __global__
+#define IS_OF_TYPE(value, Type) _Generic(value, Type: 1, default: 0)
+#endif
+
+typedef struct {
+  Result *result;
+  void *memory;    // MEMORY_BYTES of global memory, zero before the first launch
+  unsigned thread; // counted through the whole grid
+  unsigned launch; // counted from 0
+  unsigned zero;   // which no compiler knows
+} Test;
+
+// ---- Defining a test ----
+
+// TEST(name, .blocks = 2, .threads = 64) { ... } takes members of Plan, in their order. Every
+// thread runs the body, which has a Test named `test`.
+#define TEST(name, ...) ANNOTATED_TEST(name, , __VA_ARGS__)
+
+#define ANNOTATED_TEST(name, annotation, ...)                                                      \
+  static __device__ __forceinline__ void body_##name(Test test);                                   \
+  KERNEL void annotation test_##name(Plan *plan, Result *results, void *memory, unsigned launch,   \
+                                     unsigned zero) {                                              \
+    if (plan) {                                                                                    \
+      const Plan planned = {__VA_ARGS__};                                                          \
+      *plan = planned;                                                                             \
+    } else {                                                                                       \
+      const Test test = {&results[grid_thread()], memory, grid_thread(), launch, zero};            \
+      body_##name(test);                                                                           \
+    }                                                                                              \
+  }                                                                                                \
+  static __device__ __forceinline__ void body_##name(Test test)
+
+HELPER unsigned block_thread(void) {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+
+HELPER unsigned grid_thread(void) {
+  unsigned block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
+  return block * blockDim.x * blockDim.y * blockDim.z + block_thread();
+}
+
+HELPER int own_lane(void) {
+  return (int)(block_thread() % 32);
+}
+
+// The lanes of this thread's warp that the block has.
+HELPER unsigned existing_lanes(void) {
+  unsigned count = blockDim.x * blockDim.y * blockDim.z - block_thread() / 32 * 32;
+  return count >= 32 ? ALL_LANES : (1U << count) - 1;
+}
+
+// ---- Bits, without the intrinsics under test ----
+
+#define DEFINE_REINTERPRETATION(name, To, From)                                                    \
+  HELPER To name(From value) {                                                                     \
+    union {                                                                                        \
+      From from;                                                                                   \
+      To to;                                                                                       \
+    } both = {value};                                                                              \
+    return both.to;                                                                                \
+  }
+DEFINE_REINTERPRETATION(bits_of_float, uint32_t, float)
+DEFINE_REINTERPRETATION(bits_of_double, uint64_t, double)
+DEFINE_REINTERPRETATION(float_of_bits, float, uint32_t)
+DEFINE_REINTERPRETATION(double_of_bits, double, uint64_t)
+
+// ---- Inputs that are not known until run time ----
+
+#define UINT(value) ((unsigned)(value) ^ test.zero)
+#define INT(value) ((int)UINT(value))
+#define ULONG(value) ((unsigned long long)(value) ^ (test.zero * 0x100000001ULL))
+#define LONG(value) ((long long)ULONG(value))
+#define FLOAT(value) float_of_bits(UINT(bits_of_float(value)))
+#define DOUBLE(value) double_of_bits(ULONG(bits_of_double(value)))
+
+// Other bits for each thread and each `which`, and the same in every run.
+HELPER uint64_t random_bits(unsigned thread, unsigned which) {
+  uint64_t bits = (thread * 16ULL + which + 1) * 0x9e3779b97f4a7c15ULL;
+  bits = (bits ^ (bits >> 31)) * 0xd6e8feb86659fd93ULL;
+  return bits ^ (bits >> 29);
+}
+
+// Operands 0 and 1 of the first 256 threads are all pairs of awkward words; the rest are random.
+HELPER unsigned sample_word(Test test, unsigned which) {
+  static const unsigned AWKWARD[16] = {0,          1,          2,          0x7f,
+                                       0x80,       0x8000,     0x7fffff,   0x800000,
+                                       0x7f7f7f7f, 0x7fff7fff, 0x7fffffff, 0x80000000,
+                                       0x80008000, 0x80808080, 0xfffffffe, 0xffffffff};
+  return test.thread < 256 && which < 2 ? AWKWARD[(test.thread >> (4 * which)) % 16]
+                                        : (unsigned)random_bits(test.thread, which);
+}
+
+// ---- Checks ----
+
+// Integers, by value: -1 is not 0xffffffff. A floating-point operand does not compile.
+#define SAME(got, wanted) check_integer(test.result, __LINE__, (got) | 0LL, (wanted) | 0LL)
+#define HOLDS(condition) SAME((condition) ? 1 : 0, 1)
+
+// Floating-point numbers. The two zeros differ, and all NaNs are alike.
+#define EXACTLY(got, wanted) check_real(test.result, __LINE__, got, wanted)
+#define WITHIN(error, got, wanted) check_near(test.result, __LINE__, got, wanted, error)
+
+#define HAS_TYPE(value, Type) HOLDS(IS_OF_TYPE(value, Type))
+
+HELPER void record(Result *result, unsigned line, bool passed, bool is_real, uint64_t got,
+                   uint64_t wanted) {
+  result->checks++;
+  if (!passed && result->line == 0) {
+    result->line = line;
+    result->is_real = is_real;
+    result->got = got;
+    result->wanted = wanted;
+  }
+}
+
+HELPER void check_integer(Result *result, unsigned line, uint64_t got, uint64_t wanted) {
+  record(result, line, got == wanted, false, got, wanted);
+}
+
+HELPER __noinline__ void check_real(Result *result, unsigned line, double got, double wanted) {
+  bool passed = bits_of_double(got) == bits_of_double(wanted) || (got != got && wanted != wanted);
+  record(result, line, passed, true, bits_of_double(got), bits_of_double(wanted));
+}
+
+HELPER __noinline__ void check_near(Result *result, unsigned line, double got, double wanted,
+                                    double error) {
+  bool passed = got - wanted <= error && wanted - got <= error;
+  record(result, line, passed, true, bits_of_double(got), bits_of_double(wanted));
+}
+
+#endif
