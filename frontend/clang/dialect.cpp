@@ -115,63 +115,6 @@ private:
   std::vector<const VarDecl *> shared_variables;
 };
 
-// As in C++, a const integer with a constant initialiser can be the count of `#pragma unroll`, or
-// an alignment. Clang folds one by itself in the other places that need a constant.
-void make_const_integers_constant(Sema &sema) {
-  for (const Scope *scope = sema.getCurScope(); scope; scope = scope->getParent()) {
-    for (Decl *declaration : scope->decls()) {
-      auto *variable = dyn_cast<VarDecl>(declaration);
-      if (variable && !variable->isConstexpr() && variable->hasInit() &&
-          variable->getType()->isIntegerType() &&
-          variable->getType().getCVRQualifiers() == Qualifiers::Const &&
-          !variable->getInit()->containsErrors() &&
-          variable->getInit()->isEvaluatable(sema.Context)) {
-        SmallVector<PartialDiagnosticAt> notes;
-        variable->setConstexpr(variable->checkForConstantInitialization(notes));
-      }
-    }
-  }
-}
-
-// Drops the string of `extern "C"`. The braces of the block form become empty declarations.
-class LinkageFilter {
-public:
-  explicit LinkageFilter(Preprocessor &source) : preprocessor(source) {
-  }
-
-  // The token is the parser's own, which it has not looked at yet.
-  void operator()(const Token &seen) {
-    auto &token = const_cast<Token &>(seen);
-    if (token.is(tok::l_brace)) {
-      depth++;
-    } else if (token.is(tok::r_brace) && !blocks.empty() && blocks.back() == depth) {
-      blocks.pop_back();
-      token.setKind(tok::semi);
-    } else if (token.is(tok::r_brace)) {
-      depth--;
-    } else if (token.is(tok::kw_extern) && take_if(tok::string_literal, "\"C\"") &&
-               take_if(tok::l_brace, "{")) {
-      blocks.push_back(--depth);
-      token.setKind(tok::semi);
-    }
-  }
-
-private:
-  bool take_if(tok::TokenKind kind, StringRef spelling) {
-    Token next;
-    preprocessor.Lex(next);
-    if (next.is(kind) && preprocessor.getSpelling(next) == spelling) {
-      return true;
-    }
-    preprocessor.EnterToken(next, /*IsReinject=*/true);
-    return false;
-  }
-
-  Preprocessor &preprocessor;
-  int depth = 0;
-  std::vector<int> blocks;
-};
-
 class DialectConsumer : public SemaConsumer {
 public:
   DialectConsumer(FileSet &files, Attempt &state, SharedVariables &variables)
@@ -181,13 +124,7 @@ public:
   void InitializeSema(Sema &sema) override {
     dialect = llvm::makeIntrusiveRefCnt<Dialect>(sema, device_only_files, attempt);
     sema.addExternalSource(dialect);
-    sema.PP.setTokenWatcher([&sema, filter = LinkageFilter(sema.PP)](const Token &token) mutable {
-      filter(token);
-      if (token.is(tok::annot_pragma_loop_hint) ||
-          (token.is(tok::identifier) && token.getIdentifierInfo()->isStr("__aligned__"))) {
-        make_const_integers_constant(sema);
-      }
-    });
+    watch_tokens(sema);
     // NVIDIA's builtins are not portable, and one of them is called __syncthreads.
     for (const auto &name : sema.Context.Idents) {
       if (name.second->getBuiltinID() >= Builtin::FirstTSBuiltin) {

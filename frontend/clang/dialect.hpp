@@ -14,6 +14,7 @@ namespace clang {
 class AnnotateAttr;
 class Decl;
 class Preprocessor;
+class Sema;
 class TargetInfo;
 } // namespace clang
 
@@ -25,6 +26,9 @@ void adjust_target(clang::TargetInfo &target);
 
 // Has the preprocessor fill `device_only_files`.
 void adjust_preprocessor(clang::Preprocessor &preprocessor, FileSet &device_only_files);
+
+// Adds the rules that act as the parser reads a token.
+void watch_tokens(clang::Sema &sema);
 
 // The state of a parse that has only the common part of the language's headers.
 enum class Attempt { FINAL, UNDER_WAY, ABANDONED };
