@@ -26,6 +26,9 @@ void link_library(Unit *unit, const char *name);
 // The same, but only if the module still lacks a builtin of arithmetic.
 void link_maths_library(Unit *unit, const char *name);
 
+// Turns fma on those types into calls of gpucc_fma_half or gpucc_fma_bfloat16.
+void lower_narrow_fma(Unit *unit, bool (*is_lacking)(LLVMTypeRef type));
+
 // Whether a kernel of portable IR prints or asserts.
 bool uses_log(LLVMValueRef kernel);
 

@@ -5,6 +5,8 @@
 
 #include <ctype.h>
 
+enum { FIRST_WITH_BFLOAT16 = 80 };
+
 static bool is_symbol_character(char character) {
   return isalnum((unsigned char)character) || character == '_';
 }
@@ -48,12 +50,20 @@ static void lower_kernels(Build *build) {
   }
 }
 
+static bool is_bfloat16(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
+}
+
 void ptx_lower(Build *build) {
   Unit *unit = &build->unit;
   lower_kernels(build);
   ptx_inline_odd_calls(unit);
   ptx_link_maths(build);
   ptx_place_constants(unit);
+  if (ptx_capability(build->target) < FIRST_WITH_BFLOAT16) {
+    lower_narrow_fma(unit, is_bfloat16);
+    link_library(unit, "ptx-bfloat16");
+  }
   link_log(unit);
   link_library(unit, "ptx-builtins");
   link_library(unit, "ptx-memory");

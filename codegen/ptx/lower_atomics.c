@@ -33,6 +33,32 @@ static void order_with_fences(LLVMValueRef update, const char *scope) {
   LLVMSetOrdering(update, LLVMAtomicOrderingMonotonic);
 }
 
+static LLVMValueRef build_assembly(LLVMValueRef before, LLVMTypeRef type, const char *text,
+                                   const char *constraints, LLVMValueRef *arguments) {
+  LLVMValueRef assembly =
+      LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true, false,
+                       LLVMInlineAsmDialectATT, false);
+  return LLVMBuildCall2(build_before(before), type, assembly, arguments, LLVMCountParamTypes(type),
+                        "");
+}
+
+static bool has_room_for_word(LLVMValueRef origin) {
+  return !LLVMIsAGlobalVariable(origin) || LLVMIsDeclaration(origin) ||
+         size_of(origin, LLVMGlobalGetValueType(origin)) >= sizeof(uint32_t);
+}
+
+// LLVM widens a narrow atomic to a word, and then reasons that a word cannot touch a smaller
+// variable.
+static void hide_small_variable(LLVMValueRef atomic, LLVMValueRef address) {
+  if (llvm_accessed_bytes(atomic) < sizeof(uint32_t) &&
+      !all_origins_are(address, has_room_for_word)) {
+    address = LLVMBuildPointerCast(build_before(atomic), address, pointer_type(), "");
+    LLVMSetOperand(
+        atomic, 0,
+        build_assembly(atomic, function_type("p", "p"), "mov.b64 $0, $1;", "=l,l", &address));
+  }
+}
+
 // Null for what CUDA has no system-wide form of.
 static const char *system_operation(LLVMValueRef update, unsigned bits) {
   static const char *const NAMES[] = {
@@ -63,10 +89,7 @@ static void spell_out_system_scope(LLVMValueRef update) {
   LLVMTypeRef type = bits == 32 ? function_type("i", "pi") : function_type("l", "pl");
   const char *text = format("atom.sys.%s%u $0, [$1], $2;", operation, bits);
   const char *constraints = bits == 32 ? "=r,l,r,~{memory}" : "=l,l,l,~{memory}";
-  LLVMValueRef assembly =
-      LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true, false,
-                       LLVMInlineAsmDialectATT, false);
-  LLVMValueRef old = LLVMBuildCall2(builder, type, assembly, arguments, LENGTH(arguments), "");
+  LLVMValueRef old = build_assembly(update, type, text, constraints, arguments);
   replace_instruction(update, LLVMBuildBitCast(builder, old, LLVMTypeOf(update), ""));
 }
 
@@ -77,6 +100,9 @@ static void lower_atomic(LLVMValueRef instruction) {
   if (address && all_origins_are(address, is_private_or_constant)) {
     llvm_make_non_atomic(instruction);
     return;
+  }
+  if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
+    hide_small_variable(instruction, address);
   }
   const char *scope = LLVMIsAtomicSingleThread(instruction) ? "block" : "device";
   scope = LLVMGetAtomicSyncScopeID(instruction) == sync_scope(SYSTEM_SCOPE) ? "" : scope;

@@ -4,6 +4,9 @@
 
 #include "codegen/backend.h"
 
+// 90 for sm_90.
+long ptx_capability(const Target *target);
+
 // Adds the options of LLVM's that ptx_optimize relies on.
 void ptx_add_tuning(const Settings *settings, Strings *llvm_options);
 

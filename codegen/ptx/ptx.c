@@ -57,6 +57,10 @@ static unsigned isa_version(const Build *build) {
   return version;
 }
 
+long ptx_capability(const Target *target) {
+  return strtol(after_prefix(target->processor, "sm_"), NULL, 10);
+}
+
 static void configure(Build *build) {
   MachineChoice choice = {.triple = "nvptx64-nvidia-cuda",
                           .processor = build->target->processor,
@@ -64,8 +68,8 @@ static void configure(Build *build) {
   if (!build->unit.settings->fast_math) {
     PUSH(choice.llvm_options, "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
   }
-  long architecture = strtol(after_prefix(choice.processor, "sm_"), NULL, 10);
-  PUSH(choice.llvm_options, format("-nvvm-reflect-add=__CUDA_ARCH=%ld0", architecture));
+  PUSH(choice.llvm_options,
+       format("-nvvm-reflect-add=__CUDA_ARCH=%ld0", ptx_capability(build->target)));
   ptx_add_tuning(build->unit.settings, &choice.llvm_options);
   machine_configure(build, choice);
 }

@@ -51,7 +51,7 @@ static double fma_rounded_to_odd(double x, double y, double z) {
 }
 
 #define FMA(name, T, fraction_bits)                                                                \
-  T gpucc_cpu_fma_##name(T x, T y, T z) {                                                          \
+  T gpucc_fma_##name(T x, T y, T z) {                                                              \
     double sum = fma_rounded_to_odd((float)x, (float)y, (float)z);                                 \
     return __builtin_bit_cast(T, gpucc_narrow_to_16_bits(sum, fraction_bits));                     \
   }

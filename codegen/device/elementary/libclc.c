@@ -27,7 +27,6 @@ PLAIN(log1p)
 PLAIN(log2)
 PLAIN(rsqrt)
 PLAIN(sinh)
-PLAIN(sinpi)
 PLAIN(tanh)
 #if !IS_FLOAT
 PLAIN(log)
@@ -45,6 +44,12 @@ KEEP_ZERO(erf)
 KEEP_ZERO(expm1)
 KEEP_ZERO(sin)
 KEEP_ZERO(tan)
+
+// A zero has the sign of x. libclc's has the other at odd numbers.
+UNARY(sinpi) {
+  Real result = sinpi(x);
+  return result == 0 ? copysign(result, x) : result;
+}
 
 // OpenCL lets these flush a subnormal float to zero, and C does not.
 #define KEEP_SUBNORMALS(name, least, shift, of_minus_shift)                                        \
