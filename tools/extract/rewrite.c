@@ -5,8 +5,6 @@ static void rewrite_directive(Piece *piece) {
   Token *name = piece->first->next;
   if (is_own_include(piece)) {
     name->text = "error this branch needs gpucc-extract to read";
-  } else if (is(name, "pragma") && is(name->next, "unroll")) {
-    rewrite_loop_hint(piece);
   } else if (IS_ANY(name, "define", "undef") && is(name->next, "NDEBUG") &&
              word_of("assert")->is_mentioned) {
     // The includes are gathered at the top, ahead of this.

@@ -43,7 +43,6 @@ void drop_member(const Node *node);
 void rewrite_declaration(const Node *node);
 
 void rewrite_value(Program *program, const Node *node);
-void rewrite_loop_hint(Piece *piece);
 
 void rewrite_library(Piece *piece);
 

@@ -148,23 +148,3 @@ void rewrite_value(Program *program, const Node *node) {
     fold_calls(program, node);
   }
 }
-
-static const char *constant_at(const Token *name) {
-  const char *number = NULL;
-  FOR_EACH (each, name->word->reached) {
-    bool is_visible =
-        is_local(each->cursor) ? each->piece->first < name && name < each->piece->last : !number;
-    if (is_visible && each->cursor.kind == CXCursor_VarDecl) {
-      number = evaluate(each->cursor);
-    }
-  }
-  return number;
-}
-
-// In C `#pragma unroll` takes no const variable.
-void rewrite_loop_hint(Piece *piece) {
-  FOR_EACH_TOKEN(token, piece) {
-    const char *number = token > piece->first->next->next ? constant_at(token) : NULL;
-    token->text = number ? number : token->text;
-  }
-}
