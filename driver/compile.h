@@ -3,7 +3,7 @@
 #define DRIVER_COMPILE_H
 
 #include "driver/options.h"
-#include "driver/outputs.h"
+#include "support/outputs.h"
 
 // The files that compiling `input` writes, still empty: the main one, then the header and the
 // dependency file if they are asked for.

@@ -34,7 +34,7 @@ typedef struct {
   uint64_t private_bytes; // the size of the thread's own variable at the base, or 0
 } CpuSite;
 
-typedef enum { CPU_GLOBAL, CPU_SHARED, CPU_DYNAMIC_SHARED } CpuObjectKind;
+typedef enum { CPU_GLOBAL, CPU_CONSTANT, CPU_SHARED, CPU_DYNAMIC_SHARED } CpuObjectKind;
 
 typedef struct {
   const char *name;

@@ -23,6 +23,7 @@ static const Pass PASSES[] = {
     {"lower-printf", .run = lower_printf},
     {"bind-builtins", .run = bind_builtins},
     {"check-subset", .run = check_subset},
+    {"split-pair-accesses", .run = split_pair_accesses},
     {"narrow-conversions", .run = lower_narrow_conversions},
     {"promote", .llvm_pipeline = "function(sroa)"},
     {"restrict-functions", .run = lower_restrict_in_functions},
@@ -62,6 +63,8 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
   // Headers that the host shares may include CUDA's, or <gpucc/types.h>.
   PUSH_STRINGS(*arguments, "-internal-isystem", installed_path("include/gpucc/device/cuda"),
                "-internal-isystem", installed_path("include"));
+  // Otherwise (int)INFINITY would be poison before any pass of ours saw it.
+  PUSH(*arguments, "-fno-strict-float-cast-overflow");
   // Complex arithmetic must not call the host's library.
   PUSH(*arguments, "-complex-range=improved");
   // `const int n = 32; __shared__ float a[n];` is part of the language.

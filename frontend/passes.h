@@ -24,6 +24,9 @@ void normalize(Unit *unit);
 // builtins.
 void lower_variables(Unit *unit);
 
+// Makes an access to one element of a half2 touch only that element.
+void split_pair_accesses(Unit *unit);
+
 // Turns calls of printf into calls of the builtin.
 void lower_printf(Unit *unit);
 

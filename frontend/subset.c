@@ -250,8 +250,7 @@ static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruct
   if (is_bad_atomic(instruction)) {
     return BAD_ATOMIC;
   }
-  // After inlining, this could be on a path that a constant argument rules out.
-  if (!checker->is_final && written_address(instruction) &&
+  if (written_address(instruction) &&
       all_origins_are(written_address(instruction), is_constant_variable)) {
     return "only the host can write to a __constant__ variable";
   }

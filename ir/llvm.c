@@ -120,6 +120,11 @@ unsigned operand_count(LLVMValueRef user) {
   return (unsigned)LLVMGetNumOperands(user);
 }
 
+LLVMValueRef only_user(LLVMValueRef value) {
+  LLVMUseRef use = value ? LLVMGetFirstUse(value) : NULL;
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
 static LLVMTypeRef scalar_type_of(LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
@@ -195,6 +200,21 @@ bool calls_intrinsic(LLVMValueRef instruction, const char *name) {
 
 bool is_inline_assembly(LLVMValueRef instruction) {
   return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
+LLVMOpcode conversion_to_integer(LLVMValueRef instruction) {
+  if (LLVMIsAFPToSIInst(instruction) || calls_intrinsic(instruction, "llvm.fptosi.sat.")) {
+    return LLVMFPToSI;
+  }
+  return LLVMIsAFPToUIInst(instruction) || calls_intrinsic(instruction, "llvm.fptoui.sat.")
+             ? LLVMFPToUI
+             : 0;
+}
+
+void make_plain_conversion(LLVMValueRef conversion) {
+  LLVMValueRef plain = LLVMBuildCast(build_before(conversion), conversion_to_integer(conversion),
+                                     LLVMGetOperand(conversion, 0), LLVMTypeOf(conversion), "");
+  replace_instruction(conversion, plain);
 }
 
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type) {

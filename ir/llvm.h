@@ -58,6 +58,9 @@ LLVMValueRef after_stack_objects(LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned operand_count(LLVMValueRef user);
 
+// Null unless the value has just one use. The value may be null.
+LLVMValueRef only_user(LLVMValueRef value);
+
 // Whether one call of its function may run an instruction more than once.
 bool is_in_loop(LLVMValueRef instruction);
 
@@ -78,6 +81,12 @@ bool calls_function(LLVMValueRef instruction, const char *name);
 // The name leaves out the types that LLVM appends to an intrinsic's.
 bool calls_intrinsic(LLVMValueRef instruction, const char *name);
 bool is_inline_assembly(LLVMValueRef instruction);
+
+// LLVMFPToSI or LLVMFPToUI, for such an instruction or its saturating intrinsic, and otherwise 0.
+LLVMOpcode conversion_to_integer(LLVMValueRef instruction);
+
+// Replaces either form with the instruction.
+void make_plain_conversion(LLVMValueRef conversion);
 
 // Gives the function of that name, and declares it if there is none.
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);

@@ -10,22 +10,25 @@ static LLVMValueRef call_intrinsic(LLVMValueRef before, const char *name, LLVMTy
                     arguments);
 }
 
-// nvcc converts a float to a `char` or `short` through 32 bits, and programs count on the result
-// wrapping round. To LLVM a value out of range is poison, and on PTX 300.0f gives a `char` of 300.
-static void convert_in_two_steps(LLVMValueRef conversion) {
-  LLVMBuilderRef builder = build_before(conversion);
-  LLVMValueRef wide = LLVMBuildCast(builder, LLVMGetInstructionOpcode(conversion),
-                                    LLVMGetOperand(conversion, 0), integer_type(WIDE_BITS), "");
-  replace_instruction(conversion, LLVMBuildTrunc(builder, wide, LLVMTypeOf(conversion), ""));
+static unsigned integer_bits(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
 }
 
-// From half and bfloat16 it saturates instead.
-static void convert_with_saturation(LLVMValueRef conversion) {
-  LLVMTypeRef types[] = {LLVMTypeOf(conversion), LLVMFloatTypeInContext(llvm_context())};
-  LLVMValueRef x =
-      LLVMBuildFPExt(build_before(conversion), LLVMGetOperand(conversion, 0), types[1], "");
-  const char *name = LLVMIsAFPToSIInst(conversion) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
-  replace_instruction(conversion, call_intrinsic(conversion, name, types, LENGTH(types), &x));
+// nvcc converts a float to a `char` or `short` through 32 bits, and programs count on the result
+// wrapping round. From half and bfloat16 it saturates instead.
+static void convert_to_narrow(LLVMValueRef conversion) {
+  LLVMValueRef x = LLVMGetOperand(conversion, 0);
+  bool wraps = !is_16_bit_float(LLVMTypeOf(x));
+  x = wraps
+          ? x
+          : LLVMBuildFPExt(build_before(conversion), x, LLVMFloatTypeInContext(llvm_context()), "");
+  LLVMTypeRef types[] = {wraps ? integer_type(WIDE_BITS) : LLVMTypeOf(conversion), LLVMTypeOf(x)};
+  const char *name =
+      conversion_to_integer(conversion) == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
+  LLVMValueRef result = call_intrinsic(conversion, name, types, LENGTH(types), &x);
+  replace_instruction(conversion,
+                      LLVMBuildTrunc(build_before(conversion), result, LLVMTypeOf(conversion), ""));
 }
 
 // LLVM converts to bfloat16 through float, which would round twice. So this keeps only the leading
@@ -52,16 +55,13 @@ static void round_to_odd_first(LLVMValueRef conversion) {
                               LLVMBuildNot(builder, dropped, ""), ""));
 }
 
-static unsigned integer_bits(LLVMValueRef value) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
-}
-
 static void lower_conversion(LLVMValueRef instruction) {
-  if ((LLVMIsAFPToSIInst(instruction) || LLVMIsAFPToUIInst(instruction)) &&
-      integer_bits(instruction) > 0 && integer_bits(instruction) < WIDE_BITS) {
-    (involves_type(instruction, is_16_bit_float) ? convert_with_saturation
-                                                 : convert_in_two_steps)(instruction);
+  unsigned bits = integer_bits(instruction);
+  if (conversion_to_integer(instruction) && bits > 0 && bits < WIDE_BITS) {
+    convert_to_narrow(instruction);
+  } else if (conversion_to_integer(instruction) && bits != WIDE_BITS && bits != 2 * WIDE_BITS) {
+    // Code generators cannot saturate to every type.
+    make_plain_conversion(instruction);
   } else if ((LLVMIsASIToFPInst(instruction) || LLVMIsAUIToFPInst(instruction)) &&
              LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMBFloatTypeKind &&
              integer_bits(LLVMGetOperand(instruction, 0)) >= WIDE_BITS) {

@@ -6,11 +6,6 @@
 // A larger function is inlined only into a single caller, which keeps the growth of code linear.
 enum { MAX_COPIED_INSTRUCTIONS = 2000 };
 
-static bool has_one_use(LLVMValueRef function) {
-  LLVMUseRef use = LLVMGetFirstUse(function);
-  return use && !LLVMGetNextUse(use);
-}
-
 // Decides for a function and its callees, and returns what a call of it will cost in instructions.
 static uint64_t decide(LLVMValueRef function, Map *costs) {
   if (LLVMIsDeclaration(function) || !map_add(costs, function)) {
@@ -22,7 +17,7 @@ static uint64_t decide(LLVMValueRef function, Map *costs) {
     size += callee ? decide(callee, costs) : 1;
   }
   if (!is_kernel(function) && !has_attribute(function, "noinline") &&
-      (size <= MAX_COPIED_INSTRUCTIONS || has_one_use(function))) {
+      (size <= MAX_COPIED_INSTRUCTIONS || only_user(function))) {
     add_attribute(function, "alwaysinline");
   }
   map_set(costs, function, has_attribute(function, "alwaysinline") ? size : 1);

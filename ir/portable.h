@@ -12,6 +12,7 @@
 // - Stack objects have fixed sizes, and are made in the entry block.
 // - Atomics and fences concern the threads of one device, whatever scope they state, except for the
 //   scope "gpucc.system", which takes in the host and other devices.
+// - A conversion from floating point to an integer of up to 64 bits is LLVM's saturating intrinsic.
 // - No parameter is `noalias`: `restrict` has become scopes, which barriers and fences lack.
 // - Whatever may wait for other threads is `convergent`.
 // - Instructions have source locations, for errors. They are dropped later unless -g is given.

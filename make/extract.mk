@@ -1,6 +1,6 @@
 # gpucc-extract.
 
-EXTRACT_SOURCES := $(call sources,tools/extract support) driver/outputs.c
+EXTRACT_SOURCES := $(call sources,tools/extract support)
 EXTRACT_PRELUDE := $(BUILD)/lib/gpucc/prelude.hpp
 
 # libclang's C API comes only as a shared library.

@@ -39,6 +39,8 @@ tidy-bridge/%: TIDY_OPTIONS := --checks=-clang-analyzer-security.ArrayBound
 tidy-bridge/%: %
 	$(TIDY) $(CXX_LANGUAGE)
 
+# The compiler looks a library's functions up by name.
+tidy-device/%: TIDY_OPTIONS := --checks=-misc-use-internal-linkage
 tidy-device/%: %
 	$(TIDY) $(DEVICE_LANGUAGE)
 

@@ -18,7 +18,8 @@ LLVMValueRef cpu_describe_globals(LLVMModuleRef module) {
   FOR_EACH (global, globals) {
     // Otherwise the linker could give two of them one address.
     LLVMSetUnnamedAddress(*global, LLVMNoUnnamedAddr);
-    *global = describe(*global, CPU_GLOBAL, LLVMConstPtrToInt(*global, integer_type(64)));
+    *global = describe(*global, LLVMIsGlobalConstant(*global) ? CPU_CONSTANT : CPU_GLOBAL,
+                       LLVMConstPtrToInt(*global, integer_type(64)));
   }
   // As the initialiser of an exported variable, the list keeps its variables from being dropped.
   LLVMValueRef list =

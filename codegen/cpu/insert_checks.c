@@ -81,11 +81,6 @@ static void check_access(LLVMValueRef instruction, Access access, Map *bases) {
   build_call(builder, check, arguments);
 }
 
-static LLVMValueRef only_user(LLVMValueRef value) {
-  LLVMUseRef use = value ? LLVMGetFirstUse(value) : NULL;
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 // Clang assigns to a bit-field by a load, an `and`, an `or` and a store.
 static bool only_keeps_bits(LLVMValueRef load) {
   LLVMValueRef cleared = only_user(load);

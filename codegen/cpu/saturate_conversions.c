@@ -22,7 +22,7 @@ static void saturate(LLVMValueRef conversion, bool is_signed) {
   };
 
   LLVMBuilderRef builder = build_before(conversion);
-  LLVMValueRef result = LLVMBuildCast(builder, LLVMGetInstructionOpcode(conversion), x, type, "");
+  LLVMValueRef result = LLVMBuildCast(builder, conversion_to_integer(conversion), x, type, "");
   for (size_t i = 0; i < LENGTH(cases); i++) {
     LLVMValueRef bound = LLVMConstReal(LLVMTypeOf(x), cases[i].bound);
     result = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, cases[i].test, x, bound, ""),
@@ -34,7 +34,7 @@ static void saturate(LLVMValueRef conversion, bool is_signed) {
 void cpu_saturate_conversions(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
-      LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+      LLVMOpcode opcode = conversion_to_integer(instruction);
       LLVMTypeRef type = LLVMTypeOf(instruction);
       if ((opcode == LLVMFPToSI || opcode == LLVMFPToUI) &&
           (type == integer_type(32) || type == integer_type(64))) {

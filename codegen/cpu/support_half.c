@@ -2,6 +2,17 @@
 #include "codegen/cpu/kernel.h"
 #include "codegen/machine.h"
 
+// On AArch64, LLVM's minimum and maximum of bfloat16 let a signalling NaN through.
+static void pass_over_nans(LLVMValueRef call) {
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMBuilderRef builder = build_before(call);
+    LLVMValueRef x = LLVMGetOperand(call, i);
+    LLVMSetOperand(call, i,
+                   LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, x, x, ""),
+                                   LLVMGetOperand(call, 1 - i), x, ""));
+  }
+}
+
 // The code generator's calls do not exist yet, so the helpers are asked for by name, and exported
 // to keep the optimiser from dropping them.
 static void link_helpers(Unit *unit) {
@@ -21,6 +32,10 @@ void cpu_support_half(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
       is_used |= involves_type(instruction, is_16_bit_float);
+      if (calls_intrinsic(instruction, "llvm.minimumnum.") ||
+          calls_intrinsic(instruction, "llvm.maximumnum.")) {
+        pass_over_nans(instruction);
+      }
     }
   }
   if (is_used) {

@@ -147,7 +147,10 @@ private:
 // A marked declaration is emitted even if nothing in the file uses it.
 void mark(Decl &declaration, StringRef name) {
   declaration.addAttr(AnnotateAttr::CreateImplicit(declaration.getASTContext(), name, nullptr, 0));
-  declaration.addAttr(UsedAttr::CreateImplicit(declaration.getASTContext()));
+  const auto *variable = dyn_cast<VarDecl>(&declaration);
+  if (!variable || variable->getStorageClass() == SC_Static) {
+    declaration.addAttr(UsedAttr::CreateImplicit(declaration.getASTContext()));
+  }
 }
 
 struct KernelAttribute : ParsedAttrInfo {

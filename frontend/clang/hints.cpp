@@ -198,6 +198,30 @@ std::optional<Hint> explain_marked(const Line &line, unsigned error) {
   return std::nullopt;
 }
 
+// Clang's words for these speak of how the language is built.
+std::optional<Hint> explain_misuse(const Line &line, unsigned error) {
+  SourceLocation place = line.tokens[line.marked].getLocation();
+  StringRef token = line.at(line.marked);
+  if ((error == diag::err_ovl_ambiguous_call ||
+       error == diag::err_ovl_no_viable_function_in_call) &&
+      (token.starts_with("atomic") || token.starts_with("__"))) {
+    return Hint{place, ("'" + token +
+                        "' has no form for this number and these types of arguments; the manual's "
+                        "page on the language lists its forms")
+                           .str()};
+  }
+  if (error == diag::err_vla_decl_has_static_storage && line.find(0, "__shared__")) {
+    return Hint{place, "a __shared__ array needs a constant size; to choose it at the launch, "
+                       "declare it 'extern __shared__' with []"};
+  }
+  if (error == diag::err_conflicting_types && line.find(0, "__device__")) {
+    return Hint{place, ("conflicting types for '" + token +
+                        "'; C has no overloading, so give each function its own name")
+                           .str()};
+  }
+  return std::nullopt;
+}
+
 const char *why_no_header(StringRef name) {
   if (name.starts_with("cub/") || name.starts_with("thrust/") || name.starts_with("cuda/")) {
     return LIBRARIES;
@@ -237,5 +261,6 @@ std::optional<Hint> explain_error(const Diagnostic &error, const LangOptions &la
     return Hint{error.getLocation(), (message + ": " + why_no_header(name)).str()};
   }
   std::optional<Hint> hint = explain_anywhere(line);
-  return hint ? hint : explain_marked(line, error.getID());
+  hint = hint ? hint : explain_marked(line, error.getID());
+  return hint ? hint : explain_misuse(line, error.getID());
 }

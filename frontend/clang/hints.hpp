@@ -10,8 +10,8 @@
 struct Hint {
   clang::SourceLocation place;
   std::string message;
-  std::vector<clang::FixItHint> fixes =
-      {};               // NOLINT(readability-redundant-member-init): may be left out
+  // NOLINTNEXTLINE(readability-redundant-member-init): it lets an initialiser leave this out.
+  std::vector<clang::FixItHint> fixes = {};
   bool derails = false; // the errors that follow are likely to be nonsense
 };
 

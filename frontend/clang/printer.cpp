@@ -36,6 +36,13 @@ std::pair<FileID, unsigned> line_of(const Diagnostic &diagnostic) {
   return {place.getFileID(), place.getLineNumber()};
 }
 
+// A function of the language has dozens, each inside several macros.
+bool is_about_overload(DiagnosticsEngine::Level level, const Diagnostic &note) {
+  return level == DiagnosticsEngine::Note && note.hasSourceManager() &&
+         note.getSourceManager().isInSystemHeader(note.getLocation()) &&
+         StringRef(text_of(note)).starts_with("candidate");
+}
+
 } // namespace
 
 Printer::Printer(DiagnosticOptions &diagnostic_options)
@@ -75,7 +82,7 @@ void Printer::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic 
   if (level != DiagnosticsEngine::Note) {
     is_dropping = !sift(level, diagnostic);
   }
-  if (is_dropping) {
+  if (is_dropping || is_about_overload(level, diagnostic)) {
     return;
   }
   // The program knows the language's types without their prefix.
@@ -87,8 +94,8 @@ void Printer::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic 
   for (size_t place = 0; (place = text.find(LANGUAGE_PREFIX, place)) != std::string::npos;) {
     text.erase(place, LANGUAGE_PREFIX.size());
   }
-  DiagnosticConsumer::HandleDiagnostic(
-      level, diagnostic); // NOLINT(bugprone-parent-virtual-call): it only counts.
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call): this one only counts.
+  DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
   TextDiagnostic(llvm::errs(), *language, options)
       .emitDiagnostic(FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager()), level,
                       text, diagnostic.getRanges(), diagnostic.getFixItHints());

@@ -95,6 +95,9 @@ public:
         type->hasFloatingRepresentation()) {
       return read_16_bit_type(type);
     }
+    if (alias && alias->getDecl()->getName() == (LANGUAGE_PREFIX + "dim3").str()) {
+      return create_built_in(type, "dim3");
+    }
     if (alias && is_worth_keeping(*alias->getDecl())) {
       return read_alias(*alias->getDecl(), type);
     }

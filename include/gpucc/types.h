@@ -24,6 +24,7 @@
 #define GPUCC_VECTOR_NAME(name) name
 #define GPUCC_VECTOR_FUNCTION static __inline__
 #include "vectors.inc"
+typedef uint3 dim3;
 #endif
 
 /* CUDA's 16-bit types are classes, which C does not see. */

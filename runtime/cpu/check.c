@@ -11,7 +11,13 @@
 
 enum { REMEMBERED_BUFFERS = 8 };
 
-typedef enum { PLACE_PRIVATE, PLACE_SHARED, PLACE_VARIABLE, PLACE_BUFFER } PlaceKind;
+typedef enum {
+  PLACE_PRIVATE,
+  PLACE_SHARED,
+  PLACE_VARIABLE,
+  PLACE_CONSTANT,
+  PLACE_BUFFER
+} PlaceKind;
 
 typedef struct {
   PlaceKind kind;
@@ -78,8 +84,9 @@ static bool holds(Place place, uintptr_t address, size_t size) {
 }
 
 static Place place_of(const CpuObject *object) {
-  if (object->kind == CPU_GLOBAL) {
-    return (Place){PLACE_VARIABLE, object->name, object->start, object->size};
+  if (object->kind == CPU_GLOBAL || object->kind == CPU_CONSTANT) {
+    return (Place){object->kind == CPU_GLOBAL ? PLACE_VARIABLE : PLACE_CONSTANT, object->name,
+                   object->start, object->size};
   }
   bool is_dynamic = object->kind == CPU_DYNAMIC_SHARED;
   return (Place){PLACE_SHARED, is_dynamic ? NULL : object->name,
@@ -125,7 +132,8 @@ static bool find_private(uintptr_t address, Place *found) {
 }
 
 // Variables lie side by side, and a pointer from memory may be just past one, so only a base that
-// is known to be a variable decides among them. Buffers lie apart.
+// is known to be a variable decides among them. A base may also have been moved outside its buffer
+// on purpose, so that global indices work on a part of an array.
 static bool find_place(const CpuSite *site, uintptr_t base, uintptr_t address, Place *found) {
   if (site->private_bytes > 0) {
     *found = (Place){PLACE_PRIVATE, NULL, base, site->private_bytes};
@@ -134,8 +142,9 @@ static bool find_place(const CpuSite *site, uintptr_t base, uintptr_t address, P
   if (site->flags & CPU_BASE_IS_OBJECT) {
     return find_object(base, found) || find_object(address, found);
   }
-  return find_private(address, found) || find_object(address, found) || find_buffer(base, found) ||
-         find_buffer(address, found) || find_object(base, found) || find_buffer(base - 1, found);
+  return find_private(address, found) || find_object(address, found) ||
+         find_buffer(address, found) || find_buffer(base, found) || find_object(base, found) ||
+         find_buffer(base - 1, found);
 }
 
 static void report_stray_access(const CpuSite *site, uintptr_t base, uintptr_t address,
@@ -152,6 +161,24 @@ static void report_stray_access(const CpuSite *site, uintptr_t base, uintptr_t a
                  base == 0
                      ? "through a null pointer"
                      : "which is not in memory from gpucc_alloc; a GPU cannot use the host's");
+  }
+  guard_abandon(checker.guard);
+}
+
+static void check_place(const CpuSite *site, Place place, uintptr_t address, size_t size) {
+  uint64_t alignment = site->alignment > 0 ? site->alignment : size;
+  if (!holds(place, address, size)) {
+    begin_access_report(site, "out-of-bounds access", size);
+    append_place(address, place);
+  } else if (address % alignment != 0) {
+    begin_access_report(site, "misaligned access", size);
+    append_place(address, place);
+    error_append(", and the type needs a multiple of %" PRIu64, alignment);
+  } else if (place.kind == PLACE_CONSTANT && (site->flags & CPU_WRITES)) {
+    begin_access_report(site, "store to a constant", size);
+    append_place(address, place);
+  } else {
+    return;
   }
   guard_abandon(checker.guard);
 }
@@ -203,20 +230,11 @@ static void check_access(const CpuSite *site, const void *base, const void *poin
     return;
   }
   uintptr_t address = (uintptr_t)pointer;
-  uint64_t alignment = site->alignment > 0 ? site->alignment : size;
   Place place;
   if (!find_place(site, (uintptr_t)base, address, &place)) {
     report_stray_access(site, (uintptr_t)base, address, size);
   }
-  bool is_inside = holds(place, address, size);
-  if (!is_inside || address % alignment != 0) {
-    begin_access_report(site, is_inside ? "misaligned access" : "out-of-bounds access", size);
-    append_place(address, place);
-    if (is_inside) {
-      error_append(", and the type needs a multiple of %" PRIu64, alignment);
-    }
-    guard_abandon(checker.guard);
-  }
+  check_place(site, place, address, size);
   Hazard hazard;
   if (place.kind == PLACE_SHARED &&
       races_access(checker.races, site, checker.thread, address - (uintptr_t)checker.launch->shared,

@@ -16,7 +16,8 @@ enum { WARP_SIZE = 32, MAX_WARPS = CPU_MAX_BLOCK_THREADS / WARP_SIZE, MAX_COMPAR
 
 typedef struct {
   const CpuSite *site;
-  uint64_t time : 48, thread : 16;
+  uint64_t time : 48, thread : 15;
+  bool is_repeat : 1; // a write of the value that another thread had just written
 } Event;
 
 typedef struct {
@@ -94,6 +95,7 @@ static bool is_ordered(const Races *races, Event earlier, uint32_t thread) {
 
 static bool conflicts(const Races *races, Event earlier, Event later) {
   return !is_ordered(races, earlier, later.thread) &&
+         !(earlier.is_repeat && !(later.site->flags & CPU_WRITES)) &&
          !(earlier.site->flags & later.site->flags & CPU_SYNCHRONIZES);
 }
 
@@ -136,7 +138,7 @@ static bool defer(Races *races, const Hazard *hazard, size_t offset, size_t size
 
 bool races_access(Races *races, const CpuSite *site, uint32_t thread, size_t offset, size_t size,
                   Hazard *hazard) {
-  Event event = {site, ++races->now, thread};
+  Event event = {site, ++races->now, thread, false};
   *hazard = (Hazard){.later = {site, thread, (site->flags & CPU_WRITES) != 0}};
   size_t unwritten = 0;
   for (size_t byte = offset; byte < offset + size; byte++) {
@@ -164,6 +166,14 @@ bool races_access(Races *races, const CpuSite *site, uint32_t thread, size_t off
 bool races_settle(Races *races, Hazard *hazard) {
   size_t size = races->suspect.size;
   races->suspect.size = 0;
+  if (size == 0) {
+    return false;
+  }
   *hazard = races->suspect.hazard;
-  return size > 0 && memcmp(races->suspect.bytes, races->memory + races->suspect.offset, size) != 0;
+  // Each of those threads may then read the value back.
+  for (Cell *cell = &races->cells[races->suspect.offset];
+       cell < &races->cells[races->suspect.offset + size]; cell++) {
+    cell->writes[0].is_repeat = cell->writes[1].is_repeat = hazard->earlier.is_write;
+  }
+  return memcmp(races->suspect.bytes, races->memory + races->suspect.offset, size) != 0;
 }

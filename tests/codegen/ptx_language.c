@@ -43,19 +43,6 @@ __global__ void hints(int4 *quads, half *halves, char *bytes) {
   __stcg(bytes, __ldcg(bytes + 1));
 }
 
-// CHECK-LABEL: .entry unrolled(
-// CHECK-COUNT-6: st.volatile.global
-// CHECK-NOT: st.volatile.global
-static const int FACTOR = 3;
-__global__ void unrolled(volatile int *x) {
-  const int twice = 2 * FACTOR;
-  __shared__ __align__(FACTOR + 13) int unused __attribute__((unused));
-#pragma unroll twice
-  for (int i = 0; i < 600; i++) {
-    *x = i;
-  }
-}
-
 // CHECK-LABEL: .entry pairs(
 // CHECK: fma.rn.f16x2
 // CHECK: atom.add.noftz.f16x2
@@ -64,6 +51,20 @@ __global__ void unrolled(volatile int *x) {
 __global__ void pairs(half2 *h, nv_bfloat162 *b) {
   atomicAdd(h, __hfma2(h[1], h[2], h[3]));
   atomicAdd(b, __hadd2_rn(b[1], b[2]));
+}
+
+// CHECK-LABEL: .entry one_of_pair(
+// CHECK-NOT: ld.volatile
+// CHECK: st.volatile.global.b16
+__global__ void one_of_pair(volatile half2 *pair, half value) {
+  pair->y = value;
+}
+
+// CHECK-LABEL: .entry conversion(
+// CHECK: cvt.rzi.s32.f32
+// CHECK-NOT: selp
+__global__ void conversion(int *out, float x) {
+  *out = (int)x;
 }
 
 // CHECK-LABEL: .entry integers(

@@ -128,6 +128,16 @@ TEST(casts_to_reals_round_to_nearest, SWEEP) {
 }
 
 // C leaves this undefined, and kernels rely on what the GPU does.
+// nvcc folds these as the GPU converts them.
+TEST(constant_casts_saturate) {
+  const float large = 1e20F;
+  volatile int got[] = {(int)INFINITY, (int)-INFINITY, (int)large, (int)(unsigned)(1 - large)};
+  SAME(got[0], INT_MAX);
+  SAME(got[1], INT_MIN);
+  SAME(got[2], INT_MAX);
+  SAME(got[3], 0);
+}
+
 TEST(casts_to_integers_saturate) {
   SAME((int)FLOAT(-2.9F), -2);
   SAME((int)FLOAT(3e9F), INT_MAX);

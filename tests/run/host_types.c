@@ -50,13 +50,14 @@ static void *allocate(size_t bytes) {
 static void test_by_value(void) {
   float got[12];
   float *out = (float *)allocate(sizeof got);
+  const dim3 size = {1, 7, 1};
   static Mixed mixed;
   mixed.tag = 9;
   mixed.pair = __floats2half2_rn(0, 10);
   mixed.singles[2] = __float2bfloat16(11);
   mixed.wide.w = 12;
   EXPECT(by_value_launch(gpucc_cover_1d(1, 1), make_char3(0, 0, 1), __float2half(2),
-                         make_float4(3, 0, 0, 4), __floats2bfloat162_rn(5, 6), make_uint3(0, 7, 0),
+                         make_float4(3, 0, 0, 4), __floats2bfloat162_rn(5, 6), size,
                          __floats2half2_rn(0, 8), mixed, out) == GPUCC_OK);
   EXPECT(gpucc_copy(got, out, sizeof got) == GPUCC_OK);
   for (int i = 0; i < 12; i++) {

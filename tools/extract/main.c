@@ -1,5 +1,5 @@
 // gpucc-extract: writes the kernels of a CUDA file as C.
-#include "driver/outputs.h"
+#include "support/outputs.h"
 #include "tools/extract/program.h"
 
 #include <stdio.h>

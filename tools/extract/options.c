@@ -23,13 +23,17 @@ static const char HELP[] =
 static const char *const NVCC_MACROS[] = {
     "__CUDACC__",
     "__NVCC__",
-    "__CUDA_ARCH__=800",
     "__CUDACC_VER_MAJOR__=12",
     "CUDA_VERSION=12000",
     "__CUDACC_VER_MINOR__=0",
     "CUDART_VERSION=12000",
     "__linux__",
     "__unix__",
+#ifdef __aarch64__
+    "__aarch64__",
+#else
+    "__x86_64__",
+#endif
     (CPLUSPLUS_STAND_IN "=202002L"),
 };
 
@@ -60,8 +64,11 @@ static const char *as_source(const Strings *macros) {
   Text text = {0};
   FOR_EACH (macro, *macros) {
     int length = (int)strcspn(*macro, "=");
-    text_print(&text, "#ifndef %s\n#define %.*s %s\n#endif\n", macro_name(*macro), length, *macro,
-               (*macro)[length] ? *macro + length + 1 : "1");
+    // gpucc has its own value for this one, which a default would not replace.
+    bool is_default = !equal(macro_name(*macro), "__CUDA_ARCH__");
+    text_print(&text, "#%s %s\n#define %.*s %s\n%s", is_default ? "ifndef" : "undef",
+               macro_name(*macro), length, *macro, (*macro)[length] ? *macro + length + 1 : "1",
+               is_default ? "#endif\n" : "");
   }
   return text_string(&text);
 }

@@ -56,6 +56,15 @@ template <class T> void __stcs(T *, __remove_cv(T));
 template <class T> void __stcg(T *, __remove_cv(T));
 template <class T> void __stwt(T *, __remove_cv(T));
 
+// CUDA's pairs have constructors, and the language's are vectors.
+template <class Pair> Pair gpucc_construct();
+template <class Pair> Pair gpucc_construct(Pair);
+template <class Pair> Pair gpucc_construct(float, float);
+#define half2(...) gpucc_construct<half2>(__VA_ARGS__)
+#define __half2(...) gpucc_construct<__half2>(__VA_ARGS__)
+#define nv_bfloat162(...) gpucc_construct<nv_bfloat162>(__VA_ARGS__)
+#define __nv_bfloat162(...) gpucc_construct<__nv_bfloat162>(__VA_ARGS__)
+
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {
@@ -121,6 +130,5 @@ namespace std = ::std;
 
 #pragma clang force_cuda_host_device end
 
-// The command line decides this one, and the output cannot test the other.
-#undef __CUDA_ARCH__
+// The output cannot test this one.
 #undef __CUDA__

@@ -34,6 +34,7 @@ static const struct {
     {"char", {"CHAR_MAX", "CHAR_MIN", "CHAR_MIN"}},
     {"signed char", {"SCHAR_MAX", "SCHAR_MIN", "SCHAR_MIN"}},
     {"unsigned char", {"UCHAR_MAX"}},
+    {"bool", {"true"}},
 };
 
 static const char *limit_macro(size_t limit) {

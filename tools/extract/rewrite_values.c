@@ -23,10 +23,6 @@ static void rewrite_size(const Node *size) {
   }
 }
 
-static bool is_never_negative(const Node *value) {
-  return value->kind == CXCursor_IntegerLiteral || kind_of(value->type) == CXType_Enum;
-}
-
 static bool depends_on_sign(const Node *operation) {
   if (operation->kind == CXCursor_CallExpr) {
     return !is_own(operation->target) || is_overloadable(operation->target);
@@ -39,13 +35,10 @@ static bool depends_on_sign(const Node *operation) {
     return kind == CXUnaryOperator_Minus || kind == CXUnaryOperator_Not;
   }
   enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(operation->cursor);
-  bool is_arithmetic = (kind >= CXBinaryOperator_Mul && kind <= CXBinaryOperator_GE) ||
-                       kind == CXBinaryOperator_DivAssign || kind == CXBinaryOperator_RemAssign;
-  if (!is_arithmetic || operation->children.count != 2) {
-    return false;
-  }
-  return kind == CXBinaryOperator_Sub || !is_never_negative(inner(operation->children.items[0])) ||
-         !is_never_negative(inner(operation->children.items[1]));
+  // An unsigned result makes the next operation unsigned too.
+  return (kind >= CXBinaryOperator_Mul && kind <= CXBinaryOperator_GE) ||
+         (kind >= CXBinaryOperator_And && kind <= CXBinaryOperator_Or) ||
+         (kind >= CXBinaryOperator_MulAssign && kind <= CXBinaryOperator_SubAssign);
 }
 
 // C++ promotes an enum to int, and C to unsigned if no enumerator is negative.

@@ -61,7 +61,10 @@ static uint32_t start_threads(const Thread *thread, Warp *warps, Lane *lanes) {
   for (uint32_t i = 0; i < warp_count; i++) {
     uint32_t left = count - i * WARP_SIZE;
     uint32_t present = left < WARP_SIZE ? (1U << left) - 1 : ~0U;
-    warps[i] = (Warp){.alive = present, .ready = present, .first_thread = i * WARP_SIZE};
+    warps[i] = (Warp){.alive = present,
+                      .ready = present,
+                      .first_thread = i * WARP_SIZE,
+                      .warps_in_block = warp_count};
   }
   return warp_count;
 }

@@ -3,9 +3,11 @@
 
 #include "codegen/device/reduce.h"
 
-// A lane that polls may be on its way to where others converge, or may be waiting for one of them.
-// They give it this many turns.
-enum { PATIENCE = 1024 };
+// A lane that polls may be on its way to where others converge, or may be waiting for one of them,
+// and nothing tells which. They give it about a second, counted in turns of lanes. If that was not
+// enough, this image has a kernel of the second kind, which must not pay that at every wait.
+enum { LONG_PATIENCE = 1 << 26, SHORT_PATIENCE = 1 << 15 };
+static uint32_t patience = LONG_PATIENCE;
 
 static void give_to_all(Lane *lanes, uint32_t group, uint32_t result) {
   FOR_EACH_LANE(lane, group) {
@@ -94,12 +96,13 @@ static uint32_t release_earliest(Lane *lanes, uint32_t waiting) {
 }
 
 static uint32_t complete_convergence(Warp *warp, Lane *lanes, uint32_t polling) {
-  warp->patience_used += polling != 0;
-  if (warp->patience_used < PATIENCE) {
+  warp->patience_used += (uint32_t)__builtin_popcount(polling) * warp->warps_in_block;
+  if (warp->patience_used < __atomic_load_n(&patience, __ATOMIC_RELAXED)) {
     uint32_t released = polling != 0 ? 0 : release_earliest(lanes, warp->converging);
     warp->patience_used = released == warp->converging ? 0 : warp->patience_used;
     return released;
   }
+  __atomic_store_n(&patience, SHORT_PATIENCE, __ATOMIC_RELAXED);
   warp->patience_used = 0;
   for (uint32_t waiting = warp->converging; waiting != 0;) {
     waiting &= ~release_earliest(lanes, waiting);

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   uint32_t alive, ready, exchanging, converging, counting; // sets of lanes
   uint32_t patience_used;                                  // see warp.c
-  uint32_t first_thread;
+  uint32_t first_thread, warps_in_block;
 } Warp;
 
 #define FOR_EACH_LANE(lane, set)                                                                   \

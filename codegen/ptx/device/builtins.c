@@ -70,13 +70,17 @@ unsigned __gpucc_builtin_active_mask(void) {
 }
 
 // Clang refuses its own builtins for these below sm_80, which is what this file is compiled for.
-#define REDUX(name)                                                                                \
-  unsigned redux_##name(unsigned, unsigned) __asm__("llvm.nvvm.redux.sync." #name);
-REDUX(add)
-REDUX(min)
-REDUX(max) REDUX(umin) REDUX(umax) REDUX(and) REDUX(or) REDUX(xor)
+#define REDUX(name) unsigned redux_##name(unsigned, unsigned) __asm__("llvm.nvvm.redux.sync." #name)
+REDUX(add);
+REDUX(min);
+REDUX(max);
+REDUX(umin);
+REDUX(umax);
+REDUX(and);
+REDUX(or);
+REDUX(xor);
 
-    static unsigned reduce_in_hardware(unsigned mask, unsigned value, unsigned operation) {
+static unsigned reduce_in_hardware(unsigned mask, unsigned value, unsigned operation) {
   switch (operation) {
   case __GPUCC_REDUCE_ADD:
     return redux_add(value, mask);

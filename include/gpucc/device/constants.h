@@ -1,6 +1,7 @@
 // The numbers that the language passes to builtins, and that the back ends' libraries read.
 #ifndef GPUCC_DEVICE_CONSTANTS_H
 #define GPUCC_DEVICE_CONSTANTS_H
+#pragma clang system_header
 
 // The operation of warp_reduce.
 enum {

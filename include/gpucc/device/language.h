@@ -38,6 +38,7 @@
 #define __launch_bounds__(...) __attribute__((__annotate__("gpucc.launch_bounds", __VA_ARGS__)))
 #define __forceinline__ __attribute__((__always_inline__, __unused__))
 #define __noinline__ __attribute__((noinline))
+#define __builtin_align__ __align__
 #define __align__(bytes) __attribute__((__aligned__(bytes)))
 
 // Without debug information of its own, a function's errors are reported at the call.

@@ -1,5 +1,5 @@
 // Writes each output beside its place, and then renames it.
-#include "driver/outputs.h"
+#include "support/outputs.h"
 
 #include "support/diagnostic.h"
 #include "support/file.h"

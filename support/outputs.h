@@ -1,6 +1,6 @@
 // Writes a run's output files, all or none.
-#ifndef DRIVER_OUTPUTS_H
-#define DRIVER_OUTPUTS_H
+#ifndef SUPPORT_OUTPUTS_H
+#define SUPPORT_OUTPUTS_H
 
 #include "support/text.h"
 
