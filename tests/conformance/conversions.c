@@ -1,4 +1,5 @@
 // Conversions between integers, floats and doubles: by intrinsic in each mode, and by cast.
+// NVCC: -diag-suppress 173
 #include "rounding.h"
 
 #define SWEEP .blocks = 16, .threads = 128

@@ -46,7 +46,7 @@ def extended(records: list[Record]) -> list[Record]:
     result: list[Record] = [(99, 0, b"optional")]
     for tag, flags, payload in records:
         if tag == VARIANT:
-            guarded = payload[:8] + b"absent\0" + struct.pack("<QQIIIQ", 0, 0, 1, 77, 0, 16)
+            guarded = payload[:8] + b"absent\0" + struct.pack("<QQIIIQI", 0, 0, 1, 77, 0, 16, 0)
             result.append((tag, flags, guarded))
         result.append((tag, flags, payload + b"a later field"))
     return result
