@@ -6,6 +6,7 @@ enum { LANES = 32, ROUNDS = 4 };
 
 __global__ void branches(unsigned *out) {
   int t = threadIdx.x;
+  // NOLINTNEXTLINE(bugprone-branch-clone): the same call has another result in each.
   if (t % 2) {
     out[t] = __activemask();
   } else if (t < 8) {
