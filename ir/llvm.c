@@ -202,19 +202,19 @@ bool is_inline_assembly(LLVMValueRef instruction) {
   return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
-LLVMOpcode conversion_to_integer(LLVMValueRef instruction) {
-  if (LLVMIsAFPToSIInst(instruction) || calls_intrinsic(instruction, "llvm.fptosi.sat.")) {
-    return LLVMFPToSI;
-  }
-  return LLVMIsAFPToUIInst(instruction) || calls_intrinsic(instruction, "llvm.fptoui.sat.")
-             ? LLVMFPToUI
-             : 0;
+bool converts_to_signed(LLVMValueRef instruction) {
+  return LLVMIsAFPToSIInst(instruction) || calls_intrinsic(instruction, "llvm.fptosi.sat.");
 }
 
-void make_plain_conversion(LLVMValueRef conversion) {
-  LLVMValueRef plain = LLVMBuildCast(build_before(conversion), conversion_to_integer(conversion),
-                                     LLVMGetOperand(conversion, 0), LLVMTypeOf(conversion), "");
-  replace_instruction(conversion, plain);
+bool converts_to_integer(LLVMValueRef instruction) {
+  return converts_to_signed(instruction) || LLVMIsAFPToUIInst(instruction) ||
+         calls_intrinsic(instruction, "llvm.fptoui.sat.");
+}
+
+LLVMValueRef build_plain_conversion(LLVMValueRef conversion) {
+  return LLVMBuildCast(build_before(conversion),
+                       converts_to_signed(conversion) ? LLVMFPToSI : LLVMFPToUI,
+                       LLVMGetOperand(conversion, 0), LLVMTypeOf(conversion), "");
 }
 
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type) {

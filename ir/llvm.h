@@ -82,11 +82,12 @@ bool calls_function(LLVMValueRef instruction, const char *name);
 bool calls_intrinsic(LLVMValueRef instruction, const char *name);
 bool is_inline_assembly(LLVMValueRef instruction);
 
-// LLVMFPToSI or LLVMFPToUI, for such an instruction or its saturating intrinsic, and otherwise 0.
-LLVMOpcode conversion_to_integer(LLVMValueRef instruction);
+// From floating point, by an instruction or by a saturating intrinsic.
+bool converts_to_integer(LLVMValueRef instruction);
+bool converts_to_signed(LLVMValueRef instruction);
 
-// Replaces either form with the instruction.
-void make_plain_conversion(LLVMValueRef conversion);
+// The instruction for either form, placed before it.
+LLVMValueRef build_plain_conversion(LLVMValueRef conversion);
 
 // Gives the function of that name, and declares it if there is none.
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);

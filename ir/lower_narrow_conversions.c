@@ -24,8 +24,7 @@ static void convert_to_narrow(LLVMValueRef conversion) {
           ? x
           : LLVMBuildFPExt(build_before(conversion), x, LLVMFloatTypeInContext(llvm_context()), "");
   LLVMTypeRef types[] = {wraps ? integer_type(WIDE_BITS) : LLVMTypeOf(conversion), LLVMTypeOf(x)};
-  const char *name =
-      conversion_to_integer(conversion) == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
+  const char *name = converts_to_signed(conversion) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
   LLVMValueRef result = call_intrinsic(conversion, name, types, LENGTH(types), &x);
   replace_instruction(conversion,
                       LLVMBuildTrunc(build_before(conversion), result, LLVMTypeOf(conversion), ""));
@@ -57,11 +56,11 @@ static void round_to_odd_first(LLVMValueRef conversion) {
 
 static void lower_conversion(LLVMValueRef instruction) {
   unsigned bits = integer_bits(instruction);
-  if (conversion_to_integer(instruction) && bits > 0 && bits < WIDE_BITS) {
+  if (converts_to_integer(instruction) && bits > 0 && bits < WIDE_BITS) {
     convert_to_narrow(instruction);
-  } else if (conversion_to_integer(instruction) && bits != WIDE_BITS && bits != 2 * WIDE_BITS) {
+  } else if (converts_to_integer(instruction) && bits != WIDE_BITS && bits != 2 * WIDE_BITS) {
     // Code generators cannot saturate to every type.
-    make_plain_conversion(instruction);
+    replace_instruction(instruction, build_plain_conversion(instruction));
   } else if ((LLVMIsASIToFPInst(instruction) || LLVMIsAUIToFPInst(instruction)) &&
              LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMBFloatTypeKind &&
              integer_bits(LLVMGetOperand(instruction, 0)) >= WIDE_BITS) {

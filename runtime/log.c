@@ -15,10 +15,10 @@ enum { USUAL_CAPACITY = 8 << 20, MAX_CAPACITY = 1 << 30 };
 typedef struct {
   Log *log;
   uint64_t capacity; // a stray store may change the log's own
-  bool is_inherited; // by a child of fork
   // Held for a launch and for a flush, so that no kernel starts to write while the log is read.
   pthread_mutex_t lock;
   atomic_bool is_dirty;
+  bool is_inherited; // by a child of fork
 } DeviceLog;
 
 static DeviceLog logs[MAX_DEVICES];

@@ -22,7 +22,7 @@ static void saturate(LLVMValueRef conversion, bool is_signed) {
   };
 
   LLVMBuilderRef builder = build_before(conversion);
-  LLVMValueRef result = LLVMBuildCast(builder, conversion_to_integer(conversion), x, type, "");
+  LLVMValueRef result = build_plain_conversion(conversion);
   for (size_t i = 0; i < LENGTH(cases); i++) {
     LLVMValueRef bound = LLVMConstReal(LLVMTypeOf(x), cases[i].bound);
     result = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, cases[i].test, x, bound, ""),
@@ -34,11 +34,10 @@ static void saturate(LLVMValueRef conversion, bool is_signed) {
 void cpu_saturate_conversions(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
-      LLVMOpcode opcode = conversion_to_integer(instruction);
       LLVMTypeRef type = LLVMTypeOf(instruction);
-      if ((opcode == LLVMFPToSI || opcode == LLVMFPToUI) &&
+      if (converts_to_integer(instruction) &&
           (type == integer_type(32) || type == integer_type(64))) {
-        saturate(instruction, opcode == LLVMFPToSI);
+        saturate(instruction, converts_to_signed(instruction));
       }
     }
   }

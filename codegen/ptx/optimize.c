@@ -70,10 +70,10 @@ static void lower_saturation(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
       LLVMTypeRef type = LLVMTypeOf(instruction);
-      if (conversion_to_integer(instruction) && LLVMIsACallInst(instruction) &&
+      if (converts_to_integer(instruction) && LLVMIsACallInst(instruction) &&
           !LLVMIsAConstant(LLVMGetOperand(instruction, 0)) &&
           (type == integer_type(32) || type == integer_type(64))) {
-        make_plain_conversion(instruction);
+        replace_instruction(instruction, build_plain_conversion(instruction));
       }
     }
   }

@@ -79,7 +79,7 @@ static const char *taken_from(FILE *stream) {
   fflush(stream);
   ssize_t size = pread(fileno(stream), text, sizeof text - 1, 0);
   EXPECT(size >= 0 && ftruncate(fileno(stream), 0) == 0, "cannot read the output back");
-  rewind(stream);
+  EXPECT(fseek(stream, 0, SEEK_SET) == 0, "cannot rewind");
   text[size] = '\0';
   return text;
 }
