@@ -5,6 +5,7 @@
 # make lint     runs clang-format, clang-tidy, ruff and mypy
 # make bench    compares gpucc with nvcc on this machine's GPU
 # make pack     makes build/pack: the run tests and benchmarks, for a machine without LLVM
+# docs/development.md has the rest.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -16,14 +17,14 @@ WERROR ?=
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all demo test install lint bench pack clean
+.PHONY: all demo test install lint bench pack conformance conformance-nvcc random-programs clean
 
 # The real work is in make/, which can only be read once LLVM is installed.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 INNER = $(MAKE) $(JOBS) -f make/build.mk
 export BUILD PREFIX LLVM_CONFIG CFLAGS CXXFLAGS WERROR
 
-all install bench pack:
+all install bench pack conformance conformance-nvcc:
 	@scripts/packages check build
 	@+$(INNER) $@
 
@@ -31,7 +32,7 @@ demo:
 	@scripts/packages install build
 	@+$(INNER) $@
 
-test:
+test random-programs:
 	@scripts/packages install build test
 	@+$(INNER) $@
 
