@@ -3,8 +3,7 @@
 #include "codegen/machine.h"
 #include "ir/builtins.h"
 
-static bool is_log_builtin(LLVMValueRef function) {
-  const Builtin *builtin = function ? builtin_of_function(function) : NULL;
+static bool is_log_builtin(const Builtin *builtin) {
   return builtin && builtin->effect == EFFECT_LOG;
 }
 
@@ -12,7 +11,7 @@ bool uses_log(LLVMValueRef kernel) {
   Reach reach = reach_of(kernel);
   FOR_EACH (function, reach.functions) {
     FOR_EACH_INSTRUCTION (instruction, *function) {
-      if (is_log_builtin(direct_callee(instruction))) {
+      if (is_log_builtin(builtin_of_call(instruction))) {
         return true;
       }
     }
@@ -23,7 +22,7 @@ bool uses_log(LLVMValueRef kernel) {
 void link_log(Unit *unit) {
   Strings names = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
-    if (is_log_builtin(function)) {
+    if (is_log_builtin(builtin_of_function(function))) {
       PUSH(names, format("%s", name_of(function)));
     }
   }

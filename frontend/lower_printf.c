@@ -8,8 +8,7 @@
 // The host prints a float as it would the double, and a target without doubles can pass one.
 static LLVMValueRef without_promotion(LLVMBuilderRef builder, LLVMValueRef value) {
   value = LLVMIsAFPExtInst(value) ? LLVMGetOperand(value, 0) : value;
-  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
-  return kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind
+  return is_16_bit_float(LLVMTypeOf(value))
              ? LLVMBuildFPExt(builder, value, LLVMFloatTypeInContext(llvm_context()), "")
              : value;
 }

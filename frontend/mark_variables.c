@@ -2,18 +2,6 @@
 // reach a symbol that every target can spell.
 #include "frontend/passes.h"
 
-#include <ctype.h>
-
-static const char *symbol_of(const char *name) {
-  Text symbol = {0};
-  text_print(&symbol, VARIABLE_PREFIX);
-  for (const char *character = name; *character; character++) {
-    bool is_plain = isalnum((unsigned char)*character) || *character == '_';
-    text_print(&symbol, is_plain ? "%c" : "$%02x", (unsigned char)*character);
-  }
-  return symbol.bytes;
-}
-
 Variables mark_variables(Unit *unit, const Variables *annotated) {
   Variables exported = {0};
   FOR_EACH (variable, *annotated) {
@@ -26,7 +14,7 @@ Variables mark_variables(Unit *unit, const Variables *annotated) {
       LLVMSetSection(global, CONSTANT_SECTION);
     }
     if (!variable->is_fixed && variable->type->size > 0) {
-      variable->symbol = symbol_of(variable->name);
+      variable->symbol = plain_symbol(VARIABLE_PREFIX, variable->name);
       rename_value(global, variable->symbol);
       LLVMSetExternallyInitialized(global, true);
       PUSH(exported, *variable);

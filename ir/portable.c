@@ -3,6 +3,8 @@
 
 #include "support/map.h"
 
+#include <ctype.h>
+
 bool is_kernel(LLVMValueRef function) {
   return has_attribute(function, KERNEL_ATTRIBUTE);
 }
@@ -10,6 +12,16 @@ bool is_kernel(LLVMValueRef function) {
 bool is_shared_variable(LLVMValueRef value) {
   return LLVMIsAGlobalVariable(value) &&
          LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_SHARED;
+}
+
+const char *plain_symbol(const char *prefix, const char *name) {
+  Text symbol = {0};
+  text_print(&symbol, "%s", prefix);
+  for (const char *character = name; *character; character++) {
+    bool is_plain = isalnum((unsigned char)*character) || *character == '_';
+    text_print(&symbol, is_plain ? "%c" : "$%02x", (unsigned char)*character);
+  }
+  return symbol.bytes;
 }
 
 // Clang puts a static variable's function before its name, and we put marks after a shared one's.

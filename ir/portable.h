@@ -52,6 +52,9 @@ typedef struct {
 bool is_kernel(LLVMValueRef function);
 bool is_shared_variable(LLVMValueRef value);
 
+// A prefix and a C name, with each byte that some target's symbols lack spelt as `$` and hex.
+const char *plain_symbol(const char *prefix, const char *name);
+
 // A variable's name as the program has it, for messages.
 const char *source_name_of(LLVMValueRef variable);
 

@@ -5,6 +5,8 @@
 #include "codegen/ptx/toolkit.h"
 #include "ir/builtins.h"
 
+enum { FIRST_WITH_TANH = 75 };
+
 // What `nvcc --use_fast_math` computes with the hardware's approximations.
 static const char *const FAST_FUNCTIONS[] = {"cosf", "exp10f", "expf", "log10f", "log2f",
                                              "logf", "powf",   "sinf", "tanf"};
@@ -60,10 +62,8 @@ static void replace_builtin(LLVMModuleRef module, const char *name, const char *
   }
 }
 
-// The instruction came with sm_75.
 static void choose_tanh(Build *build) {
-  static const char *const LACKING[] = {"sm_70", "sm_72"};
-  if (IS_AMONG(build->target->processor, LACKING)) {
+  if (ptx_capability(build->target) < FIRST_WITH_TANH) {
     replace_builtin(build->unit.module, "fast_tanhf", "tanhf");
   } else if (build->unit.settings->fast_math) {
     replace_builtin(build->unit.module, "tanhf", "fast_tanhf");

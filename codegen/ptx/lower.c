@@ -3,27 +3,12 @@
 #include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 
-#include <ctype.h>
-
 enum { FIRST_WITH_BFLOAT16 = 80 };
-
-static bool is_symbol_character(char character) {
-  return isalnum((unsigned char)character) || character == '_';
-}
 
 // A C name may have characters that PTX lacks, or be one of the few words that PTX reserves.
 static const char *ptx_symbol(const char *name) {
   static const char *const RESERVED[] = {"_", "WARP_SZ", "function_name", "inlined_at"};
-  Text symbol = {0};
-  text_print(&symbol, "%s", IS_AMONG(name, RESERVED) ? "$" : "");
-  for (const char *character = name; *character; character++) {
-    if (is_symbol_character(*character)) {
-      text_append(&symbol, character, 1);
-    } else {
-      text_print(&symbol, "$%02x", (unsigned char)*character);
-    }
-  }
-  return symbol.bytes;
+  return plain_symbol(IS_AMONG(name, RESERVED) ? "$" : "", name);
 }
 
 static void rename_internal(LLVMValueRef global) {
