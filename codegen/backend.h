@@ -27,6 +27,7 @@ typedef struct {
   ToolkitUse cuda_toolkit;
   const char *cuda_path;
   Strings llvm_options;
+  bool wants_one_image; // the output is one module, so no back end may divide the kernels
 } CodegenOptions;
 
 // A kernel's place in a target's images.
@@ -38,14 +39,22 @@ typedef struct {
   uint32_t flags; // of its variants
 } Entry;
 
+typedef ARRAY(Entry) Entries;
+
+typedef struct {
+  FatbinImage contents;
+  Entries entries;
+} Image;
+
 // One target's code, on its way from portable IR to images.
 typedef struct {
   Unit unit;
   const Target *target;
   const CodegenOptions *options;
-  ARRAY(Entry) entries;
-  const char *maths;         // the library that `lower` has used
-  ARRAY(FatbinImage) images; // the first is what --emit=bin gives
+  Entries entries;
+  const char *maths;      // the library that `lower` has used
+  ARRAY(Image) images;    // the first is what --emit=bin gives
+  const FatbinData *data; // null if the images hold their own variables
 } Build;
 
 struct Backend {

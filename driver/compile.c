@@ -207,7 +207,7 @@ static bool emit_main_output(Compilation *compilation) {
     build->target->backend->print_assembly(build, text);
     return error_count() == 0;
   case EMIT_IMAGE:
-    text_append(text, build->images.items[0].bytes, build->images.items[0].size);
+    text_append(text, build->images.items[0].contents.bytes, build->images.items[0].contents.size);
     return true;
   default:
     return emit_packed(compilation, text);

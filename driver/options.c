@@ -294,6 +294,7 @@ bool options_parse(Options *options, int count, char **arguments) {
   }
   parse_arguments(options, &expanded);
   if (options->action == ACTION_COMPILE && error_count() == 0) {
+    options->codegen.wants_one_image = options->emit >= EMIT_LLVM;
     resolve_targets(options);
     check_combination(options);
   }

@@ -63,12 +63,12 @@ typedef struct {
   ARRAY(FatbinImage) images;
   ARRAY(FatbinVariant) variants;
   ARRAY(FatbinVariable) variables;
+  ARRAY(FatbinData) data;
   bool *has_variant; // for each kernel
 } Tables;
 
-static void add_image(Tables *tables, const Signatures *kernels, const Build *build,
-                      const FatbinImage *image) {
-  FOR_EACH (entry, build->entries) {
+static void add_image(Tables *tables, const Signatures *kernels, const Image *image) {
+  FOR_EACH (entry, image->entries) {
     size_t kernel = (size_t)(signature_find(kernels, entry->signature->name) - kernels->items);
     tables->has_variant[kernel] = true;
     PUSH(tables->variants, (FatbinVariant){.kernel = (uint32_t)kernel,
@@ -78,7 +78,7 @@ static void add_image(Tables *tables, const Signatures *kernels, const Build *bu
                                            .scratch_bytes = entry->scratch_bytes,
                                            .flags = entry->flags});
   }
-  PUSH(tables->images, *image);
+  PUSH(tables->images, image->contents);
 }
 
 bool pack_fatbin(Text *bytes, const char *source, const Interface *interface,
@@ -87,7 +87,10 @@ bool pack_fatbin(Text *bytes, const char *source, const Interface *interface,
   Tables tables = {.has_variant = NEW(bool, kernels->count)};
   FOR_EACH (build, *builds) {
     FOR_EACH (image, build->images) {
-      add_image(&tables, kernels, build, image);
+      add_image(&tables, kernels, image);
+    }
+    if (build->data) {
+      PUSH(tables.data, *build->data);
     }
   }
   FOR_EACH (kernel, *kernels) {
@@ -108,10 +111,12 @@ bool pack_fatbin(Text *bytes, const char *source, const Interface *interface,
       .image_count = tables.images.count,
       .variant_count = tables.variants.count,
       .variable_count = tables.variables.count,
+      .data_count = tables.data.count,
       .kernels = tables.kernels.items,
       .images = tables.images.items,
       .variants = tables.variants.items,
       .variables = tables.variables.items,
+      .data = tables.data.items,
   };
   size_t size = fatbin_write(&fatbin, NULL);
   unsigned char *encoded = NEW(unsigned char, size);

@@ -43,14 +43,31 @@ typedef struct {
 } FatbinVariable;
 
 typedef struct {
-  const char *backend;     // "ptx" or "cpu"
-  const char *processor;   // "sm_90", "x86-64-v3"
-  const char *format;      // "ptx", "cubin" or "elf"
-  uint32_t format_version; // the PTX ISA's version times ten, or CPU_IMAGE_VERSION
-  const char *maths;       // "libdevice" or "libclc"
+  const char *backend;     // as --target spells it
+  const char *processor;   // "sm_90", "gfx942", "x86-64-v3"
+  const char *format;      // "ptx", "cubin", "hsaco", "spirv" or "elf"
+  uint32_t format_version; // docs/fatbin.md has each format's
+  const char *maths;       // "libdevice", "ocml" or "libclc"
   const char *bytes;       // in a fat binary, a zero byte follows them
   size_t size;
 } FatbinImage;
+
+typedef struct {
+  const char *name;
+  uint64_t offset;
+} FatbinSymbol;
+
+// The variables and constants of a back end whose images cannot hold their own. The runtime makes
+// one such block on each device, for all of that back end's images.
+typedef struct {
+  const char *backend;
+  uint64_t size, alignment;
+  const char *bytes; // its first `initial_size` bytes; the rest are zero
+  uint64_t initial_size;
+  uint32_t pointer_count, symbol_count;
+  uint64_t *pointers; // the offsets of 64-bit numbers to which the block's address must be added
+  FatbinSymbol *symbols;
+} FatbinData;
 
 // A fact about a launch that a variant relies on. No kind is defined yet, and a runtime passes over
 // a variant with a condition that it does not know.
@@ -61,8 +78,9 @@ typedef struct {
 } FatbinCondition;
 
 enum {
-  FATBIN_USES_LOG = 1,   // see log.h
-  FATBIN_IS_CHECKED = 2, // see cpu_image.h
+  FATBIN_USES_LOG = 1,      // see log.h
+  FATBIN_IS_CHECKED = 2,    // see cpu_image.h
+  FATBIN_REPORTS_TRAPS = 4, // see spirv_image.h
 };
 
 // One way to run one kernel: an entry point in an image.
@@ -82,11 +100,12 @@ typedef struct {
   size_t size;      // likewise
   const char *producer;
   const char *source;
-  size_t kernel_count, image_count, variant_count, variable_count;
+  size_t kernel_count, image_count, variant_count, variable_count, data_count;
   FatbinKernel *kernels;
   FatbinImage *images;
   FatbinVariant *variants;
   FatbinVariable *variables;
+  FatbinData *data;
 } Fatbin;
 
 typedef enum {

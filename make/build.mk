@@ -25,9 +25,10 @@ CXX_LANGUAGE := -std=c++17 -fno-exceptions -DNDEBUG $(INCLUDES)
 sources = $(sort $(foreach folder,$(1),$(wildcard $(folder)/*.c $(folder)/*.cpp)))
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 
-RUNTIME_SOURCES := $(call sources,runtime runtime/cuda runtime/cpu fatbin)
-COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir codegen codegen/ptx \
-  codegen/cpu fatbin support)
+BACKENDS := ptx amdgcn spirv cpu
+RUNTIME_SOURCES := $(call sources,runtime runtime/* fatbin)
+COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir codegen \
+  $(BACKENDS:%=codegen/%) fatbin support)
 INFO_SOURCES := $(call sources,tools/info support) $(RUNTIME_SOURCES)
 
 $(BUILD)/objects/%.c.o: %.c
@@ -43,7 +44,7 @@ $(BUILD)/objects/%.cpp.o: %.cpp
 # shared libraries, and an installed tree needs no LLVM.
 CLANG_LIBRARIES := $(addprefix -lclang,CodeGen Frontend Driver Options Parse Serialization Sema \
   APINotes Edit Analysis AnalysisLifetimeSafety ASTMatchers AST Lex Basic Support)
-LLVM_TARGETS := NVPTX X86 AArch64
+LLVM_TARGETS := NVPTX AMDGPU SPIRV X86 AArch64
 LLVM_COMPONENTS := $(LLVM_TARGETS) passes linker lto dtlto option coverage frontenddriver \
   frontendopenmp frontendhlsl windowsdriver
 LLVM_LIBRARIES = $(filter-out -lPolly%,$(shell $(LLVM_CONFIG) --link-static --libs \

@@ -6,8 +6,8 @@ DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard $(addprefix include/gpucc/,narrow.inc device/builtins.h \
   device/constants.h device/*.def) codegen/device/*.h codegen/*/device/*.h codegen/device/*/*.h \
-  frontend/device/*.h) fatbin/cpu_image.h fatbin/log.h
-DEVICE_SOURCES := $(call sources,codegen/device codegen/ptx/device codegen/cpu/device)
+  frontend/device/*.h) fatbin/cpu_image.h fatbin/log.h fatbin/spirv_image.h
+DEVICE_SOURCES := $(call sources,codegen/device $(BACKENDS:%=codegen/%/device))
 # codegen/device/NAME.c becomes NAME.bc, and codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \
   codegen/,,$(DEVICE_SOURCES)))))

@@ -139,13 +139,14 @@ static void make_images(Build *build) {
   Text image = {0};
   machine_emit_object(build, &object);
   if (error_count() == 0 && cpu_link(&object, processor->emulation, &image)) {
-    PUSH(build->images, (FatbinImage){.backend = "cpu",
-                                      .processor = processor->name,
-                                      .format = "elf",
-                                      .format_version = CPU_IMAGE_VERSION,
-                                      .maths = build->maths,
-                                      .bytes = image.bytes,
-                                      .size = image.size});
+    FatbinImage contents = {.backend = "cpu",
+                            .processor = processor->name,
+                            .format = "elf",
+                            .format_version = CPU_IMAGE_VERSION,
+                            .maths = build->maths,
+                            .bytes = image.bytes,
+                            .size = image.size};
+    PUSH(build->images, (Image){contents, build->entries});
   }
 }
 

@@ -103,7 +103,7 @@ static void make_images(Build *build) {
                        .maths = build->maths,
                        .bytes = ptx.bytes,
                        .size = ptx.size};
-  PUSH(build->images, image);
+  PUSH(build->images, (Image){image, build->entries});
 
   const Toolkit *toolkit = toolkit_find(build->options);
   Text cubin = {0};
@@ -112,7 +112,7 @@ static void make_images(Build *build) {
     image.format = "cubin";
     image.bytes = cubin.bytes;
     image.size = cubin.size;
-    PUSH(build->images, image);
+    PUSH(build->images, (Image){image, build->entries});
   }
 }
 
