@@ -2,30 +2,21 @@
 #include "runtime/cuda/api.h"
 
 #include "runtime/error.h"
+#include "runtime/library.h"
 
-#include <dlfcn.h>
-
-static const char LIBRARY[] = "libcuda.so.1";
+static const char DESCRIPTION[] = "NVIDIA driver";
+static const char *const FILES[] = {"libcuda.so.1", NULL};
 
 CudaApi cuda;
 
-gpucc_status cuda_open(void) {
-  void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
-  if (!library) {
-    return FAIL(GPUCC_ERROR_NO_DEVICE, "no NVIDIA driver: %s", dlerror());
-  }
-
 #define SYMBOL(name, ...) {#name, (void **)&cuda.name},
-  const struct {
-    const char *name;
-    void **slot;
-  } symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
-#undef SYMBOL
-  for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
-    *symbols[i].slot = dlsym(library, symbols[i].name);
-    if (!*symbols[i].slot) {
-      return FAIL(GPUCC_ERROR_NO_DEVICE, "%s is too old: it lacks %s", LIBRARY, symbols[i].name);
-    }
+static const LibrarySymbol SYMBOLS[] = {CUDA_FUNCTIONS(SYMBOL)};
+
+gpucc_status cuda_open(void) {
+  void *library = NULL;
+  if (library_open(DESCRIPTION, FILES, &library) != GPUCC_OK ||
+      library_bind(DESCRIPTION, library, SYMBOLS, sizeof SYMBOLS / sizeof *SYMBOLS) != GPUCC_OK) {
+    return GPUCC_ERROR_NO_DEVICE;
   }
 
   CudaResult result = cuda.cuInit(0);
