@@ -79,6 +79,10 @@ void llvm_move_global_to_end(LLVMValueRef global) {
   module->insertGlobalVariable(variable);
 }
 
+void llvm_replace_initializer(LLVMValueRef global, LLVMValueRef value) {
+  unwrap<GlobalVariable>(global)->replaceInitializer(unwrap<Constant>(value));
+}
+
 void llvm_add_unseen_uses(LLVMModuleRef module, LLVMValueRef *globals, size_t count) {
   appendToCompilerUsed(*unwrap(module),
                        ArrayRef(unwrap<GlobalValue>(globals, static_cast<unsigned>(count)), count));

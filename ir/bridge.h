@@ -32,6 +32,9 @@ void llvm_expand_constant_users(LLVMValueRef global);
 
 void llvm_move_global_to_end(LLVMValueRef global);
 
+// The variable takes the type of its new value.
+void llvm_replace_initializer(LLVMValueRef global, LLVMValueRef value);
+
 // Between these two, LLVM takes the globals to have uses that it cannot see.
 void llvm_add_unseen_uses(LLVMModuleRef module, LLVMValueRef *globals, size_t count);
 void llvm_remove_unseen_uses(LLVMModuleRef module);

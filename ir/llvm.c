@@ -324,9 +324,16 @@ bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned paramete
   return remove_at(function_or_call, parameter + 1, name);
 }
 
-LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter) {
-  LLVMAttributeRef attribute = find_at(function, parameter + 1, "byval");
+LLVMTypeRef by_value_type(LLVMValueRef function_or_call, unsigned parameter) {
+  LLVMAttributeRef attribute = find_at(function_or_call, parameter + 1, "byval");
   return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+void set_parameter_type(LLVMValueRef function_or_call, unsigned parameter, const char *name,
+                        LLVMTypeRef type) {
+  (LLVMIsAFunction(function_or_call) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(
+      function_or_call, parameter + 1,
+      LLVMCreateTypeAttribute(llvm_context(), attribute_kind(name), type));
 }
 
 unsigned parameter_alignment(LLVMValueRef function_or_call, unsigned parameter) {

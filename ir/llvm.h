@@ -113,7 +113,11 @@ bool remove_parameter_attribute(LLVMValueRef function_or_call, unsigned paramete
                                 const char *name);
 
 // The type that a `byval` parameter points to, or null for another parameter.
-LLVMTypeRef by_value_type(LLVMValueRef function, unsigned parameter);
+LLVMTypeRef by_value_type(LLVMValueRef function_or_call, unsigned parameter);
+
+// Sets an attribute that holds a type, such as `byval`.
+void set_parameter_type(LLVMValueRef function_or_call, unsigned parameter, const char *name,
+                        LLVMTypeRef type);
 
 // What is promised of the address in a pointer parameter.
 unsigned parameter_alignment(LLVMValueRef function_or_call, unsigned parameter);

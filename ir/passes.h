@@ -45,6 +45,13 @@ void opt_inline(Unit *unit);
 // Copies to the stack each struct argument that a kernel may change.
 void lower_changed_arguments(Unit *unit);
 
+// Has each function but a kernel copy its struct arguments itself, from a plain pointer.
+void lower_by_value_calls(Unit *unit);
+
+// Fixes as bytes the offsets and sizes that another data layout would change. Call it while the
+// module still has the portable one.
+void lower_layout(Unit *unit);
+
 // Converts to integers of under 32 bits, and to bfloat16, as nvcc does.
 void lower_narrow_conversions(Unit *unit);
 
