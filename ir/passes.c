@@ -11,16 +11,22 @@
 
 static Strings finished_passes;
 
-void run_llvm_pipeline(Unit *unit, const char *pipeline) {
+void run_llvm_function_pipeline(Unit *unit, LLVMValueRef function, const char *pipeline) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetSLPVectorization(options, unit->settings->optimization >= 2);
-  LLVMErrorRef error = LLVMRunPasses(unit->module, pipeline, unit->machine, options);
+  LLVMErrorRef error = function
+                           ? LLVMRunPassesOnFunction(function, pipeline, unit->machine, options)
+                           : LLVMRunPasses(unit->module, pipeline, unit->machine, options);
   LLVMDisposePassBuilderOptions(options);
   if (error) {
     char *message = LLVMGetErrorMessage(error);
     report_error(NOWHERE, "LLVM cannot run '%s': %s", pipeline, message);
     LLVMDisposeErrorMessage(message);
   }
+}
+
+void run_llvm_pipeline(Unit *unit, const char *pipeline) {
+  run_llvm_function_pipeline(unit, NULL, pipeline);
 }
 
 // Seeing all uses of a variable, LLVM would give each thread its own copy, or keep its value across

@@ -24,6 +24,7 @@ bool finish_pass(const Unit *unit, const char *name);
 bool check_dump_request(const Settings *settings);
 
 void run_llvm_pipeline(Unit *unit, const char *pipeline);
+void run_llvm_function_pipeline(Unit *unit, LLVMValueRef function, const char *pipeline);
 
 // For a pipeline with passes that reason about a whole module. They assume that it has one thread,
 // so this hides from them who uses the variables that change.
@@ -41,6 +42,9 @@ void lower_restrict_in_kernels(Unit *unit);
 
 // Inlines all calls but those that ask not to be, and those that would copy a large function.
 void opt_inline(Unit *unit);
+
+// Inlines the functions that pass a test, and their callers, whatever they ask for.
+void inline_into_kernels(Unit *unit, bool (*test)(LLVMValueRef function));
 
 // Copies to the stack each struct argument that a kernel may change.
 void lower_changed_arguments(Unit *unit);

@@ -6,17 +6,20 @@ DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard $(addprefix include/gpucc/,narrow.inc device/builtins.h \
   device/constants.h device/*.def) codegen/device/*.h codegen/*/device/*.h codegen/device/*/*.h \
-  frontend/device/*.h) fatbin/cpu_image.h fatbin/log.h fatbin/spirv_image.h
-DEVICE_SOURCES := $(call sources,codegen/device $(BACKENDS:%=codegen/%/device))
-# codegen/device/NAME.c becomes NAME.bc, and codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc.
+  frontend/device/*.h ir/device/*.h) fatbin/cpu_image.h fatbin/log.h fatbin/spirv_image.h
+DEVICE_SOURCES := $(call sources,ir/device codegen/device $(BACKENDS:%=codegen/%/device))
+# codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc, and any other NAME.c becomes NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \
-  codegen/,,$(DEVICE_SOURCES)))))
+  codegen/,,$(DEVICE_SOURCES:ir/%=%)))))
 
 # These are inlined whole, and optimised only then, for the real target.
 INLINED_BITCODE = $(DEVICE_CC) -Xclang -disable-llvm-passes $< -o $@ && \
   $(LLVM_BIN)/opt -passes=forceattrs,sroa -force-attribute=alwaysinline $@ -o $@
 
 $(BUILD)/lib/gpucc/%.bc: codegen/device/%.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+$(BUILD)/lib/gpucc/%.bc: ir/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
 
 $(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)

@@ -37,23 +37,12 @@ static bool is_about_thread(const Builtin *builtin) {
 static bool needs_context(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     const Builtin *builtin = builtin_of_call(instruction);
-    LLVMValueRef callee = direct_callee(instruction);
     if ((builtin && is_about_thread(builtin)) || is_volatile_communication(instruction) ||
-        may_observe_others(instruction) || (callee && has_attribute(callee, "gpucc.context"))) {
+        may_observe_others(instruction)) {
       return true;
     }
   }
   return reach_of(function).shared_variables.count > 0;
-}
-
-static void mark_context_users(LLVMValueRef kernel) {
-  Reach reach = reach_of(kernel);
-  FOR_EACH (function, reach.functions) {
-    if (*function != kernel && needs_context(*function)) {
-      add_attribute(*function, "gpucc.context");
-      force_inline(*function);
-    }
-  }
 }
 
 // No other thread may run between an access and its check.
@@ -86,8 +75,7 @@ static void for_each_kernel(const Unit *unit, void (*action)(LLVMValueRef kernel
 }
 
 void cpu_expose_waits(Unit *unit) {
-  for_each_kernel(unit, mark_context_users);
-  run_llvm_pipeline(unit, "always-inline,globaldce");
+  inline_into_kernels(unit, needs_context);
   for_each_kernel(unit, cpu_number_convergence);
   if (unit->settings->check) {
     cpu_insert_checks(unit);
@@ -96,7 +84,7 @@ void cpu_expose_waits(Unit *unit) {
     }
   }
   link_library(unit, "cpu-builtins");
-  link_library(unit, "cpu-memory");
+  link_library(unit, "memory");
   link_library(unit, "integers");
   run_llvm_pipeline(unit, "always-inline,globaldce");
   // Unreachable blocks would defy the analyses that follow.

@@ -64,17 +64,4 @@ LLVMValueRef cpu_thread_address(const CpuKernel *kernel, size_t offset);
 // A builder at the end of the prologue.
 LLVMBuilderRef cpu_build_in_prologue(const CpuKernel *kernel);
 
-// The loads that may give a block's threads different values from one address. `resumptions` holds
-// the blocks that follow the waits.
-Values cpu_find_racing_loads(LLVMValueRef function, const Map *resumptions);
-
-// Where the threads of a block may differ.
-typedef struct {
-  Map values; // that may differ between threads that compute them
-  Map blocks; // that some threads may run without the others
-} Divergence;
-
-// `sources` are values known to differ, beyond atomics and what comes from the thread's stack.
-Divergence cpu_find_divergence(LLVMValueRef function, const Values *sources);
-
 #endif

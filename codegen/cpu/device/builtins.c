@@ -63,36 +63,8 @@ void __gpucc_builtin_system_fence(void) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-static unsigned exchange(unsigned mask, unsigned value, unsigned source_lane) {
-  return with_lanes(WARP_SHUFFLE, mask, value, source_lane % WARP_SIZE);
+static unsigned read_lane(unsigned mask, unsigned value, unsigned source) {
+  return with_lanes(WARP_SHUFFLE, mask, value, source);
 }
 
-// The shuffles follow PTX's shfl.sync. A warp falls into segments of `width` lanes, only the low
-// five bits of an operand count, and a lane whose source is out of bounds keeps its own value.
-static unsigned first_lane(unsigned width) {
-  return own_lane() & (WARP_SIZE - width);
-}
-
-static unsigned last_lane(unsigned width) {
-  return own_lane() | (width - 1);
-}
-
-unsigned __gpucc_builtin_shuffle(unsigned mask, unsigned value, unsigned lane, unsigned width) {
-  return exchange(mask, value, first_lane(width) | (lane & (width - 1)));
-}
-
-unsigned __gpucc_builtin_shuffle_up(unsigned mask, unsigned value, unsigned delta, unsigned width) {
-  delta %= WARP_SIZE;
-  return exchange(mask, value, own_lane() - (own_lane() >= first_lane(width) + delta ? delta : 0));
-}
-
-unsigned __gpucc_builtin_shuffle_down(unsigned mask, unsigned value, unsigned delta,
-                                      unsigned width) {
-  unsigned source = own_lane() + delta % WARP_SIZE;
-  return exchange(mask, value, source <= last_lane(width) ? source : own_lane());
-}
-
-unsigned __gpucc_builtin_shuffle_xor(unsigned mask, unsigned value, unsigned flip, unsigned width) {
-  unsigned source = own_lane() ^ (flip % WARP_SIZE);
-  return exchange(mask, value, source <= last_lane(width) ? source : own_lane());
-}
+DEFINE_SHUFFLES

@@ -6,6 +6,7 @@
 #define CODEGEN_CPU_DEVICE_THREAD_H
 
 #include "fatbin/cpu_image.h"
+#include "ir/device/lanes.h"
 
 #include <stdint.h>
 
@@ -21,7 +22,7 @@ typedef enum {
 } Wait;
 enum { WAIT_BITS = 3, WAIT_MASK = (1 << WAIT_BITS) - 1, STATE_START = 0, STATE_FINISHED = 0 };
 
-enum { WARP_SIZE = 32, MAX_UNIFORM_VALUES = 32 };
+enum { MAX_UNIFORM_VALUES = 32 };
 
 typedef enum { WARP_BARRIER, WARP_SHUFFLE, WARP_BALLOT, WARP_MATCH, WARP_REDUCE } WarpOperation;
 

@@ -1,7 +1,7 @@
 // Completes the operations in which the lanes of a warp wait for each other.
 #include "codegen/cpu/device/warp.h"
 
-#include "codegen/device/reduce.h"
+#include "ir/device/reduce.h"
 
 // A lane that polls may be on its way to where others converge, or may be waiting for one of them,
 // and nothing tells which. They give it about a second, counted in turns of lanes. If that was not

@@ -1,5 +1,5 @@
 // The builtins for indices, threads and integers, on NVIDIA GPUs.
-#include "codegen/device/reduce.h"
+#include "ir/device/reduce.h"
 
 #include <gpucc/device/builtins.h>
 

@@ -1,6 +1,6 @@
 // One step of the builtin warp_reduce, for a target that has no instruction for the whole.
-#ifndef CODEGEN_DEVICE_REDUCE_H
-#define CODEGEN_DEVICE_REDUCE_H
+#ifndef IR_DEVICE_REDUCE_H
+#define IR_DEVICE_REDUCE_H
 
 #include <gpucc/device/constants.h>
 

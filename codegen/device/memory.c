@@ -1,4 +1,4 @@
-// The builtins that access memory, on the CPU, which has no use for hints about its caches.
+// The builtins that access memory, for a target that has no use for hints about its caches.
 #include <gpucc/device/builtins.h>
 #include <gpucc/device/constants.h>
 

@@ -1,11 +1,12 @@
 // Finds the loads that may see a store of another thread while a block is between two barriers, and
 // so give its threads different values from one address.
 //
-// That is a race, but a common one, as in `if (*found) return;`. On a GPU each thread goes its own
-// way with what it has read, and so it must here. A load and a store are taken to meet if their
+// That is a race, but a common one, as in `if (*found) return;`. Each thread must go its own
+// way with what it has read. A load and a store are taken to meet if their
 // addresses have an origin in common.
-#include "codegen/cpu/kernel.h"
+#include "ir/divergence.h"
 #include "ir/pointers.h"
+#include "ir/portable.h"
 
 typedef struct {
   const Map *resumptions;
@@ -62,7 +63,7 @@ static void search_interval(LLVMBasicBlockRef start, const Map *resumptions,
   }
 }
 
-Values cpu_find_racing_loads(LLVMValueRef function, const Map *resumptions) {
+Values find_racing_loads(LLVMValueRef function, const Map *resumptions) {
   Map written = {0};
   FOR_EACH_INSTRUCTION (instruction, function) {
     note_written(&written, instruction);

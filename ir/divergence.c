@@ -3,16 +3,20 @@
 // A branch on a divergent value makes divergent every block between it and its post-dominator, and
 // all that those blocks compute. A plain load from a uniform address is uniform, unless it is among
 // the sources.
-#include "codegen/cpu/kernel.h"
+#include "ir/divergence.h"
+
 #include "ir/bridge.h"
 #include "ir/builtins.h"
 
 typedef struct {
   Divergence found;
   Values pending;
-  Map block_numbers;
-  LLVMBasicBlockRef *post_dominators;
 } Search;
+
+LLVMBasicBlockRef join_of(const Divergence *divergence, LLVMBasicBlockRef block) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a Map holds numbers.
+  return (LLVMBasicBlockRef)map_get(&divergence->joins, block);
+}
 
 static void mark_value(Search *search, LLVMValueRef value) {
   if (map_add(&search->found.values, value)) {
@@ -48,36 +52,46 @@ static void propagate(Search *search, LLVMValueRef value) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
   if (LLVMIsATerminatorInst(value) && !map_has(&search->found.blocks, block)) {
     Map seen = {0};
-    mark_region(search, value, search->post_dominators[map_get(&search->block_numbers, block)],
-                &seen);
+    mark_region(search, value, join_of(&search->found, block), &seen);
   }
 }
 
+Divergence find_dependents(LLVMValueRef function, const Values *sources) {
+  Search search = {0};
+  LLVMBasicBlockRef *joins = NEW(LLVMBasicBlockRef, LLVMCountBasicBlocks(function));
+  llvm_post_dominators(function, joins);
+  FOR_EACH_BLOCK (block, function) {
+    map_set(&search.found.joins, block, (uintptr_t)*joins++);
+  }
+  FOR_EACH (source, *sources) {
+    mark_value(&search, *source);
+  }
+  while (search.pending.count > 0) {
+    propagate(&search, POP(search.pending));
+  }
+  return search.found;
+}
+
 static bool differs_by_itself(LLVMValueRef instruction) {
-  if (builtin_of_call(instruction)) {
-    return false; // Only maths is left.
+  const Builtin *builtin = builtin_of_call(instruction);
+  if (builtin) {
+    return builtin < BUILTINS + AXIS_COUNT || builtin->effect == EFFECT_EXCHANGE ||
+           builtin->effect == EFFECT_ACCESS;
   }
   return LLVMIsAAllocaInst(instruction) || llvm_is_atomic(instruction) ||
          llvm_is_volatile(instruction) ||
          (LLVMIsACallInst(instruction) && !llvm_is_pure_and_speculatable(instruction));
 }
 
-Divergence cpu_find_divergence(LLVMValueRef function, const Values *sources) {
-  Search search = {.post_dominators = NEW(LLVMBasicBlockRef, LLVMCountBasicBlocks(function))};
-  llvm_post_dominators(function, search.post_dominators);
-  FOR_EACH_BLOCK (block, function) {
-    map_set(&search.block_numbers, block, search.block_numbers.count);
-  }
+Divergence find_divergence(LLVMValueRef function, const Values *sources) {
+  Values all = {0};
   FOR_EACH (source, *sources) {
-    mark_value(&search, *source);
+    PUSH(all, *source);
   }
   FOR_EACH_INSTRUCTION (instruction, function) {
     if (differs_by_itself(instruction)) {
-      mark_value(&search, instruction);
+      PUSH(all, instruction);
     }
   }
-  while (search.pending.count > 0) {
-    propagate(&search, POP(search.pending));
-  }
-  return search.found;
+  return find_dependents(function, &all);
 }

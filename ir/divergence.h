@@ -1,0 +1,27 @@
+// Where the threads of a block may differ.
+#ifndef IR_DIVERGENCE_H
+#define IR_DIVERGENCE_H
+
+#include "ir/llvm.h"
+#include "support/map.h"
+
+typedef struct {
+  Map values; // that may differ between threads that compute them
+  Map blocks; // that some threads may run without the others
+  Map joins;  // for each block, the one where its threads are sure to meet again, or null
+} Divergence;
+
+// `sources` are values known to differ, beyond threads' indices, atomics, the results of warp
+// operations and what comes from the thread's stack.
+Divergence find_divergence(LLVMValueRef function, const Values *sources);
+
+// All that depends on `sources`, by way of data or of control.
+Divergence find_dependents(LLVMValueRef function, const Values *sources);
+
+LLVMBasicBlockRef join_of(const Divergence *divergence, LLVMBasicBlockRef block);
+
+// The loads that may give a block's threads different values from one address. `resumptions` holds
+// the blocks that follow the barriers.
+Values find_racing_loads(LLVMValueRef function, const Map *resumptions);
+
+#endif
