@@ -126,6 +126,9 @@ size_t fatbin_write(const Fatbin *fatbin, unsigned char *bytes);
 FatbinResult fatbin_read(Fatbin *fatbin, const void *bytes, size_t size);
 void fatbin_release(Fatbin *fatbin);
 
+// Null if that back end's images hold their own variables, or there are none.
+const FatbinData *fatbin_data_of(const Fatbin *fatbin, const char *backend);
+
 // Completes the sentence "the file ...".
 const char *fatbin_result_text(FatbinResult result);
 

@@ -22,6 +22,7 @@ typedef enum {
   RECORD_IMAGE = 3,
   RECORD_VARIANT = 4,
   RECORD_VARIABLE = 5,
+  RECORD_DATA = 6,
 } RecordTag;
 
 // A reader that does not know a record with this flag must refuse the file. It skips other ones.

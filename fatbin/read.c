@@ -79,7 +79,7 @@ static Reader take_record(Reader *reader, uint32_t *tag) {
   take(reader, size);
   size_t end = reader->position;
   take_padding(reader);
-  if ((*tag < RECORD_ORIGIN || *tag > RECORD_VARIABLE) && (flags & RECORD_REQUIRED)) {
+  if ((*tag < RECORD_ORIGIN || *tag > RECORD_DATA) && (flags & RECORD_REQUIRED)) {
     reject(reader, FATBIN_TOO_NEW);
   }
   return (Reader){reader->bytes, start, end, reader->result};
@@ -148,6 +148,37 @@ static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *va
   }
 }
 
+static void require_inside(Reader *reader, const FatbinData *data, uint64_t offset, uint64_t size) {
+  if (offset > data->size || size > data->size - offset) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+}
+
+static void read_data(Reader *reader, FatbinData *data) {
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_tables has counted the records.
+  data->backend = take_string(reader);
+  data->size = take_u64(reader);
+  data->alignment = take_u64(reader);
+  if (data->alignment == 0 || (data->alignment & (data->alignment - 1)) != 0 ||
+      data->size > UINT64_MAX - data->alignment) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+  data->initial_size = take_u64(reader);
+  data->bytes = (const char *)take(reader, data->initial_size);
+  require_inside(reader, data, 0, data->initial_size);
+  data->pointers = take_list(reader, &data->pointer_count, sizeof(uint64_t));
+  for (uint32_t i = 0; i < data->pointer_count; i++) {
+    data->pointers[i] = take_u64(reader);
+    require_inside(reader, data, data->pointers[i], sizeof(uint64_t));
+  }
+  data->symbols = take_list(reader, &data->symbol_count, sizeof(FatbinSymbol));
+  for (uint32_t i = 0; i < data->symbol_count; i++) {
+    data->symbols[i].name = take_string(reader);
+    data->symbols[i].offset = take_u64(reader);
+    require_inside(reader, data, data->symbols[i].offset, 0);
+  }
+}
+
 static void read_record(Reader *reader, Fatbin *fatbin) {
   uint32_t tag = 0;
   Reader payload = take_record(reader, &tag);
@@ -168,6 +199,14 @@ static void read_record(Reader *reader, Fatbin *fatbin) {
   case RECORD_VARIABLE:
     read_variable(&payload, &fatbin->variables[fatbin->variable_count++]);
     break;
+  case RECORD_DATA: {
+    FatbinData *data = &fatbin->data[fatbin->data_count++];
+    read_data(&payload, data);
+    if (fatbin_data_of(fatbin, data->backend) != data) {
+      reject(&payload, FATBIN_MALFORMED);
+    }
+    break;
+  }
   default:
     break;
   }
@@ -180,6 +219,7 @@ static FatbinResult allocate_tables(Reader reader, Fatbin *fatbin) {
   size_t images = 0;
   size_t variants = 0;
   size_t variables = 0;
+  size_t data = 0;
   while (reader.result == FATBIN_OK && reader.position < reader.end) {
     uint32_t tag = 0;
     take_record(&reader, &tag);
@@ -187,12 +227,15 @@ static FatbinResult allocate_tables(Reader reader, Fatbin *fatbin) {
     images += tag == RECORD_IMAGE;
     variants += tag == RECORD_VARIANT;
     variables += tag == RECORD_VARIABLE;
+    data += tag == RECORD_DATA;
   }
   fatbin->kernels = calloc(kernels + 1, sizeof(FatbinKernel));
   fatbin->images = calloc(images + 1, sizeof(FatbinImage));
   fatbin->variants = calloc(variants + 1, sizeof(FatbinVariant));
   fatbin->variables = calloc(variables + 1, sizeof(FatbinVariable));
-  if (!fatbin->kernels || !fatbin->images || !fatbin->variants || !fatbin->variables) {
+  fatbin->data = calloc(data + 1, sizeof(FatbinData));
+  if (!fatbin->kernels || !fatbin->images || !fatbin->variants || !fatbin->variables ||
+      !fatbin->data) {
     return FATBIN_OUT_OF_MEMORY;
   }
   return reader.result;
@@ -244,11 +287,25 @@ void fatbin_release(Fatbin *fatbin) {
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     free(fatbin->variants[i].conditions);
   }
+  for (size_t i = 0; i < fatbin->data_count; i++) {
+    free(fatbin->data[i].pointers);
+    free(fatbin->data[i].symbols);
+  }
   free(fatbin->kernels);
   free(fatbin->images);
   free(fatbin->variants);
   free(fatbin->variables);
+  free(fatbin->data);
   *fatbin = (Fatbin){0};
+}
+
+const FatbinData *fatbin_data_of(const Fatbin *fatbin, const char *backend) {
+  for (size_t i = 0; i < fatbin->data_count; i++) {
+    if (strcmp(fatbin->data[i].backend, backend) == 0) {
+      return &fatbin->data[i];
+    }
+  }
+  return NULL;
 }
 
 const char *fatbin_result_text(FatbinResult result) {

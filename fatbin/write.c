@@ -30,7 +30,7 @@ static void put_u64(Writer *writer, uint64_t value) {
 }
 
 static void put_bytes(Writer *writer, const void *bytes, size_t size) {
-  if (writer->bytes) {
+  if (writer->bytes && size > 0) {
     memcpy(writer->bytes + writer->size, bytes, size);
   }
   writer->size += size;
@@ -49,7 +49,8 @@ static void put_padding(Writer *writer) {
 // Returns where the payload starts, for end_record.
 static size_t begin_record(Writer *writer, RecordTag tag) {
   put_u32(writer, tag);
-  put_u32(writer, RECORD_REQUIRED);
+  // A reader that does not know a data record cannot run the images that need it either.
+  put_u32(writer, tag == RECORD_DATA ? 0 : RECORD_REQUIRED);
   put_u64(writer, 0);
   return writer->size;
 }
@@ -123,6 +124,25 @@ static void put_variable(Writer *writer, const FatbinVariable *variable) {
   end_record(writer, payload);
 }
 
+static void put_data(Writer *writer, const FatbinData *data) {
+  size_t payload = begin_record(writer, RECORD_DATA);
+  put_string(writer, data->backend);
+  put_u64(writer, data->size);
+  put_u64(writer, data->alignment);
+  put_u64(writer, data->initial_size);
+  put_bytes(writer, data->bytes, data->initial_size);
+  put_u32(writer, data->pointer_count);
+  for (uint32_t i = 0; i < data->pointer_count; i++) {
+    put_u64(writer, data->pointers[i]);
+  }
+  put_u32(writer, data->symbol_count);
+  for (uint32_t i = 0; i < data->symbol_count; i++) {
+    put_string(writer, data->symbols[i].name);
+    put_u64(writer, data->symbols[i].offset);
+  }
+  end_record(writer, payload);
+}
+
 size_t fatbin_write(const Fatbin *fatbin, unsigned char *bytes) {
   Writer writer = {.bytes = bytes};
   put_bytes(&writer, FATBIN_MAGIC, MAGIC_BYTES);
@@ -137,6 +157,9 @@ size_t fatbin_write(const Fatbin *fatbin, unsigned char *bytes) {
   }
   for (size_t i = 0; i < fatbin->variable_count; i++) {
     put_variable(&writer, &fatbin->variables[i]);
+  }
+  for (size_t i = 0; i < fatbin->data_count; i++) {
+    put_data(&writer, &fatbin->data[i]);
   }
   for (size_t i = 0; i < fatbin->image_count; i++) {
     put_image(&writer, &fatbin->images[i]);

@@ -43,6 +43,11 @@ static void print_text(const Fatbin *fatbin) {
     printf("  image %s:%s (%s), %zu bytes, maths from %s\n", image->backend, image->processor,
            image->format, image->size, image->maths);
   }
+  for (size_t i = 0; i < fatbin->data_count; i++) {
+    const FatbinData *data = &fatbin->data[i];
+    printf("  data for %s, %" PRIu64 " bytes, of which %" PRIu64 " are stored\n", data->backend,
+           data->size, data->initial_size);
+  }
   for (size_t i = 0; i < fatbin->kernel_count; i++) {
     print_kernel_text(fatbin, i);
   }
@@ -81,6 +86,18 @@ static const char *kernel_json(const Fatbin *fatbin, size_t index) {
                 join(&variants, ","));
 }
 
+static const char *data_json(const Fatbin *fatbin) {
+  Strings blocks = {0};
+  for (size_t i = 0; i < fatbin->data_count; i++) {
+    const FatbinData *data = &fatbin->data[i];
+    PUSH(blocks, format("\n    {\"backend\": %s, \"bytes\": %" PRIu64 ", \"alignment\": %" PRIu64
+                        ", \"stored_bytes\": %" PRIu64 ", \"pointers\": %u}",
+                        json_string(data->backend), data->size, data->alignment, data->initial_size,
+                        data->pointer_count));
+  }
+  return join(&blocks, ",");
+}
+
 static const char *fatbin_json(const Fatbin *fatbin) {
   Strings images = {0};
   for (size_t i = 0; i < fatbin->image_count; i++) {
@@ -103,9 +120,11 @@ static const char *fatbin_json(const Fatbin *fatbin) {
                 json_string(variable->name), json_string(variable->type), variable->size));
   }
   return format("\n  {\"source\": %s, \"producer\": %s, \"format_version\": %u, \"bytes\": %zu,\n"
-                "   \"images\": [%s],\n   \"kernels\": [%s],\n   \"variables\": [%s]}",
+                "   \"images\": [%s],\n   \"kernels\": [%s],\n   \"variables\": [%s],\n"
+                "   \"data\": [%s]}",
                 json_string(fatbin->source), json_string(fatbin->producer), fatbin->version,
-                fatbin->size, join(&images, ","), join(&kernels, ","), join(&variables, ","));
+                fatbin->size, join(&images, ","), join(&kernels, ","), join(&variables, ","),
+                data_json(fatbin));
 }
 
 bool print_file(const char *path, bool as_json) {
