@@ -10,7 +10,7 @@
 #include <string.h>
 
 // GPUs come before the CPU.
-static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &CPU_DRIVER};
+static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &OPENCL_DRIVER, &CPU_DRIVER};
 enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0] };
 
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
@@ -35,11 +35,33 @@ static void open_driver(DriverReport *report, int room) {
     report->device_count = 0;
     snprintf(report->absence, sizeof report->absence, "%s", gpucc_last_error());
   }
-  for (Device *device = first; device < first + report->device_count; device++) {
-    device->driver = report->driver;
-    device->index = device_count++;
+  for (int i = 0; i < report->device_count; i++) {
+    devices[device_count++].driver = report->driver;
+  }
+}
+
+bool devices_include_backend(const char *name) {
+  for (int i = 0; i < device_count; i++) {
+    if (strcmp(devices[i].driver->name, name) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void order_devices(void) {
+  for (int next = 1; next < device_count; next++) {
+    for (int i = next; i > 0 && devices[i - 1].follows_cpu && !devices[i].follows_cpu; i--) {
+      Device later = devices[i - 1];
+      devices[i - 1] = devices[i];
+      devices[i] = later;
+    }
+  }
+  for (int i = 0; i < device_count; i++) {
+    Device *device = &devices[i];
+    device->index = i;
     device->info.name = device->name;
-    device->info.backend = report->driver->name;
+    device->info.backend = device->driver->name;
     device->info.target = device->target;
   }
 }
@@ -71,6 +93,7 @@ static void open_drivers(void) {
                wanted);
     }
   }
+  order_devices();
   if (device_count == 0) {
     explain_empty_list(wanted);
   }

@@ -17,6 +17,9 @@ gpucc_status device_current(Device **device);
 // What each driver found, in the order of the device list.
 const DriverReport *driver_reports(size_t *count);
 
+// For a driver's `open`: whether a driver before it has listed a device.
+bool devices_include_backend(const char *name);
+
 // The arguments for DEVICE_FORMAT in a message.
 #define DEVICE_FORMAT "device %d (%s)"
 #define DEVICE_ARGUMENTS(device) (device)->index, (device)->name

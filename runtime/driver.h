@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-enum { MAX_DEVICES = 64, DEVICE_NAME_BYTES = 128 };
+enum { MAX_DEVICES = 64, DEVICE_NAME_BYTES = 128, ALLOCATION_ALIGNMENT = 256 };
 
 typedef struct Driver Driver;
 
@@ -19,8 +19,16 @@ typedef struct {
   gpucc_device_info info;
   char name[DEVICE_NAME_BYTES];   // info.name
   char target[DEVICE_NAME_BYTES]; // info.target
+  bool follows_cpu;               // in the list of devices, because it is not a GPU
   void *state;                    // the driver's
 } Device;
+
+// A device that a driver has found and does not list.
+typedef struct LeftOut {
+  struct LeftOut *next;
+  char name[DEVICE_NAME_BYTES];
+  const char *reason; // completes "it ..."
+} LeftOut;
 
 // One variant of one kernel, ready to launch on one device.
 typedef struct {
@@ -28,6 +36,7 @@ typedef struct {
   const FatbinVariant *variant;
   unsigned max_block_threads;
   size_t static_shared_bytes;
+  void *data;  // the block of its back end's FatbinData, or null
   void *state; // the driver's
 } Function;
 
@@ -38,12 +47,15 @@ struct Driver {
   // Fills in `name`, `target`, `state` and the limits of up to `room` devices. Failure means that
   // the machine has none, and the message says why.
   gpucc_status (*open)(Device *devices, int room, int *count);
+  // What `open` has left out. It may be null.
+  const LeftOut *(*left_out)(void);
 
-  // The address is a multiple of 256.
+  // The address is a multiple of ALLOCATION_ALIGNMENT.
   gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
   // No queued work uses the memory.
   gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
-  // Zeroed host memory that the device reaches at the same address. It is never released.
+  // Zeroed host memory for the device's one log, which it reaches at the same address. The host
+  // uses it only between a wait and the next launch with FATBIN_USES_LOG. It is never released.
   gpucc_status (*allocate_on_host)(const Device *device, void **pointer, size_t bytes);
   // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
   gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes);
@@ -58,6 +70,7 @@ struct Driver {
   void (*unload_image)(const Device *device, void *loaded);
   // Sets the function's `state`, and corrects its limits if the driver knows better.
   gpucc_status (*load_function)(const Device *device, void *loaded, Function *function);
+  // Null if the images keep their variables in a FatbinData.
   gpucc_status (*find_variable)(const Device *device, void *loaded, const char *symbol,
                                 void **address);
 
@@ -67,6 +80,7 @@ struct Driver {
 };
 
 extern const Driver CUDA_DRIVER;
+extern const Driver OPENCL_DRIVER;
 extern const Driver CPU_DRIVER;
 
 #endif

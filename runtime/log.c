@@ -66,13 +66,9 @@ static gpucc_status create(const Device *device, DeviceLog *state) {
   return pthread_mutex_init(&state->lock, NULL) == 0 ? GPUCC_OK : FAIL_HOST_MEMORY();
 }
 
-gpucc_status log_attach(const Device *device, void *loaded) {
+gpucc_status log_attach(const Device *device, void *pointer) {
   DeviceLog *state = &logs[device->index];
-  void *pointer = NULL;
   gpucc_status status = state->log ? GPUCC_OK : create(device, state);
-  if (status == GPUCC_OK) {
-    status = device->driver->find_variable(device, loaded, LOG_SYMBOL, &pointer);
-  }
   return status == GPUCC_OK
              ? device->driver->copy(device, pointer, (void *)&state->log, sizeof(Log *))
              : status;

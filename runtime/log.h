@@ -4,8 +4,8 @@
 
 #include "runtime/driver.h"
 
-// Tells a loaded image where the log is. The caller holds loading_lock.
-gpucc_status log_attach(const Device *device, void *loaded);
+// Sets a LOG_SYMBOL in the device's memory. The caller holds loading_lock.
+gpucc_status log_attach(const Device *device, void *pointer);
 
 // The driver's launch, for a kernel that uses the log.
 gpucc_status log_launch(const Device *device, const Function *function, const gpucc_config *config,

@@ -1,6 +1,7 @@
 // Chooses an image for each kernel and device, and loads it at the first launch.
 #include "runtime/module.h"
 
+#include "fatbin/log.h"
 #include "runtime/allocations.h"
 #include "runtime/devices.h"
 #include "runtime/locks.h"
@@ -31,7 +32,8 @@ static gpucc_status allocate_tables(Module *module) {
   module->images = (void **)calloc(devices * module->fatbin.image_count + 1, sizeof(void *));
   module->functions = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->functions);
   module->variables = (void **)calloc(devices * module->fatbin.variable_count + 1, sizeof(void *));
-  if (!module->images || !module->functions || !module->variables) {
+  module->blocks = calloc(devices * module->fatbin.data_count + 1, sizeof *module->blocks);
+  if (!module->images || !module->functions || !module->variables || !module->blocks) {
     return FAIL_HOST_MEMORY();
   }
   module->device_count = (int)devices;
@@ -69,6 +71,10 @@ static void **variable_slot(const Module *module, const Device *device, size_t v
   return &module->variables[(size_t)device->index * module->fatbin.variable_count + variable];
 }
 
+static DataBlock *block_slot(const Module *module, const Device *device, size_t data) {
+  return &module->blocks[(size_t)device->index * module->fatbin.data_count + data];
+}
+
 static Allocation as_allocation(const Module *module, Device *device, size_t variable,
                                 void *address) {
   return (Allocation){device, (uintptr_t)address, module->fatbin.variables[variable].size, true};
@@ -96,10 +102,14 @@ void module_destroy(Module *module) {
     for (size_t kernel = 0; kernel < module->fatbin.kernel_count; kernel++) {
       free(*function_slot(module, device, kernel));
     }
+    for (size_t data = 0; data < module->fatbin.data_count; data++) {
+      data_destroy(block_slot(module, device, data), device);
+    }
   }
   free((void *)module->images);
   free((void *)module->variables);
   free(module->functions);
+  free(module->blocks);
   fatbin_release(&module->fatbin);
   free(module->bytes);
   free(module);
@@ -142,23 +152,61 @@ static gpucc_status fail_no_image(const Fatbin *fatbin, const Device *device, si
   return GPUCC_ERROR_NO_IMAGE;
 }
 
+// Gives the block that an image's back end has on a device, or null if it needs none.
+static gpucc_status block_for(Module *module, const Device *device, size_t image,
+                              const DataBlock **block) {
+  const FatbinData *data = fatbin_data_of(&module->fatbin, module->fatbin.images[image].backend);
+  *block = NULL;
+  if (!data) {
+    return GPUCC_OK;
+  }
+  DataBlock *slot = block_slot(module, device, (size_t)(data - module->fatbin.data));
+  *block = slot;
+  return slot->data ? GPUCC_OK : data_create(slot, device, data);
+}
+
+// An image that holds its own variables must have been loaded.
+static gpucc_status find_symbol(Module *module, const Device *device, size_t image,
+                                const char *symbol, size_t size, void **address) {
+  const DataBlock *block = NULL;
+  gpucc_status status = block_for(module, device, image, &block);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  if (block) {
+    return data_find(block, symbol, size, address);
+  }
+  if (!device->driver->find_variable) {
+    return FAIL(GPUCC_ERROR_BAD_FATBIN, "its fat binary lacks the data that holds '%s'", symbol);
+  }
+  return device->driver->find_variable(device, *image_slot(module, device, image), symbol, address);
+}
+
+static gpucc_status attach_log(Module *module, const Device *device, size_t image) {
+  void *pointer = NULL;
+  gpucc_status status = find_symbol(module, device, image, LOG_SYMBOL, sizeof(Log *), &pointer);
+  return status == GPUCC_OK ? log_attach(device, pointer) : status;
+}
+
 static gpucc_status load_variant(Module *module, Device *device, const FatbinVariant *variant,
                                  Function *function) {
   void **image = image_slot(module, device, variant->image);
-  if (!*image) {
-    gpucc_status status =
-        device->driver->load_image(device, &module->fatbin.images[variant->image], image);
-    if (status != GPUCC_OK) {
-      return status;
-    }
+  const DataBlock *block = NULL;
+  gpucc_status status =
+      *image ? GPUCC_OK
+             : device->driver->load_image(device, &module->fatbin.images[variant->image], image);
+  status = status == GPUCC_OK ? block_for(module, device, variant->image, &block) : status;
+  if (status != GPUCC_OK) {
+    return status;
   }
   *function = (Function){
       .kernel = &module->fatbin.kernels[variant->kernel],
       .variant = variant,
       .max_block_threads = device->info.max_block_threads,
       .static_shared_bytes = variant->shared_bytes,
+      .data = block ? block->start : NULL,
   };
-  gpucc_status status = variant->flags & FATBIN_USES_LOG ? log_attach(device, *image) : GPUCC_OK;
+  status = variant->flags & FATBIN_USES_LOG ? attach_log(module, device, variant->image) : GPUCC_OK;
   return status == GPUCC_OK ? device->driver->load_function(device, *image, function) : status;
 }
 
@@ -218,9 +266,8 @@ gpucc_status module_function(Module *module, Device *device, size_t kernel,
 // The record of allocations then tells gpucc_copy the variable's device and bounds.
 static gpucc_status find_variable(Module *module, Device *device, size_t image, size_t variable) {
   void *address = NULL;
-  gpucc_status status =
-      device->driver->find_variable(device, *image_slot(module, device, image),
-                                    module->fatbin.variables[variable].symbol, &address);
+  const FatbinVariable *wanted = &module->fatbin.variables[variable];
+  gpucc_status status = find_symbol(module, device, image, wanted->symbol, wanted->size, &address);
   if (status == GPUCC_OK && !allocations_add(as_allocation(module, device, variable, address))) {
     status = FAIL_HOST_MEMORY();
   }
@@ -228,8 +275,16 @@ static gpucc_status find_variable(Module *module, Device *device, size_t image, 
   return status;
 }
 
-gpucc_status module_variable(Module *module, Device *device, size_t variable, void **address) {
-  // Each image has its own variables. The kernels that a device can run all choose the same one.
+static gpucc_status choose_image_for_variables(Module *module, Device *device, size_t *image) {
+  // Images that share a block of data need not be loaded for it.
+  for (*image = 0; *image < module->fatbin.image_count; ++*image) {
+    const FatbinImage *candidate = &module->fatbin.images[*image];
+    if (fatbin_data_of(&module->fatbin, candidate->backend) &&
+        device->driver->rank_image(device, candidate) > 0) {
+      return GPUCC_OK;
+    }
+  }
+  // Other images have their own variables. The kernels that a device can run all choose the same.
   const Function *function = NULL;
   gpucc_status status = GPUCC_ERROR_NO_IMAGE;
   for (size_t i = 0; status == GPUCC_ERROR_NO_IMAGE && i < module->fatbin.kernel_count; i++) {
@@ -238,9 +293,19 @@ gpucc_status module_variable(Module *module, Device *device, size_t variable, vo
   if (!function) {
     return module->fatbin.kernel_count > 0 ? status : FAIL(status, "its file has no kernels");
   }
+  *image = function->variant->image;
+  return GPUCC_OK;
+}
+
+gpucc_status module_variable(Module *module, Device *device, size_t variable, void **address) {
+  size_t image = 0;
+  gpucc_status status = choose_image_for_variables(module, device, &image);
+  if (status != GPUCC_OK) {
+    return status;
+  }
   pthread_mutex_lock(&loading_lock);
   void **slot = variable_slot(module, device, variable);
-  status = *slot ? GPUCC_OK : find_variable(module, device, function->variant->image, variable);
+  status = *slot ? GPUCC_OK : find_variable(module, device, image, variable);
   *address = *slot;
   pthread_mutex_unlock(&loading_lock);
   return status;

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_MODULE_H
 #define RUNTIME_MODULE_H
 
+#include "runtime/data.h"
 #include "runtime/driver.h"
 
 #include <stdatomic.h>
@@ -14,6 +15,7 @@ typedef struct {
   void **images;                  // [device][image], guarded by loading_lock
   _Atomic(Function *) *functions; // [device][kernel]
   void **variables;               // their addresses: [device][variable], guarded by loading_lock
+  DataBlock *blocks;              // [device][data], guarded by loading_lock
 } Module;
 
 // Checks and copies a fat binary. `description` names it in a message.

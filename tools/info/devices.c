@@ -14,13 +14,31 @@ static const gpucc_device_info *info_of(int index) {
   return info;
 }
 
+static const LeftOut *first_left_out(const DriverReport *report) {
+  return report->driver->left_out ? report->driver->left_out() : NULL;
+}
+
+static const char *left_out_json(const DriverReport *report) {
+  Strings devices = {0};
+  for (const LeftOut *device = first_left_out(report); device; device = device->next) {
+    PUSH(devices, format("{\"name\": %s, \"reason\": %s}", json_string(device->name),
+                         json_string(format("it %s", device->reason))));
+  }
+  return join(&devices, ", ");
+}
+
 static void print_text(const DriverReport *reports, size_t report_count) {
   printf("gpucc %s, fat binary format %d\n\nBack ends:\n", gpucc_version(), FATBIN_VERSION);
   for (const DriverReport *report = reports; report < reports + report_count; report++) {
     int count = report->device_count;
-    printf("  %-5s %s\n", report->driver->name,
+    printf("  %-6s %s\n", report->driver->name,
            count > 0 ? format("%d device%s", count, count == 1 ? "" : "s")
                      : format("missing: %s", report->absence));
+    // Without any device, the reasons are part of the message above.
+    for (const LeftOut *device = first_left_out(report); device && count > 0;
+         device = device->next) {
+      printf("         left out %s: it %s\n", device->name, device->reason);
+    }
   }
   for (int i = 0; i < gpucc_device_count(); i++) {
     const gpucc_device_info *info = info_of(i);
@@ -39,9 +57,11 @@ static void print_text(const DriverReport *reports, size_t report_count) {
 static void print_json(const DriverReport *reports, size_t report_count) {
   Strings backends = {0};
   for (const DriverReport *report = reports; report < reports + report_count; report++) {
-    PUSH(backends, format("\n  {\"name\": %s, \"devices\": %d, \"missing\": %s}",
-                          json_string(report->driver->name), report->device_count,
-                          report->device_count > 0 ? "null" : json_string(report->absence)));
+    PUSH(backends,
+         format("\n  {\"name\": %s, \"devices\": %d, \"missing\": %s, \"left_out\": [%s]}",
+                json_string(report->driver->name), report->device_count,
+                report->device_count > 0 ? "null" : json_string(report->absence),
+                left_out_json(report)));
   }
   Strings devices = {0};
   for (int i = 0; i < gpucc_device_count(); i++) {

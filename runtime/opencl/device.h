@@ -1,0 +1,53 @@
+// What the runtime keeps for each OpenCL device.
+#ifndef RUNTIME_OPENCL_DEVICE_H
+#define RUNTIME_OPENCL_DEVICE_H
+
+#include "runtime/error.h"
+#include "runtime/opencl/survey.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+
+typedef struct OpenclKernel OpenclKernel;
+
+typedef struct {
+  OpenclFacts facts;
+  pid_t process;
+  // Guards the rest, and each kernel's arguments. The context and the queue, once made, stay.
+  pthread_mutex_t lock;
+  ClContext context;
+  ClQueue queue; // in order
+
+  // For memory.c.
+  void **allocations; // as the driver gave them, in the order of their addresses
+  size_t allocation_count, allocation_room;
+  uint64_t allocation_changes;
+  void *mapped_log; // null unless the log is SVM
+  size_t mapped_log_bytes;
+  bool device_has_log;
+
+  // For launch.c.
+  void *argument_block; // on the device
+  char *argument_queue; // on the host: the blocks that are still to be copied there
+  size_t argument_queue_used;
+
+  // For faults.c.
+  OpenclKernel *suspects; // may have trapped; in the order of their first launches
+  char fault[ERROR_BYTES];
+} OpenclDevice;
+
+// The Driver's `open` and `left_out`.
+gpucc_status opencl_list_devices(Device *devices, int room, int *count);
+const LeftOut *opencl_left_out(void);
+
+// Takes the device's lock, and makes its context and its queue if this is its first use. After a
+// success, call opencl_leave.
+gpucc_status opencl_enter(OpenclDevice *state);
+
+// Releases the lock, and returns `status`.
+gpucc_status opencl_leave(OpenclDevice *state, gpucc_status status);
+
+// As opencl_enter, for a call that does not need the lock.
+gpucc_status opencl_prepare(OpenclDevice *state);
+
+#endif

@@ -1,0 +1,142 @@
+// Sets a kernel's arguments as fatbin/spirv_image.h defines, and queues it. Arguments are state of
+// the kernel in OpenCL, so all of this happens under the device's lock.
+#include "runtime/opencl/launch.h"
+
+#include "fatbin/spirv_image.h"
+#include "runtime/opencl/faults.h"
+#include "runtime/opencl/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  WORD_BYTES = sizeof(uint64_t),
+  LAUNCH_WORDS = sizeof(SpirvLaunch) / WORD_BYTES,
+  MAX_WORDS = LAUNCH_WORDS + SPIRV_MAX_DIRECT_BYTES / WORD_BYTES,
+  ARGUMENT_BLOCK_BYTES = (FATBIN_MAX_ARGUMENT_BYTES + WORD_BYTES - 1) / WORD_BYTES * WORD_BYTES,
+  ARGUMENT_QUEUE_BYTES = 1 << 20,
+  MIN_LOCAL_BYTES = 16, // OpenCL refuses none at all
+};
+
+// The parameters after the first.
+typedef struct {
+  uint64_t words[MAX_WORDS];
+  uint32_t count;
+} Words;
+
+static uint32_t argument_words(const FatbinKernel *kernel) {
+  return (kernel->argument_bytes + WORD_BYTES - 1) / WORD_BYTES;
+}
+
+static void pack_arguments(const FatbinKernel *kernel, const void *const *arguments, void *block) {
+  memset(block, 0, (size_t)argument_words(kernel) * WORD_BYTES);
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    const FatbinParameter *parameter = &kernel->parameters[i];
+    memcpy((char *)block + parameter->offset, arguments[i], parameter->size);
+  }
+}
+
+// Makes room on the host for a block that stays there until the queue has copied it.
+static gpucc_status reserve(OpenclDevice *state, size_t bytes) {
+  if (!state->argument_queue) {
+    state->argument_queue = malloc(ARGUMENT_QUEUE_BYTES);
+    return state->argument_queue ? GPUCC_OK : FAIL_HOST_MEMORY();
+  }
+  if (bytes <= ARGUMENT_QUEUE_BYTES - state->argument_queue_used) {
+    return GPUCC_OK;
+  }
+  gpucc_status status = OPENCL_CALL(clFinish, state->queue);
+  if (status == GPUCC_OK) {
+    state->argument_queue_used = 0;
+  }
+  return status;
+}
+
+// The queue is in order, so one block on the device serves all launches.
+static gpucc_status send_arguments(OpenclDevice *state, const FatbinKernel *kernel,
+                                   const void *const *arguments) {
+  size_t bytes = (size_t)argument_words(kernel) * WORD_BYTES;
+  gpucc_status status = reserve(state, bytes);
+  if (status == GPUCC_OK && !state->argument_block) {
+    status = opencl_allocate(state, &state->argument_block, ARGUMENT_BLOCK_BYTES);
+  }
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  char *block = state->argument_queue + state->argument_queue_used;
+  state->argument_queue_used += bytes;
+  pack_arguments(kernel, arguments, block);
+  return opencl_copy(state, state->argument_block, block, bytes, false);
+}
+
+static gpucc_status add_arguments(OpenclDevice *state, const FatbinKernel *kernel,
+                                  const void *const *arguments, Words *words) {
+  if (kernel->argument_bytes <= SPIRV_MAX_DIRECT_BYTES) {
+    pack_arguments(kernel, arguments, &words->words[words->count]);
+    words->count += argument_words(kernel);
+    return GPUCC_OK;
+  }
+  gpucc_status status = send_arguments(state, kernel, arguments);
+  words->words[words->count++] = (uintptr_t)state->argument_block;
+  return status;
+}
+
+static void start_words(const Function *function, gpucc_dim3 block, Words *words) {
+  const OpenclKernel *kernel = function->state;
+  SpirvLaunch launch = {
+      .data = (uintptr_t)function->data,
+      .fault = (uintptr_t)kernel->fault,
+      .block_size = {(uint16_t)block.x, (uint16_t)block.y, (uint16_t)block.z},
+      .row_reciprocal = spirv_reciprocal(block.x),
+      .plane_reciprocal = spirv_reciprocal(block.x * block.y),
+  };
+  memcpy(words->words, &launch, sizeof launch);
+  words->count = LAUNCH_WORDS;
+}
+
+static gpucc_status set_parameters(OpenclDevice *state, const Function *function,
+                                   const gpucc_config *config, const void *const *arguments) {
+  ClKernel kernel = ((const OpenclKernel *)function->state)->handle;
+  size_t local_bytes = function->variant->shared_bytes + config->shared_bytes;
+  local_bytes = local_bytes > MIN_LOCAL_BYTES ? local_bytes : MIN_LOCAL_BYTES;
+  Words words;
+  start_words(function, config->block, &words);
+  gpucc_status status = add_arguments(state, function->kernel, arguments, &words);
+  status = status == GPUCC_OK ? OPENCL_CALL(clSetKernelArg, kernel, 0, local_bytes, NULL) : status;
+  for (uint32_t i = 0; status == GPUCC_OK && i < words.count; i++) {
+    status = OPENCL_CALL(clSetKernelArg, kernel, i + 1, WORD_BYTES, &words.words[i]);
+  }
+  return status;
+}
+
+static gpucc_status enqueue(OpenclDevice *state, OpenclKernel *kernel, const gpucc_config *config) {
+  size_t threads = (size_t)config->block.x * config->block.y * config->block.z;
+  const size_t local[] = {threads, 1, 1};
+  const size_t global[] = {threads * config->grid.x, config->grid.y, config->grid.z};
+  gpucc_status status = OPENCL_CALL(clEnqueueNDRangeKernel, state->queue, kernel->handle, 3, NULL,
+                                    global, local, NO_EVENTS);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  opencl_add_suspect(state, kernel);
+  // A driver need not start anything before it is flushed.
+  return OPENCL_CALL(clFlush, state->queue);
+}
+
+gpucc_status opencl_launch(const Device *device, const Function *function,
+                           const gpucc_config *config, const void *const *arguments) {
+  OpenclDevice *state = device->state;
+  OpenclKernel *kernel = function->state;
+  gpucc_status status = opencl_enter(state);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  status = set_parameters(state, function, config, arguments);
+  if (status == GPUCC_OK) {
+    status = opencl_declare_memory(state, kernel->handle, &kernel->declared_memory);
+  }
+  if (status == GPUCC_OK && (function->variant->flags & FATBIN_USES_LOG)) {
+    status = opencl_give_log_to_device(state);
+  }
+  return opencl_leave(state, status == GPUCC_OK ? enqueue(state, kernel, config) : status);
+}

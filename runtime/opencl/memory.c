@@ -1,0 +1,218 @@
+// Device memory is Intel's USM where there is that, and otherwise coarse-grained SVM. Both have
+// real addresses, which OpenCL's buffers do not.
+#include "runtime/opencl/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_ALLOCATION_ROOM = 64 };
+
+// How many allocations start at or below `address`.
+static size_t count_up_to(const OpenclDevice *state, const void *address) {
+  size_t low = 0;
+  size_t high = state->allocation_count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if ((uintptr_t)state->allocations[middle] <= (uintptr_t)address) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+static gpucc_status make_room(OpenclDevice *state) {
+  if (state->allocation_count < state->allocation_room) {
+    return GPUCC_OK;
+  }
+  size_t room = state->allocation_room > 0 ? 2 * state->allocation_room : FIRST_ALLOCATION_ROOM;
+  void **larger = (void **)realloc((void *)state->allocations, room * sizeof(void *));
+  if (!larger) {
+    return FAIL_HOST_MEMORY();
+  }
+  state->allocations = larger;
+  state->allocation_room = room;
+  return GPUCC_OK;
+}
+
+static void remember(OpenclDevice *state, void *start) {
+  size_t index = count_up_to(state, start);
+  void **place = &state->allocations[index];
+  memmove((void *)(place + 1), (void *)place, (state->allocation_count++ - index) * sizeof(void *));
+  *place = start;
+  state->allocation_changes++;
+}
+
+// Returns the start of the allocation around `pointer`.
+static void *forget(OpenclDevice *state, const void *pointer) {
+  size_t index = count_up_to(state, pointer) - 1;
+  void **place = &state->allocations[index];
+  void *start = *place;
+  memmove((void *)place, (void *)(place + 1), (--state->allocation_count - index) * sizeof(void *));
+  state->allocation_changes++;
+  return start;
+}
+
+static gpucc_status allocate_svm(const OpenclDevice *state, void **start, size_t bytes,
+                                 uint64_t flags) {
+  *start = opencl.clSVMAlloc(state->context, CL_MEM_READ_WRITE | flags, bytes, 0);
+  return *start ? GPUCC_OK : FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "clSVMAlloc gives no memory");
+}
+
+// Drivers say in several ways that they have too little.
+static gpucc_status check_allocation(const char *call, ClResult result) {
+  gpucc_status status = opencl_check(call, result);
+  bool is_full = result == CL_OUT_OF_RESOURCES || result == CL_INVALID_BUFFER_SIZE;
+  return is_full ? GPUCC_ERROR_OUT_OF_MEMORY : status;
+}
+
+static gpucc_status allocate_unaligned(const OpenclDevice *state, void **start, size_t bytes) {
+  const OpenclFacts *facts = &state->facts;
+  bool is_large = bytes > facts->max_allocation_bytes;
+  if (is_large && !facts->is_intel_gpu) {
+    return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "its driver allocates at most %" PRIu64 " bytes at once",
+                facts->max_allocation_bytes);
+  }
+  if (!facts->has_usm) {
+    return allocate_svm(state, start, bytes, is_large ? INTEL_UNRESTRICTED_SIZE : 0);
+  }
+  const uint64_t unrestricted[] = {CL_MEM_FLAGS, INTEL_UNRESTRICTED_SIZE, 0};
+  ClResult result = CL_SUCCESS;
+  *start = facts->usm.clDeviceMemAllocINTEL(state->context, facts->handle,
+                                            is_large ? unrestricted : NULL, bytes, 0, &result);
+  return check_allocation("clDeviceMemAllocINTEL", result);
+}
+
+static gpucc_status free_unaligned(const OpenclDevice *state, void *start) {
+  if (state->facts.has_usm) {
+    return opencl_check("clMemBlockingFreeINTEL",
+                        state->facts.usm.clMemBlockingFreeINTEL(state->context, start));
+  }
+  opencl.clSVMFree(state->context, start);
+  return GPUCC_OK;
+}
+
+// A driver may refuse to align to more than 128 bytes. Padding can cost a GPU a whole large page,
+// so it is the second choice.
+gpucc_status opencl_allocate(OpenclDevice *state, void **pointer, size_t bytes) {
+  void *start = NULL;
+  gpucc_status status = make_room(state);
+  status = status == GPUCC_OK ? allocate_unaligned(state, &start, bytes) : status;
+  if (status == GPUCC_OK && (uintptr_t)start % ALLOCATION_ALIGNMENT != 0) {
+    status = free_unaligned(state, start);
+    status = status == GPUCC_OK ? allocate_unaligned(state, &start, bytes + ALLOCATION_ALIGNMENT)
+                                : status;
+  }
+  if (status == GPUCC_OK) {
+    remember(state, start);
+    *pointer = (char *)start + -(uintptr_t)start % ALLOCATION_ALIGNMENT;
+  }
+  return status;
+}
+
+// Another thread may have queued a kernel to which the allocation was declared.
+gpucc_status opencl_release(OpenclDevice *state, void *pointer) {
+  gpucc_status status = OPENCL_CALL(clFinish, state->queue);
+  return status == GPUCC_OK ? free_unaligned(state, forget(state, pointer)) : status;
+}
+
+gpucc_status opencl_copy(const OpenclDevice *state, void *to, const void *from, size_t bytes,
+                         bool blocks) {
+  if (!state->facts.has_usm) {
+    return OPENCL_CALL(clEnqueueSVMMemcpy, state->queue, blocks, to, from, bytes, NO_EVENTS);
+  }
+  return opencl_check(
+      "clEnqueueMemcpyINTEL",
+      state->facts.usm.clEnqueueMemcpyINTEL(state->queue, blocks, to, from, bytes, NO_EVENTS));
+}
+
+static gpucc_status map(const OpenclDevice *state, void *start, size_t bytes) {
+  return OPENCL_CALL(clEnqueueSVMMap, state->queue, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, start,
+                     bytes, NO_EVENTS);
+}
+
+static gpucc_status allocate_mapped(OpenclDevice *state, void **start, size_t bytes) {
+  gpucc_status status = make_room(state);
+  status = status == GPUCC_OK ? allocate_svm(state, start, bytes, 0) : status;
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  status = map(state, *start, bytes);
+  if (status != GPUCC_OK) {
+    opencl.clSVMFree(state->context, *start);
+    return status;
+  }
+  remember(state, *start);
+  state->mapped_log = *start;
+  state->mapped_log_bytes = bytes;
+  return GPUCC_OK;
+}
+
+// Some of Intel's discrete GPUs have no atomics in the host's memory. Shared USM would do there,
+// but their driver moves that from a handler of SIGSEGV, which a program may replace.
+gpucc_status opencl_allocate_log(OpenclDevice *state, void **pointer, size_t bytes) {
+  gpucc_status status = GPUCC_OK;
+  if (state->facts.has_host_atomics) {
+    ClResult result = CL_SUCCESS;
+    *pointer = state->facts.usm.clHostMemAllocINTEL(state->context, NULL, bytes, 0, &result);
+    status = check_allocation("clHostMemAllocINTEL", result);
+  } else {
+    status = allocate_mapped(state, pointer, bytes);
+  }
+  if (status == GPUCC_OK) {
+    memset(*pointer, 0, bytes);
+  }
+  return status;
+}
+
+gpucc_status opencl_give_log_to_device(OpenclDevice *state) {
+  if (!state->mapped_log || state->device_has_log) {
+    return GPUCC_OK;
+  }
+  gpucc_status status = OPENCL_CALL(clEnqueueSVMUnmap, state->queue, state->mapped_log, NO_EVENTS);
+  state->device_has_log = status == GPUCC_OK;
+  return status;
+}
+
+gpucc_status opencl_give_log_to_host(OpenclDevice *state) {
+  if (!state->device_has_log) {
+    return GPUCC_OK;
+  }
+  gpucc_status status = map(state, state->mapped_log, state->mapped_log_bytes);
+  state->device_has_log = status != GPUCC_OK;
+  return status;
+}
+
+static gpucc_status declare_svm(ClKernel kernel, void *const *starts, size_t count) {
+  return count == 0 ? GPUCC_OK
+                    : OPENCL_CALL(clSetKernelExecInfo, kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                  count * sizeof *starts, (const void *)starts);
+}
+
+static gpucc_status declare_usm(ClKernel kernel, uint32_t kind) {
+  const uint32_t yes = CL_TRUE;
+  return OPENCL_CALL(clSetKernelExecInfo, kernel, kind, sizeof yes, &yes);
+}
+
+gpucc_status opencl_declare_memory(const OpenclDevice *state, ClKernel kernel, uint64_t *declared) {
+  // USM is declared by its kind, once. A kernel that uses the log is made after the log is.
+  uint64_t version = state->facts.has_usm ? 1 : state->allocation_changes;
+  if (*declared == version) {
+    return GPUCC_OK;
+  }
+  gpucc_status status = GPUCC_OK;
+  if (!state->facts.has_usm) {
+    status = declare_svm(kernel, state->allocations, state->allocation_count);
+  } else if (state->facts.has_host_atomics) {
+    status = declare_usm(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL);
+  } else {
+    status = declare_svm(kernel, &state->mapped_log, state->mapped_log != NULL);
+  }
+  if (status == GPUCC_OK && state->facts.has_usm) {
+    status = declare_usm(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
+  }
+  *declared = status == GPUCC_OK ? version : *declared;
+  return status;
+}

@@ -1,0 +1,22 @@
+// SPIR-V images as OpenCL programs, and their kernels. These are the Driver's functions.
+#ifndef RUNTIME_OPENCL_PROGRAM_H
+#define RUNTIME_OPENCL_PROGRAM_H
+
+#include "runtime/opencl/device.h"
+
+// The device's lock guards what changes in it.
+struct OpenclKernel {
+  OpenclKernel *next; // in its program
+  ClKernel handle;
+  const char *name;
+  uint64_t declared_memory; // see opencl_declare_memory
+  uint32_t *fault;          // on the device; null unless the kernel can trap
+  OpenclKernel *next_suspect;
+};
+
+unsigned opencl_rank_image(const Device *device, const FatbinImage *image);
+gpucc_status opencl_load_image(const Device *device, const FatbinImage *image, void **loaded);
+void opencl_unload_image(const Device *device, void *loaded);
+gpucc_status opencl_load_function(const Device *device, void *loaded, Function *function);
+
+#endif
