@@ -353,7 +353,7 @@ LLVMValueRef metadata_list(LLVMMetadataRef *items, size_t count) {
   return LLVMMetadataAsValue(llvm_context(), LLVMMDNodeInContext2(llvm_context(), items, count));
 }
 
-static LLVMBuilderRef the_builder(void) {
+LLVMBuilderRef the_builder(void) {
   static LLVMBuilderRef builder;
   builder = builder ? builder : LLVMCreateBuilderInContext(llvm_context());
   return builder;

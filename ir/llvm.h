@@ -129,6 +129,7 @@ LLVMValueRef metadata_list(LLVMMetadataRef *items, size_t count);
 // The one builder, moved to a place. Before an instruction it takes that one's source location.
 LLVMBuilderRef build_before(LLVMValueRef instruction);
 LLVMBuilderRef build_at_end(LLVMBasicBlockRef block);
+LLVMBuilderRef the_builder(void); // where it is
 
 LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments);
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset);

@@ -32,7 +32,7 @@ static void convert_to_narrow(LLVMValueRef conversion) {
 
 // LLVM converts to bfloat16 through float, which would round twice. So this keeps only the leading
 // bits of the integer, and sets the last of those if any that it drops was set.
-static void round_to_odd_first(LLVMValueRef conversion) {
+void round_integer_to_odd(LLVMValueRef conversion) {
   LLVMValueRef x = LLVMGetOperand(conversion, 0);
   LLVMTypeRef type = LLVMTypeOf(x);
   LLVMValueRef one = LLVMConstInt(type, 1, false);
@@ -64,7 +64,7 @@ static void lower_conversion(LLVMValueRef instruction) {
   } else if ((LLVMIsASIToFPInst(instruction) || LLVMIsAUIToFPInst(instruction)) &&
              LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMBFloatTypeKind &&
              integer_bits(LLVMGetOperand(instruction, 0)) >= WIDE_BITS) {
-    round_to_odd_first(instruction);
+    round_integer_to_odd(instruction);
   } else if (LLVMIsAFPTruncInst(instruction)) {
     // With Clang's flags on it, LLVM would contract (half)(float)x to one rounding.
     replace_instruction(instruction,

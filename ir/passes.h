@@ -59,6 +59,9 @@ void lower_layout(Unit *unit);
 // Converts to integers of under 32 bits, and to bfloat16, as nvcc does.
 void lower_narrow_conversions(Unit *unit);
 
+// Changes the operand of a conversion to bfloat16 so that going through float rounds only once.
+void round_integer_to_odd(LLVMValueRef conversion);
+
 // Makes stack arrays whose size has turned out constant into ordinary stack objects.
 void lower_stack_arrays(Unit *unit);
 

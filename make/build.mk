@@ -27,7 +27,7 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 
 BACKENDS := ptx amdgcn spirv cpu
 RUNTIME_SOURCES := $(call sources,runtime runtime/* fatbin)
-COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir codegen \
+COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir ir/basic codegen \
   $(BACKENDS:%=codegen/%) fatbin support)
 INFO_SOURCES := $(call sources,tools/info support) $(RUNTIME_SOURCES)
 
