@@ -34,6 +34,7 @@ demo:
 
 test random-programs:
 	@scripts/packages install build test
+	@scripts/conda-packages install
 	@+$(INNER) $@
 
 lint:

@@ -1,11 +1,12 @@
 """Configures lit. scripts/run-lit gives it the build folder and LLVM's."""
 
-import json
 import os
 import platform
+import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,10 @@ build = Path(lit_config.params["build"]).resolve()
 llvm = lit_config.params["llvm"]
 
 sys.path.insert(0, str(tests))
-os.environ.pop("GPUCC_BACKEND", None)
+from devices import CONSUMERS, find_devices  # noqa: E402
+
+for variable in ("GPUCC_BACKEND", "GPUCC_CACHE", "GPUCC_CACHE_BYTES"):
+    os.environ.pop(variable, None)
 
 config.name = "gpucc"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -31,8 +35,29 @@ config.test_exec_root = str(build / "lit")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
 
 config.build = build
-report = subprocess.run([build / "bin/gpucc-info", "--json"], capture_output=True, check=True)
-config.backends = {row["name"]: row["missing"] for row in json.loads(report.stdout)["backends"]}
+config.expected_failures = tomllib.loads((tests / "expected_failures.toml").read_text())
+config.reports = build / "lit/reports"  # what several tests of one run share
+shutil.rmtree(config.reports, ignore_errors=True)
+config.reports.mkdir(parents=True)
+
+conda_script = str(tests.parent / "scripts/conda-packages")
+config.conda = Path(subprocess.check_output([conda_script, "folder"], text=True).rstrip("\n"))
+os.environ["XDG_CACHE_HOME"] = str(build / "cache")  # OpenCL's drivers also keep theirs there
+config.devices = find_devices(build, config.conda)
+for variable in ("XDG_CACHE_HOME", "OCL_ICD_VENDORS"):
+    config.environment[variable] = os.environ[variable]
+
+# A script with `REQUIRES: pocl` runs a command there as `%on-pocl COMMAND`.
+for name in CONSUMERS:
+    device = config.devices[name]
+    settings = [f"{variable}={value}" for variable, value in device.variables.items()]
+    config.substitutions.append((f"%on-{name}", shlex.join(["env", *settings])))
+    if not device.absence:
+        config.available_features.add(name)
+    elif os.environ.get("GPUCC_TESTS_REQUIRED"):
+        lit_config.fatal(f"the tests on {name} are required, and {device.absence}")
+    else:
+        lit_config.note(f"the tests on {name} are skipped: {device.absence}")
 
 toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
 if (toolkit / "bin/ptxas").exists():
@@ -57,6 +82,7 @@ config.substitutions += [
     ),
     ("%libs", "%build/lib/libgpucc.a -pthread -ldl -lm"),
     ("%toolkit", str(toolkit)),
+    ("%conda", str(config.conda)),
     ("%python", sys.executable),
     ("%build", str(build)),
     ("%root", str(tests.parent)),

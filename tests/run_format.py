@@ -1,5 +1,6 @@
-"""lit's formats for tests that run once on each back end. make has built what they run."""
+"""lit's formats for tests that run once on each device. make has built what they run."""
 
+import fcntl
 import json
 import os
 import subprocess
@@ -9,14 +10,15 @@ from typing import Any
 
 import lit.formats
 import lit.Test
+from devices import CONSUMERS
 
 TIMEOUT_SECONDS = 300
 
 
-def run_on(backend: str, command: Sequence[str | Path]) -> tuple[int, str]:
+def run_on(config: Any, device: str, command: Sequence[str | Path]) -> tuple[int, str]:
     result = subprocess.run(
         ["timeout", str(TIMEOUT_SECONDS), *command],
-        env={**os.environ, "GPUCC_BACKEND": backend},
+        env=os.environ | config.devices[device].variables,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -26,28 +28,74 @@ def run_on(backend: str, command: Sequence[str | Path]) -> tuple[int, str]:
     return result.returncode, result.stdout
 
 
-class RunFormat(lit.formats.TestFormat):  # type: ignore[misc]
-    """Each file of tests/run is a test NAME@BACKEND."""
+def failure_of(config: Any, device: str, command: Sequence[str | Path]) -> str | None:
+    status, output = run_on(config, device, command)
+    return f"{' '.join(map(str, command))} ended with {status}:\n{output}" if status else None
+
+
+class DeviceFormat(lit.formats.ShTest):  # type: ignore[misc]
+    """Has a test NAME@DEVICE for each name and device, beside the folder's scripts."""
+
+    def names(self, config: Any, sources: Path) -> list[str]:
+        raise NotImplementedError
+
+    def failure(self, config: Any, name: str, device: str) -> str | None:
+        raise NotImplementedError
 
     def getTestsInDirectory(
         self, suite: Any, folder: tuple[str, ...], lit_config: Any, config: Any
     ) -> Iterator[Any]:
-        for source in sorted(Path(suite.getSourcePath(folder)).glob("*.c")):
-            for backend in config.backends:
-                yield lit.Test.Test(suite, (*folder, f"{source.stem}@{backend}"), config)
+        yield from super().getTestsInDirectory(suite, folder, lit_config, config)
+        names = self.names(config, Path(suite.getSourcePath(folder)))
+        tests = [f"{name}@{device}" for name in names for device in config.devices]
+        # An entry for a test that is gone must not stay unnoticed.
+        for entry in map(Path, config.expected_failures):
+            if entry.parent.parts == folder and entry.name not in tests:
+                lit_config.error(f"the expected failure {entry} is not a test")
+        for test in tests:
+            yield lit.Test.Test(suite, (*folder, test), config)
 
-    def execute(self, test: Any, lit_config: Any) -> tuple[Any, str]:
-        name, backend = test.path_in_suite[-1].split("@")
-        if absence := test.config.backends[backend]:
+    def execute(self, test: Any, lit_config: Any) -> Any:
+        name, _, device = test.path_in_suite[-1].partition("@")
+        if not device:
+            return super().execute(test, lit_config)
+        if absence := test.config.devices[device].absence:
             return lit.Test.UNSUPPORTED, absence
-        programs = sorted(test.config.build.glob(f"tests/*/{name}"))
+        failure = self.failure(test.config, name, device)
+        if reason := test.config.expected_failures.get("/".join(test.path_in_suite)):
+            if not failure:
+                return lit.Test.XPASS, f"It passes, and is listed as failing: {reason}"
+            if objection := self.objection(test.config, name, device):
+                return lit.Test.FAIL, f"{failure}\nIt may not be listed as failing: {objection}"
+            return lit.Test.XFAIL, f"{reason}\n{failure}"
+        return (lit.Test.FAIL, failure) if failure else (lit.Test.PASS, "")
+
+    def objection(self, config: Any, name: str, device: str) -> str | None:
+        """A failure is a consumer's own fault only if the other runs the same files."""
+        if device not in CONSUMERS:
+            return f"{device} is not one of the consumers of SPIR-V"
+        (other,) = CONSUMERS.keys() - {device}
+        if not config.devices[other].absence and self.failure(config, name, other):
+            return f"it fails on {other} too"
+        return None
+
+
+class RunFormat(DeviceFormat):
+    """Each file of tests/run is a test."""
+
+    def names(self, config: Any, sources: Path) -> list[str]:
+        return [source.stem for source in sorted(sources.glob("*.c"))]
+
+    def failure(self, config: Any, name: str, device: str) -> str | None:
+        programs = sorted(config.build.glob(f"tests/*/{name}"))
         if not programs:
-            return lit.Test.FAIL, f"{name} has not been built"
+            return f"{name} has not been built"
         for program in programs:
-            status, output = run_on(backend, [program])
-            if status != 0:
-                return lit.Test.FAIL, f"{program} ended with {status}:\n{output}"
-        return lit.Test.PASS, ""
+            if program.parent.name == "no-toolkit" and device in CONSUMERS:
+                continue  # Its SPIR-V is that of the optimised build.
+            if failure := failure_of(config, device, [program]):
+                return failure
+        return None
 
 
 def builds_of(build: Path, topic: str, backend: str = "") -> list[Path]:
@@ -66,30 +114,54 @@ def tests_of(build: Path, topic: str) -> list[str]:
     return [kernel["name"].removeprefix("test_") for kernel in kernels]
 
 
-class ConformanceFormat(lit.formats.ShTest):  # type: ignore[misc]
-    """Each kernel of tests/conformance is a test TOPIC.NAME@BACKEND, beside the scripts there."""
+def topic_report(config: Any, device: str, fatbin: Path, waits: bool) -> str | None:
+    """The runner's report on a whole fat binary, which the first test to ask has it make.
 
-    def getTestsInDirectory(
-        self, suite: Any, folder: tuple[str, ...], lit_config: Any, config: Any
-    ) -> Iterator[Any]:
-        yield from super().getTestsInDirectory(suite, folder, lit_config, config)
-        for source in sorted(Path(suite.getSourcePath(folder)).glob("*.c")):
-            for name in tests_of(config.build, source.stem):
-                for backend in config.backends:
-                    yield lit.Test.Test(suite, (*folder, f"{source.stem}.{name}@{backend}"), config)
+    It is None if another of lit's workers is making it, and this one does not wait.
+    """
+    with open(config.reports / f"{fatbin.parent.name}.{fatbin.stem}@{device}", "a+") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX if waits else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return None
+        if file.seek(0, os.SEEK_END) == 0:
+            status, output = run_on(config, device, [config.build / "conformance/run", fatbin])
+            file.write(f"{output}\nIt ended with {status}.\n")
+        file.seek(0)
+        return file.read()
 
-    def execute(self, test: Any, lit_config: Any) -> Any:
-        full_name, _, backend = test.path_in_suite[-1].partition("@")
-        if not backend:
-            return super().execute(test, lit_config)
-        if absence := test.config.backends[backend]:
-            return lit.Test.UNSUPPORTED, absence
-        topic, name = full_name.split(".")
-        fatbins = builds_of(test.config.build, topic, backend)
+
+class ConformanceFormat(DeviceFormat):
+    """Each kernel of tests/conformance is a test TOPIC.NAME."""
+
+    def names(self, config: Any, sources: Path) -> list[str]:
+        topics = [source.stem for source in sorted(sources.glob("*.c"))]
+        return [f"{topic}.{name}" for topic in topics for name in tests_of(config.build, topic)]
+
+    def failure(self, config: Any, name: str, device: str) -> str | None:
+        topic, kernel = name.split(".")
+        backend = config.devices[device].variables["GPUCC_BACKEND"]
+        fatbins = builds_of(config.build, topic, backend)
         if not fatbins:
-            return lit.Test.FAIL, f"{topic} has not been built"
-        runner = test.config.build / "conformance/run"
-        status, output = run_on(backend, [runner, "--test", name, *fatbins])
-        if status != 0:
-            return lit.Test.FAIL, f"{runner} ended with {status}:\n{output}"
-        return lit.Test.PASS, ""
+            return f"{topic} has not been built"
+        if backend == "opencl":
+            lines = self.shared_verdicts(config, device, fatbins, kernel)
+            if failures := [line for line in lines if line.startswith("FAIL")]:
+                return "\n".join(failures)
+            if len(lines) == len(fatbins):
+                return None
+        # After a crash, only a run of its own tells whether this test is at fault.
+        runner = config.build / "conformance/run"
+        return failure_of(config, device, [runner, "--test", kernel, *fatbins])
+
+    @staticmethod
+    def shared_verdicts(config: Any, device: str, fatbins: list[Path], kernel: str) -> list[str]:
+        """An OpenCL driver takes seconds to load a topic, so one run serves all of its tests."""
+        for fatbin in fatbins:
+            topic_report(config, device, fatbin, waits=False)
+        return [
+            line
+            for fatbin in fatbins
+            for line in (topic_report(config, device, fatbin, waits=True) or "").splitlines()
+            if line.split(": ")[1:3] == [str(fatbin), kernel]
+        ]

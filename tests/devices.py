@@ -1,0 +1,61 @@
+"""Finds what the tests can run on: each back end, and two consumers of SPIR-V that need no GPU."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+# Each has this folder among those that scripts/conda-packages installs.
+CONSUMERS = {"pocl": "pocl", "intel-cpu": "intel"}
+
+
+@dataclass
+class Device:
+    variables: dict[str, str]  # those of the environment that choose it
+    absence: str | None
+
+
+def survey(build: Path, variables: dict[str, str]) -> Any:
+    command = [str(build / "bin/gpucc-info"), "--json"]
+    result = subprocess.run(command, env=os.environ | variables, capture_output=True, check=False)
+    return json.loads(result.stdout)
+
+
+def hide_opencl(empty_folder: Path) -> dict[str, str]:
+    """Makes the ICD loader find no driver, and returns the variables that show them again."""
+    shown = {"OCL_ICD_VENDORS": os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors")}
+    if files := os.environ.pop("OCL_ICD_FILENAMES", None):
+        shown["OCL_ICD_FILENAMES"] = files
+    empty_folder.mkdir(parents=True, exist_ok=True)
+    os.environ["OCL_ICD_VENDORS"] = str(empty_folder)
+    return shown
+
+
+def own_backends(build: Path, opencl: dict[str, str]) -> dict[str, Device]:
+    report = survey(build, opencl)
+    devices = {
+        row["name"]: Device({"GPUCC_BACKEND": row["name"]}, row["missing"])
+        for row in report["backends"]
+    }
+    devices["opencl"].variables |= opencl
+    order = [row["backend"] for row in report["devices"]]
+    if "opencl" in order and order.index("opencl") > order.index("cpu"):
+        devices["opencl"].absence = "none of this machine's OpenCL devices is a GPU"
+    return devices
+
+
+def consumer(build: Path, prefix: Path) -> Device:
+    variables = {"GPUCC_BACKEND": "opencl", "OCL_ICD_VENDORS": str(prefix / "etc/OpenCL/vendors")}
+    if not (prefix / "installed").exists():
+        return Device(variables, f"{prefix} is not installed; `make test` needs micromamba for it")
+    (row,) = (row for row in survey(build, variables)["backends"] if row["name"] == "opencl")
+    return Device(variables, row["missing"])
+
+
+def find_devices(build: Path, conda: Path) -> dict[str, Device]:
+    """From here on, only a test that asks for an OpenCL driver gets one."""
+    opencl = hide_opencl(build / "lit/no-opencl")
+    consumers = {name: consumer(build, conda / folder) for name, folder in CONSUMERS.items()}
+    return own_backends(build, opencl) | consumers
