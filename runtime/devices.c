@@ -10,7 +10,7 @@
 #include <string.h>
 
 // GPUs come before the CPU.
-static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &OPENCL_DRIVER, &CPU_DRIVER};
+static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &HIP_DRIVER, &OPENCL_DRIVER, &CPU_DRIVER};
 enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0] };
 
 static pthread_once_t opened = PTHREAD_ONCE_INIT;

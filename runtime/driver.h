@@ -43,6 +43,8 @@ typedef struct {
 struct Driver {
   const char *name;
   bool uses_host_memory;
+  // Its `copy` also reaches its other devices, and memory from the vendor's own allocator.
+  bool has_unified_addresses;
 
   // Fills in `name`, `target`, `state` and the limits of up to `room` devices. Failure means that
   // the machine has none, and the message says why.
@@ -80,6 +82,7 @@ struct Driver {
 };
 
 extern const Driver CUDA_DRIVER;
+extern const Driver HIP_DRIVER;
 extern const Driver OPENCL_DRIVER;
 extern const Driver CPU_DRIVER;
 

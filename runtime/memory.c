@@ -3,8 +3,12 @@
 #include "runtime/devices.h"
 #include "runtime/log.h"
 
+#include <stdlib.h>
+
 // Where an address lies, if the caller has not said.
 enum { ANY_DEVICE = GPUCC_HOST - 1 };
+
+enum { STAGING_BYTES = 8 << 20 };
 
 gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
   if (!pointer) {
@@ -111,12 +115,39 @@ static gpucc_status locate(const char *side, int index, const void *address, siz
   return GPUCC_OK;
 }
 
-// A GPU's driver can reach the host's memory, so it copies if either side is its own. Memory that
-// gpucc did not allocate may be from the current device's vendor, whose driver can tell.
-static Device *choose_copier(Device *target, Device *source, Device *current, bool is_explicit) {
-  Device *known = target && !(source && target->driver->uses_host_memory) ? target : source;
-  bool may_be_vendors = !is_explicit && !(target && source);
-  return !known || (may_be_vendors && known->driver->uses_host_memory) ? current : known;
+// Memory that gpucc did not allocate may be from the current device's vendor, and only that driver
+// can tell. It need not be brought in if it already serves the `other` side.
+static Device *presume_device(Device *current, const Device *other) {
+  bool is_served = other && other->driver == current->driver;
+  return current->driver->has_unified_addresses && !is_served ? current : NULL;
+}
+
+// A null `other` is the host.
+static bool can_reach(const Device *device, const Device *other) {
+  return !other || other == device || other->driver->uses_host_memory ||
+         (other->driver == device->driver && device->driver->has_unified_addresses);
+}
+
+static gpucc_status copy_by(const Device *copier, const Device *other, void *to, const void *from,
+                            size_t bytes) {
+  gpucc_status status =
+      other && other != copier ? log_flush(other, other->driver->sync(other)) : GPUCC_OK;
+  return status == GPUCC_OK ? log_flush(copier, copier->driver->copy(copier, to, from, bytes))
+                            : status;
+}
+
+static gpucc_status copy_through_host(const Device *target, char *to, const Device *source,
+                                      const char *from, size_t bytes) {
+  size_t piece = bytes < STAGING_BYTES ? bytes : STAGING_BYTES;
+  void *staging = malloc(piece);
+  gpucc_status status = staging ? GPUCC_OK : FAIL_HOST_MEMORY();
+  for (size_t done = 0; status == GPUCC_OK && done < bytes; done += piece) {
+    piece = bytes - done < piece ? bytes - done : piece;
+    status = copy_by(source, NULL, staging, from + done, piece);
+    status = status == GPUCC_OK ? copy_by(target, NULL, to + done, staging, piece) : status;
+  }
+  free(staging);
+  return status;
 }
 
 static gpucc_status copy(int to_index, void *to, int from_index, const void *from, size_t bytes) {
@@ -135,13 +166,17 @@ static gpucc_status copy(int to_index, void *to, int from_index, const void *fro
     return status;
   }
 
-  Device *copier = choose_copier(target, source, current, to_index != ANY_DEVICE);
-  Device *other = target && target != copier ? target : source;
-  if (other && other != copier) {
-    status = log_flush(other, other->driver->sync(other));
+  if (to_index == ANY_DEVICE) {
+    target = target ? target : presume_device(current, source);
+    source = source ? source : presume_device(current, target);
   }
-  return status == GPUCC_OK ? log_flush(copier, copier->driver->copy(copier, to, from, bytes))
-                            : status;
+  if (target && can_reach(target, source)) {
+    return copy_by(target, source, to, from, bytes);
+  }
+  if (source && !can_reach(source, target)) {
+    return copy_through_host(target, to, source, from, bytes);
+  }
+  return copy_by(source ? source : current, target, to, from, bytes);
 }
 
 gpucc_status gpucc_copy(void *to, const void *from, size_t bytes) {

@@ -69,8 +69,19 @@ if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
 if shutil.which("csmith"):
     config.available_features.add("csmith")
+rocm = Path(os.environ.get("ROCM_PATH", "/usr"))
+if (rocm / "include/hip/hip_runtime_api.h").exists():
+    config.available_features.add("hip-header")
+if Path("/usr/include/amd_comgr.h").exists():
+    config.available_features.add("comgr")
 
 config.substitutions += [
+    (
+        "%hip_stand_in",
+        "%cc -D_GNU_SOURCE -I%root -shared -fPIC %root/tests/runtime/inputs/hip_stand_in.c"
+        " -lamd_comgr",
+    ),
+    ("%rocm", str(rocm)),
     ("%fresh", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
     ("%empty", "rm -rf %t && mkdir -p %t && cd %t"),
     # exits STATUS COMMAND...: the command must end with that status; its errors join its output.

@@ -1,7 +1,7 @@
 // Switches CUDA contexts, and turns the driver's results into statuses and messages.
 #include "runtime/cuda/context.h"
 
-#include "runtime/devices.h"
+#include "runtime/error.h"
 
 CudaResult cuda_enter(const Device *device, CudaContext *displaced) {
   CudaDevice *state = device->state;
@@ -42,24 +42,6 @@ static bool is_kernel_fault(CudaResult result) {
   }
 }
 
-static gpucc_status fail_kernel_fault(const Device *device, CudaResult result) {
-  CudaDevice *state = device->state;
-  error_set("%s", "");
-  unsigned suspects = 0;
-  pthread_mutex_lock(&state->lock);
-  for (const CudaKernel *kernel = state->kernels; kernel; kernel = kernel->next) {
-    if (kernel->epoch >= state->oldest_unfinished_epoch) {
-      error_append("%s '%s'", suspects++ > 0 ? " or" : "kernel", kernel->name);
-    }
-  }
-  pthread_mutex_unlock(&state->lock);
-  return FAIL(GPUCC_ERROR_KERNEL_FAULT,
-              "%.700s faulted on " DEVICE_FORMAT
-              ": %s. The driver refuses all further work from this process",
-              suspects > 0 ? gpucc_last_error() : "a kernel", DEVICE_ARGUMENTS(device),
-              cuda_result_text(result));
-}
-
 gpucc_status cuda_leave(const Device *device, CudaContext displaced, CudaResult result) {
   if (displaced) {
     cuda.cuCtxSetCurrent(displaced);
@@ -68,7 +50,8 @@ gpucc_status cuda_leave(const Device *device, CudaContext displaced, CudaResult 
     return GPUCC_OK;
   }
   if (is_kernel_fault(result)) {
-    return fail_kernel_fault(device, result);
+    CudaDevice *state = device->state;
+    return suspects_blame(&state->suspects, 1, device, cuda_result_text(result));
   }
   error_set("%s (CUDA error %u)", cuda_result_text(result), result);
   switch (result) {
@@ -87,10 +70,10 @@ gpucc_status cuda_leave(const Device *device, CudaContext displaced, CudaResult 
 
 CudaResult cuda_wait(const Device *device, bool whole_context) {
   CudaDevice *state = device->state;
-  uint64_t next_epoch = ++state->epoch;
+  uint64_t epoch = suspects_begin_wait(&state->suspects);
   CudaResult result = whole_context ? cuda.cuCtxSynchronize() : cuda.cuStreamSynchronize(NULL);
   if (result == CUDA_SUCCESS) {
-    state->oldest_unfinished_epoch = next_epoch;
+    suspects_acquit(&state->suspects, epoch);
   }
   return result;
 }

@@ -9,6 +9,12 @@
 
 enum { JIT_LOG_BYTES = 512, RANK_OF_CUBINS = 1 << 16, USUAL_SHARED_BYTES = 48 * 1024 };
 
+typedef struct {
+  Suspect suspect;
+  CudaFunction function;
+  _Atomic bool has_all_shared_memory;
+} CudaKernel;
+
 static CudaDevice cuda_devices[MAX_DEVICES];
 
 static CudaResult describe(Device *device, CudaDevice *state) {
@@ -53,8 +59,7 @@ static gpucc_status open_devices(Device *devices, int room, int *count) {
   *count = *count < room ? *count : room;
   for (int i = 0; result == CUDA_SUCCESS && i < *count; i++) {
     CudaDevice *state = &cuda_devices[i];
-    pthread_mutex_init(&state->lock, NULL);
-    state->epoch = state->oldest_unfinished_epoch = 1;
+    suspects_start(&state->suspects, &devices[i]);
     devices[i].state = state;
     result = cuda.cuDeviceGet(&state->handle, i);
     result = result == CUDA_SUCCESS ? describe(&devices[i], state) : result;
@@ -172,25 +177,12 @@ static gpucc_status load_image(const Device *device, const FatbinImage *image, v
   return status;
 }
 
-static void forget_kernels(CudaDevice *state, CudaModule module) {
-  pthread_mutex_lock(&state->lock);
-  for (CudaKernel **link = &state->kernels; *link;) {
-    CudaKernel *kernel = *link;
-    if (kernel->module == module) {
-      *link = kernel->next;
-      free(kernel);
-    } else {
-      link = &kernel->next;
-    }
-  }
-  pthread_mutex_unlock(&state->lock);
-}
-
 static void unload_image(const Device *device, void *loaded) {
   CudaContext displaced = NULL;
   // After a fault the kernels stay on the list, so that later calls can name them.
   if (cuda_enter(device, &displaced) == CUDA_SUCCESS && cuda_wait(device, false) == CUDA_SUCCESS) {
-    forget_kernels(device->state, loaded);
+    CudaDevice *state = device->state;
+    suspects_forget(&state->suspects, loaded);
     cuda.cuModuleUnload(loaded);
   }
   cuda_leave(device, displaced, CUDA_SUCCESS);
@@ -213,33 +205,22 @@ static CudaResult read_limits(CudaFunction handle, Function *function) {
 }
 
 static gpucc_status load_function(const Device *device, void *loaded, Function *function) {
-  size_t name_bytes = strlen(function->kernel->name) + 1;
-  CudaKernel *kernel = calloc(1, sizeof *kernel + name_bytes);
-  if (!kernel) {
-    return FAIL_HOST_MEMORY();
-  }
-  memcpy(kernel->name, function->kernel->name, name_bytes);
-  kernel->module = loaded;
-
+  CudaFunction handle = NULL;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
   if (result == CUDA_SUCCESS) {
-    result = cuda.cuModuleGetFunction(&kernel->function, loaded, function->variant->symbol);
+    result = cuda.cuModuleGetFunction(&handle, loaded, function->variant->symbol);
   }
-  result = result == CUDA_SUCCESS ? read_limits(kernel->function, function) : result;
+  result = result == CUDA_SUCCESS ? read_limits(handle, function) : result;
   gpucc_status status = cuda_leave(device, displaced, result);
-  if (status != GPUCC_OK) {
-    free(kernel);
-    return status;
+  if (status == GPUCC_OK) {
+    CudaDevice *state = device->state;
+    status = suspects_add(&state->suspects, loaded, function, sizeof(CudaKernel));
   }
-
-  CudaDevice *state = device->state;
-  pthread_mutex_lock(&state->lock);
-  kernel->next = state->kernels;
-  state->kernels = kernel;
-  pthread_mutex_unlock(&state->lock);
-  function->state = kernel;
-  return GPUCC_OK;
+  if (status == GPUCC_OK) {
+    ((CudaKernel *)function->state)->function = handle;
+  }
+  return status;
 }
 
 static gpucc_status find_variable(const Device *device, void *loaded, const char *symbol,
@@ -283,13 +264,14 @@ static gpucc_status launch(const Device *device, const Function *function,
   }
   if (result == CUDA_SUCCESS) {
     CudaDevice *state = device->state;
-    atomic_store_explicit(&kernel->epoch, state->epoch, memory_order_relaxed);
+    suspects_note_launch(&state->suspects, &kernel->suspect);
   }
   return cuda_leave(device, displaced, result);
 }
 
 const Driver CUDA_DRIVER = {
     .name = "cuda",
+    .has_unified_addresses = true,
     .open = open_devices,
     .allocate = allocate,
     .release = release,

@@ -1,7 +1,9 @@
 // Stands in for libcuda.so.1, to test what no machine at hand shows: two GPUs, other architectures
 // and an old driver. It runs no kernel, and prints the calls that matter. The environment sets its
-// SM (90), GPUS (1), INIT_RESULT (0), CUBIN_RESULT (0) and PTX_RESULT (0).
+// SM (90), GPUS (1), INIT_RESULT (0), CUBIN_RESULT (0) and PTX_RESULT (0). Its memory holds
+// nothing unless REAL_MEMORY is 1.
 #include "runtime/cuda/api.h"
+#include "tests/runtime/inputs/stand_in.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,11 +19,6 @@ struct CUctx_st {
 static struct CUctx_st contexts[] = {{0}, {1}, {2}};
 static _Thread_local CudaContext current;
 
-static int setting(const char *name, int usual) {
-  const char *value = getenv(name);
-  return value ? (int)strtol(value, NULL, 10) : usual;
-}
-
 #define GIVES(name, result, value, ...)                                                            \
   CudaResult name(__VA_ARGS__) {                                                                   \
     (result) = (value);                                                                            \
@@ -31,7 +28,6 @@ static int setting(const char *name, int usual) {
   CudaResult name(__VA_ARGS__) {                                                                   \
     return CUDA_SUCCESS;                                                                           \
   }
-#define UNUSED __attribute__((unused))
 
 GIVES(cuDriverGetVersion, *version, 11040, int *version)
 GIVES(cuGetErrorString, *text, "a stand-in's error", UNUSED CudaResult result, const char **text)
@@ -42,8 +38,6 @@ GIVES(cuDevicePrimaryCtxRetain, *context, &contexts[device], CudaContext *contex
 GIVES(cuCtxGetCurrent, *context, current, CudaContext *context)
 GIVES(cuCtxSetCurrent, current, context, CudaContext context)
 GIVES(cuMemGetInfo_v2, *unused, *total = 1 << 30, size_t *unused, size_t *total)
-// Every device gives out the same address.
-GIVES(cuMemAlloc_v2, *address, 0x10000, CudaAddress *address, UNUSED size_t bytes)
 GIVES(cuMemHostAlloc, *pointer, malloc(bytes), void **pointer, size_t bytes, UNUSED unsigned flags)
 // NOLINTNEXTLINE(readability-non-const-parameter): the driver's type is so.
 GIVES(cuModuleGetGlobal_v2, *address, 0x20000, CudaAddress *address, UNUSED size_t *bytes,
@@ -54,7 +48,6 @@ GIVES(cuFuncGetAttribute, *value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER
       int *value, unsigned attribute, UNUSED CudaFunction function)
 SUCCEEDS(cuCtxSynchronize, void)
 SUCCEEDS(cuStreamSynchronize, UNUSED CudaStream stream)
-SUCCEEDS(cuMemFree_v2, UNUSED CudaAddress address)
 SUCCEEDS(cuModuleUnload, UNUSED CudaModule module)
 SUCCEEDS(cuFuncSetAttribute, UNUSED CudaFunction function, UNUSED unsigned attribute,
          UNUSED int value)
@@ -78,8 +71,24 @@ CudaResult cuDeviceGetAttribute(int *value, unsigned attribute, UNUSED int devic
   return CUDA_SUCCESS;
 }
 
-CudaResult cuMemcpy(UNUSED CudaAddress to, UNUSED CudaAddress from, UNUSED size_t bytes) {
+// Without real memory, every device gives out the same address.
+CudaResult cuMemAlloc_v2(CudaAddress *address, size_t bytes) {
+  *address = setting("REAL_MEMORY", 0) ? (uintptr_t)marked(malloc(bytes), NVIDIA_MARK) : 0x10000;
+  return CUDA_SUCCESS;
+}
+
+CudaResult cuMemFree_v2(CudaAddress address) {
+  if (setting("REAL_MEMORY", 0)) {
+    free(unmarked(address, NVIDIA_MARK));
+  }
+  return CUDA_SUCCESS;
+}
+
+CudaResult cuMemcpy(CudaAddress to, CudaAddress from, size_t bytes) {
   printf("copy on %d\n", current->device);
+  if (setting("REAL_MEMORY", 0)) {
+    memcpy(unmarked(to, NVIDIA_MARK), unmarked(from, NVIDIA_MARK), bytes);
+  }
   return CUDA_SUCCESS;
 }
 

@@ -1,0 +1,76 @@
+// Switches HIP's current device, and turns HIP's results into statuses and messages.
+#include "runtime/hip/current.h"
+
+#include "runtime/error.h"
+
+static HipDevice states[MAX_DEVICES];
+static Suspects suspects[MAX_DEVICES];
+static int device_count;
+
+HipDevice *hip_add_device(Device *device) {
+  HipDevice *state = &states[device_count];
+  state->suspects = &suspects[device_count];
+  state->ordinal = device_count++;
+  suspects_start(state->suspects, device);
+  device->state = state;
+  return state;
+}
+
+HipResult hip_enter(const Device *device, int *displaced) {
+  const HipDevice *state = device->state;
+  *displaced = state->ordinal;
+  HipResult result = hip.hipGetDevice(displaced);
+  return result == hipSuccess && *displaced != state->ordinal ? hip.hipSetDevice(state->ordinal)
+                                                              : result;
+}
+
+// After a kernel's fault on any device, every call fails with its code, even this one. The code
+// alone does not tell, because ordinary failures have the same ones.
+static HipResult lasting_fault(void) {
+  int ordinal = 0;
+  return hip.hipGetDevice(&ordinal);
+}
+
+void hip_leave_quietly(const Device *device, int displaced) {
+  const HipDevice *state = device->state;
+  if (displaced != state->ordinal) {
+    hip.hipSetDevice(displaced);
+  }
+}
+
+gpucc_status hip_leave(const Device *device, int displaced, HipResult result) {
+  hip_leave_quietly(device, displaced);
+  if (result == hipSuccess) {
+    return GPUCC_OK;
+  }
+  HipResult fault = lasting_fault();
+  if (fault != hipSuccess) {
+    return suspects_blame(suspects, device_count, device, hip.hipGetErrorString(fault));
+  }
+  hip.hipGetLastError(); // Otherwise the program would take it for an error of its own.
+  error_set("%s (HIP error %u)", hip.hipGetErrorString(result), result);
+  switch (result) {
+  case hipErrorOutOfMemory:
+    return GPUCC_ERROR_OUT_OF_MEMORY;
+  case hipErrorLaunchOutOfResources:
+    return GPUCC_ERROR_LAUNCH_SIZE;
+  case hipErrorInvalidImage:
+  case hipErrorNoBinaryForGpu:
+  case hipErrorInvalidKernelFile:
+    return GPUCC_ERROR_NO_IMAGE;
+  default:
+    return GPUCC_ERROR_SYSTEM;
+  }
+}
+
+HipResult hip_wait(const Device *device, bool whole_device) {
+  const HipDevice *state = device->state;
+  uint64_t epoch = suspects_begin_wait(state->suspects);
+  HipResult result = whole_device ? hip.hipDeviceSynchronize() : hip.hipStreamSynchronize(NULL);
+  // A fault cuts the wait short, and the wait itself need not say so.
+  result = result == hipSuccess ? lasting_fault() : result;
+  if (result == hipSuccess) {
+    suspects_acquit(state->suspects, epoch);
+  }
+  return result;
+}

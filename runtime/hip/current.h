@@ -1,0 +1,33 @@
+// What the runtime keeps for each AMD GPU, and how a call makes one HIP's current device.
+#ifndef RUNTIME_HIP_CURRENT_H
+#define RUNTIME_HIP_CURRENT_H
+
+#include "runtime/hip/api.h"
+#include "runtime/suspects.h"
+
+enum { HIP_PROCESSOR_BYTES = 32 };
+
+typedef struct {
+  int ordinal;
+  char processor[HIP_PROCESSOR_BYTES]; // such as "gfx942"
+  unsigned has_host_atomics;
+  Suspects *suspects;
+} HipDevice;
+
+// Gives `device` the state of HIP's next GPU.
+HipDevice *hip_add_device(Device *device);
+
+// Makes the device current for the thread. `*displaced` is the one that was; call hip_leave with it
+// whatever the result.
+HipResult hip_enter(const Device *device, int *displaced);
+
+// Puts back the program's device, and turns `result` into a status and a message.
+gpucc_status hip_leave(const Device *device, int displaced, HipResult result);
+
+// Puts back the program's device, and sets no message.
+void hip_leave_quietly(const Device *device, int displaced);
+
+// Waits for all of the device's work, or just the default stream's. Call it after hip_enter.
+HipResult hip_wait(const Device *device, bool whole_device);
+
+#endif

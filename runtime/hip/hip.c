@@ -1,0 +1,255 @@
+// The driver for AMD GPUs. It works on each device's default stream, so its memory and its order of
+// work are shared with ROCm's own libraries.
+#include "runtime/error.h"
+#include "runtime/hip/current.h"
+#include "runtime/hip/image.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  Suspect suspect;
+  HipFunction function;
+} HipKernel;
+
+// The target's features, after a colon, do not matter: an image runs with either setting of each.
+static HipResult read_names(Device *device, HipDevice *state) {
+  HipProperties properties = {0};
+  HipResult result = hip.hipGetDevicePropertiesR0600(&properties, state->ordinal);
+  snprintf(state->processor, sizeof state->processor, "%.*s",
+           (int)strcspn(properties.gcnArchName, ":"), properties.gcnArchName);
+  snprintf(device->target, sizeof device->target, "amdgcn:%s", state->processor);
+  // ROCm has no name for a card that is newer than its list.
+  snprintf(device->name, sizeof device->name, "%.*s", DEVICE_NAME_BYTES - 1,
+           *properties.name ? properties.name : state->processor);
+  return result;
+}
+
+static HipResult describe(Device *device, HipDevice *state) {
+  gpucc_device_info *info = &device->info;
+  unsigned shared_bytes = 0;
+  const struct {
+    unsigned attribute;
+    unsigned *value;
+  } queries[] = {
+      {hipDeviceAttributeHostNativeAtomicSupported, &state->has_host_atomics},
+      {hipDeviceAttributeMultiprocessorCount, &info->compute_units},
+      {hipDeviceAttributeMaxThreadsPerBlock, &info->max_block_threads},
+      {hipDeviceAttributeMaxBlockDimX, &info->max_block.x},
+      {hipDeviceAttributeMaxBlockDimY, &info->max_block.y},
+      {hipDeviceAttributeMaxBlockDimZ, &info->max_block.z},
+      {hipDeviceAttributeMaxGridDimX, &info->max_grid.x},
+      {hipDeviceAttributeMaxGridDimY, &info->max_grid.y},
+      {hipDeviceAttributeMaxGridDimZ, &info->max_grid.z},
+      {hipDeviceAttributeMaxSharedMemoryPerBlock, &shared_bytes},
+  };
+  HipResult result = read_names(device, state);
+  for (size_t i = 0; result == hipSuccess && i < sizeof queries / sizeof *queries; i++) {
+    result =
+        hip.hipDeviceGetAttribute((int *)queries[i].value, queries[i].attribute, state->ordinal);
+  }
+  info->max_shared_bytes = shared_bytes;
+  return result == hipSuccess ? hip.hipDeviceTotalMem(&info->memory_bytes, state->ordinal) : result;
+}
+
+static gpucc_status open_devices(Device *devices, int room, int *count) {
+  gpucc_status status = hip_open(count);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  *count = *count < room ? *count : room;
+  for (Device *device = devices; device < devices + *count; device++) {
+    HipResult result = describe(device, hip_add_device(device));
+    if (result != hipSuccess) {
+      return FAIL(GPUCC_ERROR_NO_DEVICE, "HIP cannot list its devices: %s (HIP error %u)",
+                  hip.hipGetErrorString(result), result);
+    }
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip.hipMalloc(pointer, bytes) : result;
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  bool is_full =
+      result == hipErrorOutOfMemory && hip.hipMemGetInfo(&free_bytes, &total_bytes) == hipSuccess;
+  gpucc_status status = hip_leave(device, displaced, result);
+  return is_full ? FAIL(status, "%zu of its %zu bytes are free", free_bytes, total_bytes) : status;
+}
+
+static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
+  (void)bytes;
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip.hipFree(pointer) : result;
+  return hip_leave(device, displaced, result);
+}
+
+// An atomic on coherent memory goes over the bus, and not every bus carries one. On other memory it
+// happens in the GPU's cache, which the host sees only once the kernel has ended.
+static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
+  const HipDevice *state = device->state;
+  unsigned flags = state->has_host_atomics ? hipHostMallocCoherent : hipHostMallocNonCoherent;
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip.hipHostMalloc(pointer, bytes, flags) : result;
+  if (result == hipSuccess) {
+    memset(*pointer, 0, bytes);
+  }
+  return hip_leave(device, displaced, result);
+}
+
+static void wait_for_device(const Device *device) {
+  int displaced = 0;
+  if (hip_enter(device, &displaced) == hipSuccess) {
+    hip_wait(device, false);
+  }
+  hip_leave_quietly(device, displaced);
+}
+
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip.hipMemcpy(to, from, bytes, hipMemcpyDefault) : result;
+  // hipMemcpy returns before a copy within the device is done.
+  result = result == hipSuccess ? hip_wait(device, false) : result;
+  return hip_leave(device, displaced, result);
+}
+
+static gpucc_status sync_device(const Device *device) {
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip_wait(device, true) : result;
+  return hip_leave(device, displaced, result);
+}
+
+// HIP keeps the pointer to the image, whose module outlives the loaded one.
+static gpucc_status load_image(const Device *device, const FatbinImage *image, void **loaded) {
+  gpucc_status status = hip_check_image(device, image);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  HipModule module = NULL;
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip.hipModuleLoadData(&module, image->bytes) : result;
+  status = hip_leave(device, displaced, result);
+  *loaded = status == GPUCC_OK ? module : NULL;
+  if (status != GPUCC_OK && status != GPUCC_ERROR_KERNEL_FAULT) {
+    return FAIL(status, "ROCm %d.%d refuses its code object for %s: %s", hip.major, hip.minor,
+                image->processor, gpucc_last_error());
+  }
+  return status;
+}
+
+static void unload_image(const Device *device, void *loaded) {
+  const HipDevice *state = device->state;
+  int displaced = 0;
+  // After a fault the kernels stay on the list, so that later calls can name them.
+  if (hip_enter(device, &displaced) == hipSuccess && hip_wait(device, false) == hipSuccess) {
+    suspects_forget(state->suspects, loaded);
+    hip.hipModuleUnload(loaded);
+  }
+  hip_leave_quietly(device, displaced);
+}
+
+// HIP compares only a launch's dynamic shared memory with the limit, so shared code needs the rest.
+static HipResult read_limits(HipFunction handle, Function *function) {
+  int threads = 0;
+  int shared_bytes = 0;
+  HipResult result =
+      hip.hipFuncGetAttribute(&threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
+  if (result == hipSuccess) {
+    result = hip.hipFuncGetAttribute(&shared_bytes, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, handle);
+  }
+  function->max_block_threads = (unsigned)threads;
+  function->static_shared_bytes = (size_t)shared_bytes;
+  return result;
+}
+
+static gpucc_status load_function(const Device *device, void *loaded, Function *function) {
+  HipFunction handle = NULL;
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  if (result == hipSuccess) {
+    result = hip.hipModuleGetFunction(&handle, loaded, function->variant->symbol);
+  }
+  result = result == hipSuccess ? read_limits(handle, function) : result;
+  gpucc_status status = hip_leave(device, displaced, result);
+  if (status == GPUCC_OK) {
+    const HipDevice *state = device->state;
+    status = suspects_add(state->suspects, loaded, function, sizeof(HipKernel));
+  }
+  if (status == GPUCC_OK) {
+    ((HipKernel *)function->state)->function = handle;
+  }
+  return status;
+}
+
+static gpucc_status find_variable(const Device *device, void *loaded, const char *symbol,
+                                  void **address) {
+  size_t bytes = 0;
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip.hipModuleGetGlobal(address, &bytes, loaded, symbol) : result;
+  return hip_leave(device, displaced, result);
+}
+
+// The hardware counts a grid in threads, with 32 bits for each dimension.
+static gpucc_status check_extent(const gpucc_config *config) {
+  const unsigned blocks[] = {config->grid.x, config->grid.y, config->grid.z};
+  const unsigned threads[] = {config->block.x, config->block.y, config->block.z};
+  for (int axis = 0; axis < 3; axis++) {
+    uint64_t extent = (uint64_t)blocks[axis] * threads[axis];
+    if (extent > UINT32_MAX) {
+      return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                  "grid.%c times block.%c is %" PRIu64 ", and the limit is %" PRIu32, "xyz"[axis],
+                  "xyz"[axis], extent, UINT32_MAX);
+    }
+  }
+  return GPUCC_OK;
+}
+
+// HIP copies each argument to the offset in the image's metadata, and adds the hidden ones.
+static gpucc_status launch(const Device *device, const Function *function,
+                           const gpucc_config *config, const void *const *arguments) {
+  gpucc_status status = check_extent(config);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  HipKernel *kernel = function->state;
+  int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  if (result == hipSuccess) {
+    result =
+        hip.hipModuleLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
+                                  config->block.x, config->block.y, config->block.z,
+                                  (unsigned)config->shared_bytes, NULL, (void **)arguments, NULL);
+    // Whatever the result: a short kernel can fault before the call returns.
+    const HipDevice *state = device->state;
+    suspects_note_launch(state->suspects, &kernel->suspect);
+  }
+  return hip_leave(device, displaced, result);
+}
+
+const Driver HIP_DRIVER = {
+    .name = "hip",
+    .has_unified_addresses = true,
+    .open = open_devices,
+    .allocate = allocate,
+    .release = release,
+    .allocate_on_host = allocate_on_host,
+    .copy = copy,
+    .sync = sync_device,
+    .wait = wait_for_device,
+    .rank_image = hip_rank_image,
+    .load_image = load_image,
+    .unload_image = unload_image,
+    .load_function = load_function,
+    .find_variable = find_variable,
+    .launch = launch,
+};
