@@ -85,6 +85,7 @@ struct Backend {
 };
 
 extern const Backend PTX_BACKEND;
+extern const Backend AMDGCN_BACKEND;
 extern const Backend CPU_BACKEND;
 
 #endif

@@ -9,6 +9,9 @@ typedef struct {
   Strings llvm_options; // they come before the user's, and last until the next machine's
 } MachineChoice;
 
+// A `refuse` hook, or part of one, for every target but PTX.
+const char *refuse_inline_assembly(const Target *target, LLVMValueRef instruction);
+
 // Gives the build's unit a machine, and its module that machine's triple and data layout.
 void machine_configure(Build *build, MachineChoice choice);
 
@@ -26,8 +29,13 @@ void link_library(Unit *unit, const char *name);
 // The same, but only if the module still lacks a builtin of arithmetic.
 void link_maths_library(Unit *unit, const char *name);
 
-// Turns fma on those types into calls of gpucc_fma_half or gpucc_fma_bfloat16.
-void lower_narrow_fma(Unit *unit, bool (*is_lacking)(LLVMTypeRef type));
+// Turns fma on those types into calls of gpucc_fma_half or gpucc_fma_bfloat16, which the library
+// "narrow_fma" has for any target. Returns whether there was one.
+bool lower_narrow_fma(Unit *unit, bool (*is_lacking)(LLVMTypeRef type));
+
+// If an instruction is a narrow atomic update that may be of a variable smaller than a word, passes
+// its address through inline assembly that copies it.
+void hide_small_variable(LLVMValueRef instruction, const char *copy, const char *constraints);
 
 // Whether a kernel of portable IR prints or asserts.
 bool uses_log(LLVMValueRef kernel);

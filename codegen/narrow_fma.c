@@ -26,12 +26,15 @@ static void lower_fma(LLVMValueRef call) {
   replace_instruction(call, result);
 }
 
-void lower_narrow_fma(Unit *unit, bool (*is_lacking)(LLVMTypeRef type)) {
+bool lower_narrow_fma(Unit *unit, bool (*is_lacking)(LLVMTypeRef type)) {
+  bool is_used = false;
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
       if (calls_intrinsic(instruction, "llvm.fma.") && involves_type(instruction, is_lacking)) {
         lower_fma(instruction);
+        is_used = true;
       }
     }
   }
+  return is_used;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const Backend *const BACKENDS[] = {&PTX_BACKEND, &CPU_BACKEND};
+static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &CPU_BACKEND};
 
 static void add_once(Targets *targets, Target target) {
   FOR_EACH (known, *targets) {

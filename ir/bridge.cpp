@@ -8,6 +8,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -43,7 +45,7 @@ void llvm_on_failed_allocation(void (*handler)()) {
 bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library) {
   std::unique_ptr<Module> source(unwrap(library));
   source->setTargetTriple(unwrap(module)->getTargetTriple());
-  source->setDataLayout(unwrap(module)->getDataLayout());
+  // It keeps its data layout, which says in which space the stack objects of its unread bodies are.
   auto internalize = [](Module &linked, const StringSet<> &names) {
     for (const auto &name : names) {
       GlobalValue *value = linked.getNamedValue(name.getKey());
@@ -77,6 +79,41 @@ void llvm_move_global_to_end(LLVMValueRef global) {
   Module *module = variable->getParent();
   module->removeGlobalVariable(variable);
   module->insertGlobalVariable(variable);
+}
+
+void llvm_move_global(LLVMValueRef global, unsigned space) {
+  auto *old = unwrap<GlobalVariable>(global);
+  auto *moved = new GlobalVariable(*old->getParent(), old->getValueType(), old->isConstant(),
+                                   old->getLinkage(), old->getInitializer(), "", old,
+                                   GlobalValue::NotThreadLocal, space);
+  moved->copyAttributesFrom(old);
+  moved->copyMetadata(old, 0);
+  moved->takeName(old);
+  old->replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(moved, old->getType()));
+  old->eraseFromParent();
+}
+
+// The marks of an object's lifetime, and debug records, must name the object itself.
+void llvm_move_stack_object(LLVMValueRef object, unsigned space) {
+  auto *old = unwrap<AllocaInst>(object);
+  IRBuilder<> builder(old);
+  AllocaInst *moved = builder.CreateAlloca(old->getAllocatedType(), space, old->getArraySize());
+  moved->setAlignment(old->getAlign());
+  moved->takeName(old);
+  for (User *user : make_early_inc_range(old->users())) {
+    if (auto *mark = dyn_cast<LifetimeIntrinsic>(user)) {
+      IRBuilder<>(mark).CreateIntrinsic(mark->getIntrinsicID(), moved->getType(), moved);
+      mark->eraseFromParent();
+    }
+  }
+  SmallVector<DbgVariableRecord *> records;
+  findDbgUsers(old, records);
+  for (DbgVariableRecord *record : records) {
+    record->replaceVariableLocationOp(old, moved);
+  }
+  builder.SetInsertPoint(old->getParent()->getFirstNonPHIOrDbgOrAlloca());
+  old->replaceAllUsesWith(builder.CreateAddrSpaceCast(moved, old->getType()));
+  old->eraseFromParent();
 }
 
 void llvm_replace_initializer(LLVMValueRef global, LLVMValueRef value) {

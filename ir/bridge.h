@@ -32,6 +32,10 @@ void llvm_expand_constant_users(LLVMValueRef global);
 
 void llvm_move_global_to_end(LLVMValueRef global);
 
+// Each puts an object in another address space, and has its users go through a cast.
+void llvm_move_global(LLVMValueRef global, unsigned space);
+void llvm_move_stack_object(LLVMValueRef object, unsigned space);
+
 // The variable takes the type of its new value.
 void llvm_replace_initializer(LLVMValueRef global, LLVMValueRef value);
 

@@ -43,6 +43,10 @@ LLVMValueRef constant_i64(uint64_t value) {
   return LLVMConstInt(integer_type(64), value, false);
 }
 
+bool is_bfloat16_type(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
+}
+
 bool is_16_bit_float(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
 }
@@ -378,4 +382,13 @@ LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValue
 
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset) {
   return LLVMBuildInBoundsGEP2(builder, integer_type(8), pointer, &offset, 1, "");
+}
+
+LLVMValueRef build_assembly(LLVMValueRef before, LLVMTypeRef type, const char *text,
+                            const char *constraints, LLVMValueRef *arguments) {
+  LLVMValueRef assembly =
+      LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true, false,
+                       LLVMInlineAsmDialectATT, false);
+  return LLVMBuildCall2(build_before(before), type, assembly, arguments, LLVMCountParamTypes(type),
+                        "");
 }

@@ -33,6 +33,7 @@ LLVMTypeRef integer_type(unsigned bits);
 LLVMTypeRef pointer_type(void);
 LLVMValueRef constant_i32(uint64_t value);
 LLVMValueRef constant_i64(uint64_t value);
+bool is_bfloat16_type(LLVMTypeRef type);
 bool is_16_bit_float(LLVMTypeRef type);
 
 // Each type is a letter: v is void, p a pointer, i 32 bits and l 64.
@@ -133,5 +134,9 @@ LLVMBuilderRef the_builder(void); // where it is
 
 LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments);
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset);
+
+// A call of inline assembly, which LLVM will neither move nor delete.
+LLVMValueRef build_assembly(LLVMValueRef before, LLVMTypeRef type, const char *text,
+                            const char *constraints, LLVMValueRef *arguments);
 
 #endif

@@ -10,9 +10,11 @@ static void copy_to_stack(LLVMValueRef function, unsigned index, LLVMTypeRef typ
   LLVMValueRef copy =
       LLVMBuildAlloca(build_before(first_instruction(function)), type, name_of(parameter));
   LLVMSetAlignment(copy, alignment);
-  LLVMReplaceAllUsesWith(parameter, copy);
-  LLVMBuildMemCpy(build_before(after_stack_objects(function)), copy, alignment, parameter,
-                  alignment, constant_i64(size_of(function, type)));
+  LLVMBuilderRef builder = build_before(after_stack_objects(function));
+  // A target's stack may have a space of its own.
+  LLVMReplaceAllUsesWith(parameter, LLVMBuildPointerCast(builder, copy, pointer_type(), ""));
+  LLVMBuildMemCpy(builder, copy, alignment, parameter, alignment,
+                  constant_i64(size_of(function, type)));
 }
 
 void lower_changed_arguments(Unit *unit) {

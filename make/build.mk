@@ -12,6 +12,7 @@ LLVM_BIN := $(shell $(LLVM_CONFIG) --bindir)
 LLVM_LIB := $(shell $(LLVM_CONFIG) --libdir)
 LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir)
 LIBCLC ?= /usr/lib/clc/nvptx64--.bc
+OCML ?= $(firstword $(wildcard /usr/lib/*/amdgcn/bitcode/ocml.bc /opt/rocm/amdgcn/bitcode/ocml.bc))
 
 # `make V=1` shows the commands.
 SAY_ONLY = $(if $(V),,@echo '  $(1) $@';)

@@ -1,8 +1,9 @@
 # The back ends' libraries of device code, as bitcode.
 
 # Left alone, Clang would take the PTX version from whatever CUDA toolkit it finds.
-DEVICE_LANGUAGE := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx78 -std=gnu23 \
-  -ffreestanding -nogpulib -nostdlibinc -fconvergent-functions -I. -Iinclude
+DEVICE_TARGET := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx78
+DEVICE_LANGUAGE = $(DEVICE_TARGET) -std=gnu23 -ffreestanding -nogpulib -nostdlibinc \
+  -fconvergent-functions -I. -Iinclude
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard $(addprefix include/gpucc/,narrow.inc device/builtins.h \
   device/constants.h device/*.def) codegen/device/*.h codegen/*/device/*.h codegen/device/*/*.h \
@@ -55,4 +56,27 @@ $(BUILD)/lib/gpucc/elementary.bc: $(call in_both_types,codegen/device/elementary
 $(BUILD)/lib/gpucc/special.bc: $(call in_both_types,codegen/device/special)
 $(BUILD)/lib/gpucc/language.bc: $(call in_both_types,frontend/device)
 $(patsubst %,$(BUILD)/lib/gpucc/%.bc,elementary special language):
+	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ -o $@
+
+# ---- The libraries for AMD GPUs, which call that target's intrinsics ----
+
+AMDGCN_FOLDER := codegen/amdgcn/device
+DEVICE_SOURCES += $(call sources,$(AMDGCN_FOLDER)/maths)
+DEVICE_LIBRARIES += $(BUILD)/lib/gpucc/amdgcn-maths.bc
+
+# The processor only decides which builtins Clang accepts. The back end infers attributes itself.
+$(BUILD)/lib/gpucc/amdgcn-%.bc $(BUILD)/bitcode/$(AMDGCN_FOLDER)/% tidy-device/$(AMDGCN_FOLDER)/%: \
+    private DEVICE_TARGET := --target=amdgcn-amd-amdhsa -mcpu=gfx900 -Xclang \
+    -mcode-object-version=none -mllvm -amdgpu-attributor-enable=false
+
+$(BUILD)/lib/gpucc/amdgcn-builtins.bc $(BUILD)/lib/gpucc/amdgcn-fast_math.bc: \
+    private DEVICE_LANGUAGE += -fno-convergent-functions -fno-strict-aliasing
+
+$(BUILD)/lib/gpucc/amdgcn-%.bc: $(AMDGCN_FOLDER)/%.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+$(BUILD)/bitcode/$(AMDGCN_FOLDER)/maths/ocml.%: private MATHS_OPTIONS := -Xclang \
+  -mlink-builtin-bitcode -Xclang $(OCML)
+
+$(BUILD)/lib/gpucc/amdgcn-maths.bc: $(call in_both_types,$(AMDGCN_FOLDER)/maths)
 	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ -o $@

@@ -39,22 +39,6 @@ static const char *select_targets(const char *name, Targets *targets) {
                               "aarch64-linux-gnu, or one of the levels x86-64 and x86-64-v3";
 }
 
-// An empty statement with no operands only restrains the optimiser, and means the same everywhere.
-static bool is_compiler_barrier(LLVMValueRef call) {
-  size_t length = 0;
-  LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
-  return length == 0 && LLVMGetNumArgOperands(call) == 0 &&
-         LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind;
-}
-
-static const char *refuse(const Target *target, LLVMValueRef instruction) {
-  (void)target;
-  if (is_inline_assembly(instruction) && !is_compiler_barrier(instruction)) {
-    return "inline assembly is for PTX only; put it under #ifdef __GPUCC_PTX__";
-  }
-  return NULL;
-}
-
 static void configure(Build *build) {
   const Processor *processor = build->target->details;
   MachineChoice choice = {.triple = format("%s-unknown-linux-gnu", processor->architecture),
@@ -157,7 +141,7 @@ const Backend CPU_BACKEND = {
     .max_stack_bytes = CPU_MAX_PRIVATE_BYTES,
     .can_check = true,
     .select = select_targets,
-    .refuse = refuse,
+    .refuse = refuse_inline_assembly,
     .configure = configure,
     .lower = lower,
     .optimize = optimize,

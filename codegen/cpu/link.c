@@ -1,15 +1,9 @@
 // An image is an ELF shared object that needs nothing but the C library.
 #include "codegen/cpu/link.h"
 
-#include "codegen/lld.h"
-#include "ir/llvm.h"
-#include "support/file.h"
+#include "codegen/link.h"
+#include "support/diagnostic.h"
 #include "support/temporary.h"
-
-#include <llvm-c/Object.h>
-
-#include <errno.h>
-#include <string.h>
 
 // The maths here is exact, so every C library gives the same results. Only processors without the
 // instructions need it.
@@ -33,35 +27,13 @@ static bool is_undefined(LLVMBinaryRef binary, LLVMSymbolIteratorRef symbol) {
 }
 
 // Whatever else the code generator has called would be missing when the image is loaded.
-static bool check_imports(const Text *object) {
-  LLVMMemoryBufferRef buffer =
-      LLVMCreateMemoryBufferWithMemoryRange(object->bytes, object->size, "", false);
-  char *message = NULL;
-  LLVMBinaryRef binary = LLVMCreateBinary(buffer, llvm_context(), &message);
-  if (!binary) {
-    return report_error(NOWHERE, "internal fault: the CPU object is invalid: %s", message);
-  }
-  LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+static void check_import(LLVMBinaryRef binary, LLVMSymbolIteratorRef symbol, void *is_first) {
+  const char *name = LLVMGetSymbolName(symbol);
   // The first symbol is the source file's name.
-  for (LLVMMoveToNextSymbol(symbol); !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol);
-       LLVMMoveToNextSymbol(symbol)) {
-    const char *name = LLVMGetSymbolName(symbol);
-    if (is_undefined(binary, symbol) && !cpu_is_imported(name)) {
-      report_error(NOWHERE, "the CPU code needs the helper '%s', which gpucc does not have", name);
-    }
+  if (!*(bool *)is_first && is_undefined(binary, symbol) && !cpu_is_imported(name)) {
+    report_error(NOWHERE, "the CPU code needs the helper '%s', which gpucc does not have", name);
   }
-  LLVMDisposeSymbolIterator(symbol);
-  LLVMDisposeBinary(binary);
-  LLVMDisposeMemoryBuffer(buffer);
-  return error_count() == 0;
-}
-
-static bool link_shared(const char *emulation, const char *output, Strings inputs) {
-  Strings command = {0};
-  PUSH_STRINGS(command, "ld.lld", "--shared", "--threads=1", "-m", emulation, "-o", output);
-  strings_extend(&command, inputs.items, inputs.count);
-  const char *complaint = lld_link(&command);
-  return !complaint || report_error(NOWHERE, "cannot link the CPU image: %s", complaint);
+  *(bool *)is_first = false;
 }
 
 // The linker records a need for a library only if it is given one. An empty one of the right name
@@ -69,21 +41,17 @@ static bool link_shared(const char *emulation, const char *output, Strings input
 static const char *create_libm_stand_in(const char *emulation) {
   const char *empty = temporary_file("empty", "", 0);
   const char *library = empty ? temporary_path("libm.so") : NULL;
-  Strings inputs = {0};
-  PUSH_STRINGS(inputs, "--soname=libm.so.6", empty);
-  return library && link_shared(emulation, library, inputs) ? library : NULL;
+  Strings arguments = {0};
+  PUSH_STRINGS(arguments, "-m", emulation, "--soname=libm.so.6", empty);
+  return library && link_shared(library, arguments) ? library : NULL;
 }
 
 bool cpu_link(const Text *object, const char *emulation, Text *image) {
-  const char *libm = check_imports(object) ? create_libm_stand_in(emulation) : NULL;
-  const char *input = libm ? temporary_file("kernels.o", object->bytes, object->size) : NULL;
-  if (!input) {
-    return false;
-  }
-  const char *output = temporary_path("kernels.so");
-  Strings inputs = {0};
-  PUSH_STRINGS(inputs, "--Bsymbolic", "--eh-frame-hdr", "-z", "noexecstack", input, libm);
-  return link_shared(emulation, output, inputs) &&
-         (read_file(output, image) ||
-          report_error(NOWHERE, "cannot read the linked CPU image: %s", strerror(errno)));
+  bool is_first = true;
+  const char *libm =
+      visit_symbols(object, check_import, &is_first) ? create_libm_stand_in(emulation) : NULL;
+  Strings arguments = {0};
+  PUSH_STRINGS(arguments, "-m", emulation, "--Bsymbolic", "--eh-frame-hdr", "-z", "noexecstack",
+               libm);
+  return libm && link_image(object, arguments, image);
 }

@@ -38,8 +38,10 @@ void cpu_support_half(Unit *unit) {
       }
     }
   }
+  if (lower_narrow_fma(unit, is_16_bit_float)) {
+    link_library(unit, "narrow_fma");
+  }
   if (is_used) {
-    lower_narrow_fma(unit, is_16_bit_float);
     link_helpers(unit);
   }
 }

@@ -35,10 +35,6 @@ static void lower_kernels(Build *build) {
   }
 }
 
-static bool is_bfloat16(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
-}
-
 void ptx_lower(Build *build) {
   Unit *unit = &build->unit;
   lower_kernels(build);
@@ -46,7 +42,7 @@ void ptx_lower(Build *build) {
   ptx_link_maths(build);
   ptx_place_constants(unit);
   if (ptx_capability(build->target) < FIRST_WITH_BFLOAT16) {
-    lower_narrow_fma(unit, is_bfloat16);
+    lower_narrow_fma(unit, is_bfloat16_type);
     link_library(unit, "ptx-bfloat16");
   }
   link_log(unit);

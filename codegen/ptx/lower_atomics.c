@@ -1,10 +1,10 @@
 // Fits atomics to PTX. This comes after optimisation, which may reveal what an address points to.
+#include "codegen/machine.h"
 #include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 #include "ir/pointers.h"
 
 #include <limits.h>
-#include <string.h>
 
 // PTX has no atomics on these, and no other thread can change them.
 static bool is_private_or_constant(LLVMValueRef origin) {
@@ -31,32 +31,6 @@ static void order_with_fences(LLVMValueRef update, const char *scope) {
     insert_fence(LLVMGetNextInstruction(update), LLVMAtomicOrderingAcquire, scope);
   }
   LLVMSetOrdering(update, LLVMAtomicOrderingMonotonic);
-}
-
-static LLVMValueRef build_assembly(LLVMValueRef before, LLVMTypeRef type, const char *text,
-                                   const char *constraints, LLVMValueRef *arguments) {
-  LLVMValueRef assembly =
-      LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true, false,
-                       LLVMInlineAsmDialectATT, false);
-  return LLVMBuildCall2(build_before(before), type, assembly, arguments, LLVMCountParamTypes(type),
-                        "");
-}
-
-static bool has_room_for_word(LLVMValueRef origin) {
-  return !LLVMIsAGlobalVariable(origin) || LLVMIsDeclaration(origin) ||
-         size_of(origin, LLVMGlobalGetValueType(origin)) >= sizeof(uint32_t);
-}
-
-// LLVM widens a narrow atomic to a word, and then reasons that a word cannot touch a smaller
-// variable.
-static void hide_small_variable(LLVMValueRef atomic, LLVMValueRef address) {
-  if (llvm_accessed_bytes(atomic) < sizeof(uint32_t) &&
-      !all_origins_are(address, has_room_for_word)) {
-    address = LLVMBuildPointerCast(build_before(atomic), address, pointer_type(), "");
-    LLVMSetOperand(
-        atomic, 0,
-        build_assembly(atomic, function_type("p", "p"), "mov.b64 $0, $1;", "=l,l", &address));
-  }
 }
 
 // Null for what CUDA has no system-wide form of.
@@ -101,9 +75,7 @@ static void lower_atomic(LLVMValueRef instruction) {
     llvm_make_non_atomic(instruction);
     return;
   }
-  if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
-    hide_small_variable(instruction, address);
-  }
+  hide_small_variable(instruction, "mov.b64 $0, $1;", "=l,l");
   const char *scope = LLVMIsAtomicSingleThread(instruction) ? "block" : "device";
   scope = LLVMGetAtomicSyncScopeID(instruction) == sync_scope(SYSTEM_SCOPE) ? "" : scope;
   set_scope(instruction, scope);

@@ -1,0 +1,58 @@
+// The maths that comes from ocml, AMD's library in ROCm-Device-Libs, which is under the University
+// of Illinois/NCSA licence. The build links the two and keeps only these functions.
+#include "codegen/device/real.h"
+
+#define OCML(name) BY_TYPE(__ocml_##name##_f32, __ocml_##name##_f64)
+
+// ocml's settings: IEEE arithmetic, with subnormals. All that it asks of the processor's version is
+// whether fma is fast, as it is from gfx900 on. On the older ones it is still right. The halves for
+// float and double both define them, and the linker may keep either.
+#define SETTING const __attribute__((address_space(4), selectany))
+SETTING bool __oclc_unsafe_math_opt = false;
+SETTING bool __oclc_finite_only_opt = false;
+SETTING bool __oclc_daz_opt = false;
+SETTING bool __oclc_correctly_rounded_sqrt32 = true;
+SETTING int __oclc_ISA_version = 9000;
+
+#define UNARY(name)                                                                                \
+  Real OCML(name)(Real x);                                                                         \
+  __attribute__((flatten)) Real REAL(name)(Real x) {                                               \
+    return OCML(name)(x);                                                                          \
+  }
+#define BINARY(name)                                                                               \
+  Real OCML(name)(Real x, Real y);                                                                 \
+  __attribute__((flatten)) Real REAL(name)(Real x, Real y) {                                       \
+    return OCML(name)(x, y);                                                                       \
+  }
+
+UNARY(acos)
+UNARY(acosh)
+UNARY(asin)
+UNARY(asinh)
+UNARY(atan)
+BINARY(atan2)
+UNARY(atanh)
+UNARY(cbrt)
+UNARY(cos)
+UNARY(cosh)
+UNARY(cospi)
+UNARY(erf)
+UNARY(exp)
+UNARY(exp10)
+UNARY(exp2)
+UNARY(expm1)
+BINARY(fmod)
+BINARY(hypot)
+UNARY(log)
+UNARY(log10)
+UNARY(log1p)
+UNARY(log2)
+UNARY(logb)
+BINARY(pow)
+BINARY(remainder)
+UNARY(rsqrt)
+UNARY(sin)
+UNARY(sinh)
+UNARY(sinpi)
+UNARY(tan)
+UNARY(tanh)

@@ -1,0 +1,36 @@
+// The stages of the AMDGCN back end, in the order in which they run.
+#ifndef CODEGEN_AMDGCN_PASSES_H
+#define CODEGEN_AMDGCN_PASSES_H
+
+#include "codegen/amdgcn/processors.h"
+#include "codegen/backend.h"
+
+enum { AMDGCN_GLOBAL_SPACE = 1, AMDGCN_ARGUMENT_SPACE = 4, AMDGCN_PRIVATE_SPACE = 5 };
+
+// Moves stack objects to private memory, and variables to global memory. A library may bring more
+// of either, so it runs again after linking.
+void amdgcn_place_objects(Unit *unit);
+
+// Portable IR to AMDGPU's, but for the builtins that wait for other threads.
+void amdgcn_lower(Build *build);
+
+// Gives kernels HSA's calling convention, with each argument where its signature has it.
+void amdgcn_lower_kernels(Build *build);
+
+// Gives atomics and fences AMDGPU's scopes.
+void amdgcn_lower_atomics(Unit *unit);
+
+// Links one of the back end's own libraries, and tells it which processor it is on.
+void amdgcn_link_library(Build *build, const char *name);
+
+// Optimises, and then defines the builtins that wait.
+void amdgcn_optimize(Build *build);
+
+// Rewrites what LLVM's code generator would get wrong. No optimisation may follow.
+void amdgcn_avoid_faults(Unit *unit);
+
+// Links an object into a code object, and takes the entries' shared memory from it. Returns false
+// after reporting an error.
+bool amdgcn_link_image(Build *build, const Text *object, Text *image);
+
+#endif
