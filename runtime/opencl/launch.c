@@ -115,12 +115,13 @@ static gpucc_status enqueue(OpenclDevice *state, OpenclKernel *kernel, const gpu
   const size_t global[] = {threads * config->grid.x, config->grid.y, config->grid.z};
   gpucc_status status = OPENCL_CALL(clEnqueueNDRangeKernel, state->queue, kernel->handle, 3, NULL,
                                     global, local, NO_EVENTS);
-  if (status != GPUCC_OK) {
-    return status;
+  if (status == GPUCC_OK) {
+    opencl_add_suspect(state, kernel);
+    // A driver need not start before this. If it fails, the kernel is still queued for the next
+    // sync.
+    opencl.clFlush(state->queue);
   }
-  opencl_add_suspect(state, kernel);
-  // A driver need not start anything before it is flushed.
-  return OPENCL_CALL(clFlush, state->queue);
+  return status;
 }
 
 gpucc_status opencl_launch(const Device *device, const Function *function,

@@ -77,7 +77,8 @@ static void identify(OpenclFacts *facts, Device *device) {
   uint64_t type = number(facts, CL_DEVICE_TYPE);
   device->follows_cpu = !(type & CL_DEVICE_TYPE_GPU);
   facts->is_intel_gpu = (type & CL_DEVICE_TYPE_GPU) && starts_with(platform, INTEL_PLATFORM);
-  facts->needs_lockstep = (type & CL_DEVICE_TYPE_CPU) && starts_with(platform, POCL_PLATFORM);
+  facts->is_pocl = starts_with(platform, POCL_PLATFORM);
+  facts->needs_lockstep = (type & CL_DEVICE_TYPE_CPU) && facts->is_pocl;
 }
 
 static void read_features(OpenclFacts *facts) {

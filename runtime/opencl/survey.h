@@ -13,6 +13,7 @@ typedef struct {
   char identity[IDENTITY_BYTES]; // the names and versions of the device and its driver
   bool is_intel_gpu;             // under Intel's own driver
   bool needs_lockstep;           // see SPIRV_LOCKSTEP
+  bool is_pocl;
   bool has_double;
   bool rounds_correctly; // float division and square roots, on request
   bool has_usm;          // otherwise it has coarse-grained SVM

@@ -98,15 +98,15 @@ static const char *data_json(const Fatbin *fatbin) {
   return join(&blocks, ",");
 }
 
-static const char *fatbin_json(const Fatbin *fatbin) {
+static const char *fatbin_json(const Fatbin *fatbin, const char *file) {
   Strings images = {0};
   for (size_t i = 0; i < fatbin->image_count; i++) {
     const FatbinImage *image = &fatbin->images[i];
     PUSH(images, format("\n    {\"backend\": %s, \"processor\": %s, \"format\": %s, "
-                        "\"format_version\": %u, \"maths\": %s, \"bytes\": %zu}",
+                        "\"format_version\": %u, \"maths\": %s, \"offset\": %td, \"bytes\": %zu}",
                         json_string(image->backend), json_string(image->processor),
                         json_string(image->format), image->format_version,
-                        json_string(image->maths), image->size));
+                        json_string(image->maths), image->bytes - file, image->size));
   }
   Strings kernels = {0};
   for (size_t i = 0; i < fatbin->kernel_count; i++) {
@@ -147,7 +147,7 @@ bool print_file(const char *path, bool as_json) {
       continue;
     }
     if (as_json) {
-      PUSH(described, fatbin_json(&fatbin));
+      PUSH(described, fatbin_json(&fatbin, (const char *)start));
     } else {
       print_text(&fatbin);
     }

@@ -1,0 +1,18 @@
+// The cache on disk of what drivers have compiled. Any number of processes may share it. Nothing
+// here fails: what cannot be read is absent, and what cannot be written is dropped.
+#ifndef RUNTIME_CACHE_H
+#define RUNTIME_CACHE_H
+
+#include "runtime/sha256.h"
+
+#include <stdbool.h>
+
+bool cache_is_on(void);
+
+// Null unless the entry is there and intact. The caller frees it.
+unsigned char *cache_read(const Digest *key, size_t *size);
+
+// Adds or replaces an entry, and removes the least recently used ones that no longer fit.
+void cache_write(const Digest *key, const void *bytes, size_t size);
+
+#endif
