@@ -72,6 +72,28 @@ static void report_refusal(const Target *target, const Entry *entry, Refusal ref
   }
 }
 
+void refuse_large_shared_memory(Build *build) {
+  Entries kept = {0};
+  uint64_t limit = build->target->backend->max_static_shared_bytes;
+  FOR_EACH (entry, build->entries) {
+    LLVMValueRef function = LLVMGetNamedFunction(build->unit.module, entry->symbol);
+    Reach reach = reach_of(function);
+    uint64_t bytes = lay_out_shared(&reach, NULL);
+    if (bytes <= limit) {
+      PUSH(kept, *entry);
+      continue;
+    }
+    const char *reason =
+        format("with what its threads need to wait for each other, it needs %" PRIu64
+               " bytes of static shared memory, and the limit is %" PRIu64,
+               bytes, limit);
+    report_refusal(build->target, entry, (Refusal){.reason = reason});
+    LLVMDeleteFunction(function);
+  }
+  build->entries = kept;
+  run_llvm_pipeline(&build->unit, "globaldce");
+}
+
 static void choose_kernels(Build *build, const Signatures *kernels) {
   FOR_EACH (kernel, *kernels) {
     LLVMValueRef function = LLVMGetNamedFunction(build->unit.module, kernel->name);

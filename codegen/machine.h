@@ -12,6 +12,10 @@ typedef struct {
 // A `refuse` hook, or part of one, for every target but PTX.
 const char *refuse_inline_assembly(const Target *target, LLVMValueRef instruction);
 
+// For a back end that has added shared variables of its own, and has chosen the entries' symbols.
+// Refuses the kernels that no longer fit.
+void refuse_large_shared_memory(Build *build);
+
 // Gives the build's unit a machine, and its module that machine's triple and data layout.
 void machine_configure(Build *build, MachineChoice choice);
 

@@ -76,6 +76,7 @@ BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost kernels.cubi
 
 bench: all $(BENCH_FILES) $(BUILD)/bench/cpu_speed
 	$(BUILD)/bench/cpu_speed
+	bench/amd_registers.py $(GPUCC) $(LLVM_BIN)/clang $(OCML)
 	bench/compile_time.py $(GPUCC) $(NVCC)
 	bench/run $(BUILD)/bench
 

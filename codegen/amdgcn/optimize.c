@@ -3,6 +3,7 @@
 #include "codegen/amdgcn/passes.h"
 #include "codegen/machine.h"
 #include "ir/builtins.h"
+#include "ir/waits.h"
 
 static bool lacks_builtins(LLVMModuleRef module) {
   FOR_EACH_FUNCTION (function, module) {
@@ -45,8 +46,14 @@ static void state_needs(Unit *unit) {
 void amdgcn_optimize(Build *build) {
   Unit *unit = &build->unit;
   machine_optimize(unit);
-  if (finish_pass(unit, "standard")) {
+  if (!finish_pass(unit, "standard")) {
+    return;
+  }
+  lower_waits(unit, WAITS_OF_THE_LIVING);
+  amdgcn_place_objects(unit);
+  if (finish_pass(unit, "lower-waits")) {
     define_waits(build);
+    refuse_large_shared_memory(build);
     amdgcn_avoid_faults(unit);
     state_needs(unit);
   }
