@@ -86,6 +86,7 @@ struct Backend {
 
 extern const Backend PTX_BACKEND;
 extern const Backend AMDGCN_BACKEND;
+extern const Backend SPIRV_BACKEND;
 extern const Backend CPU_BACKEND;
 
 #endif

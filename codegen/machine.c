@@ -41,7 +41,7 @@ void machine_configure(Build *build, MachineChoice choice) {
   const Strings *users = &build->options->llvm_options;
   strings_extend(&choice.llvm_options, users->items, users->count);
   Unit *unit = &build->unit;
-  unit->machine = create_machine(&choice, unit->settings->optimization);
+  unit->machine = create_machine(&choice, choice.is_unoptimized ? 0 : unit->settings->optimization);
   if (unit->machine) {
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->machine);
     LLVMSetModuleDataLayout(unit->module, layout);

@@ -7,6 +7,7 @@
 typedef struct {
   const char *triple, *processor, *features;
   Strings llvm_options; // they come before the user's, and last until the next machine's
+  bool is_unoptimized;  // whatever the -O level
 } MachineChoice;
 
 // A `refuse` hook, or part of one, for every target but PTX.

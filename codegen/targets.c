@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &CPU_BACKEND};
+static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &SPIRV_BACKEND,
+                                          &CPU_BACKEND};
 
 static void add_once(Targets *targets, Target target) {
   FOR_EACH (known, *targets) {

@@ -31,8 +31,12 @@ LLVMTypeRef integer_type(unsigned bits) {
   return LLVMIntTypeInContext(llvm_context(), bits);
 }
 
+LLVMTypeRef pointer_type_in(unsigned space) {
+  return LLVMPointerTypeInContext(llvm_context(), space);
+}
+
 LLVMTypeRef pointer_type(void) {
-  return LLVMPointerTypeInContext(llvm_context(), 0);
+  return pointer_type_in(0);
 }
 
 LLVMValueRef constant_i32(uint64_t value) {
@@ -106,6 +110,20 @@ LLVMValueRef next_instruction(LLVMValueRef instruction) {
   return next
              ? next
              : first_instruction_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
+}
+
+Values find_instructions(LLVMValueRef function, bool (*test)(LLVMValueRef instruction)) {
+  Values found = {0};
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    if (test(instruction)) {
+      PUSH(found, instruction);
+    }
+  }
+  return found;
+}
+
+bool has_instruction(LLVMValueRef function, bool (*test)(LLVMValueRef instruction)) {
+  return find_instructions(function, test).count > 0;
 }
 
 LLVMValueRef after_stack_objects(LLVMValueRef function) {

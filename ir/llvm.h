@@ -31,6 +31,7 @@ LLVMContextRef llvm_context(void);
 
 LLVMTypeRef integer_type(unsigned bits);
 LLVMTypeRef pointer_type(void);
+LLVMTypeRef pointer_type_in(unsigned space);
 LLVMValueRef constant_i32(uint64_t value);
 LLVMValueRef constant_i64(uint64_t value);
 bool is_bfloat16_type(LLVMTypeRef type);
@@ -52,6 +53,9 @@ uint64_t alignment_of(LLVMValueRef global, LLVMTypeRef type);
 // Null for a declaration, and after the function's last instruction.
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
+
+Values find_instructions(LLVMValueRef function, bool (*test)(LLVMValueRef instruction));
+bool has_instruction(LLVMValueRef function, bool (*test)(LLVMValueRef instruction));
 
 // The first instruction that does not make a stack object of fixed size.
 LLVMValueRef after_stack_objects(LLVMValueRef function);

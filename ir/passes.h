@@ -3,6 +3,7 @@
 #define IR_PASSES_H
 
 #include "ir/portable.h"
+#include "ir/signature.h"
 
 // One step of a pipeline: a function of ours, or a pipeline of LLVM's in `opt`'s syntax. A function
 // that finds a fault in the input reports it.
@@ -55,6 +56,14 @@ void lower_by_value_calls(Unit *unit);
 // Fixes as bytes the offsets and sizes that another data layout would change. Call it while the
 // module still has the portable one.
 void lower_layout(Unit *unit);
+
+// Replaces the uses of a kernel's parameters with reads of an argument block.
+void read_arguments(LLVMValueRef kernel, const Signature *signature, LLVMBuilderRef builder,
+                    LLVMValueRef block);
+
+// Gives the shared variables that a kernel's body uses their places in a block, whose address is a
+// parameter or comes before all of them. Returns the offset of dynamic shared memory.
+uint64_t place_shared_variables(LLVMValueRef kernel, LLVMValueRef block);
 
 // Converts to integers of under 32 bits, and to bfloat16, as nvcc does.
 void lower_narrow_conversions(Unit *unit);

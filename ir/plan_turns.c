@@ -47,13 +47,12 @@ static bool may_watch_others(LLVMValueRef instruction) {
          !all_origins_are(address, is_stack_object);
 }
 
+static bool may_wait(LLVMValueRef instruction) {
+  return is_wait(builtin_of_call(instruction)) || may_watch_others(instruction);
+}
+
 static bool has_wait(LLVMValueRef function) {
-  FOR_EACH_INSTRUCTION (instruction, function) {
-    if (is_wait(builtin_of_call(instruction)) || may_watch_others(instruction)) {
-      return true;
-    }
-  }
-  return false;
+  return has_instruction(function, may_wait);
 }
 
 // The way to a `switch`'s impossible default would look like a way round every barrier.
@@ -184,16 +183,6 @@ static bool has_split_operation(LLVMValueRef kernel, const Divergence *divergenc
 
 // ---- The plan ----
 
-static Values find_all(LLVMValueRef kernel, bool (*test)(LLVMValueRef instruction)) {
-  Values found = {0};
-  FOR_EACH_INSTRUCTION (instruction, kernel) {
-    if (test(instruction)) {
-      PUSH(found, instruction);
-    }
-  }
-  return found;
-}
-
 static Divergence find_divergence_between(LLVMValueRef kernel, const Values *barriers) {
   Map resumptions = {0};
   FOR_EACH (barrier, *barriers) {
@@ -220,8 +209,8 @@ static void extend(Values *values, const Values *more) {
 // A lane that has given way is missing from the hardware's warp operations. That is right if it
 // waits at a barrier, and otherwise they too must wait for their turn.
 Values plan_turns(LLVMValueRef kernel, WaitAbility ability) {
-  Values barriers = find_all(kernel, waits_for_block);
-  Values operations = find_all(kernel, waits_for_lanes);
+  Values barriers = find_instructions(kernel, waits_for_block);
+  Values operations = find_instructions(kernel, waits_for_lanes);
   Values plan = find_polls(kernel);
   bool needs_all = plan.count > 0;
   bool needs_barriers = false;

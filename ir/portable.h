@@ -19,6 +19,7 @@
 #ifndef IR_PORTABLE_H
 #define IR_PORTABLE_H
 
+#include "ir/device/spaces.h"
 #include "ir/llvm.h"
 
 #include <llvm-c/TargetMachine.h>
@@ -28,9 +29,6 @@
 #define SYSTEM_SCOPE "gpucc.system"
 #define VARIABLE_PREFIX "gpucc_variable_"
 #define DYNAMIC_SHARED_NAME "gpucc_dynamic_shared"
-
-// The number is that of NVPTX and AMDGPU, whose global space is 1 and constant space 4.
-enum { SPACE_SHARED = 3 };
 
 enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
 

@@ -29,6 +29,11 @@ $(BUILD)/lib/gpucc/ptx-%.bc: codegen/ptx/device/%.c $(DEVICE_HEADERS)
 $(BUILD)/lib/gpucc/ptx-intrinsics.bc $(BUILD)/lib/gpucc/ptx-memory.bc: \
     private DEVICE_LANGUAGE += -fno-convergent-functions
 
+$(BUILD)/lib/gpucc/spirv-%.bc: codegen/spirv/device/%.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+$(BUILD)/lib/gpucc/spirv-fast.bc: private DEVICE_LANGUAGE += -fno-convergent-functions
+
 $(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
 

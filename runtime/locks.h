@@ -1,4 +1,4 @@
-// The locks that shared code uses. A fork waits for both, so that a child finds them free.
+// The locks that shared code uses. A child of fork finds them free.
 #ifndef RUNTIME_LOCKS_H
 #define RUNTIME_LOCKS_H
 

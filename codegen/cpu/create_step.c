@@ -35,25 +35,6 @@ static void move_body(CpuKernel *kernel, LLVMValueRef original) {
   LLVMSetSubprogram(kernel->step, LLVMGetSubprogram(original));
 }
 
-static void read_arguments(const CpuKernel *kernel, LLVMValueRef original) {
-  for (unsigned i = 0; i < LLVMCountParams(original); i++) {
-    const Parameter *declared = &kernel->entry->signature->parameters.items[i];
-    LLVMValueRef parameter = LLVMGetParam(original, i);
-    LLVMBuilderRef builder = cpu_build_in_prologue(kernel);
-    LLVMValueRef value =
-        build_byte_offset(builder, kernel->arguments, constant_i64(declared->offset));
-    if (!by_value_type(original, i)) {
-      // A bool is one bit in a register, and a byte in memory.
-      bool is_bool = LLVMTypeOf(parameter) == integer_type(1);
-      value = LLVMBuildLoad2(builder, is_bool ? integer_type(8) : LLVMTypeOf(parameter), value, "");
-      LLVMSetAlignment(value, (unsigned)type_underlying(declared->type)->alignment);
-      value = is_bool ? LLVMBuildTrunc(builder, value, integer_type(1), "") : value;
-    }
-    rename_value(value, declared->name);
-    LLVMReplaceAllUsesWith(parameter, value);
-  }
-}
-
 static void lower_instructions(CpuKernel *kernel) {
   LLVMValueRef indices[INDEX_BUILTIN_COUNT];
   for (size_t i = 0; i < INDEX_BUILTIN_COUNT; i++) {
@@ -84,7 +65,8 @@ void cpu_create_step(CpuKernel *kernel) {
   move_body(kernel, original);
   kernel->shared_memory = cpu_read_thread(kernel, offsetof(Thread, shared), pointer_type());
   kernel->arguments = cpu_read_thread(kernel, offsetof(Thread, arguments), pointer_type());
-  read_arguments(kernel, original);
+  read_arguments(original, kernel->entry->signature, cpu_build_in_prologue(kernel),
+                 kernel->arguments);
   lower_instructions(kernel);
   LLVMDeleteFunction(original);
 }

@@ -14,21 +14,7 @@ static void relax_shared_atomics(CpuKernel *kernel) {
   }
 }
 
-static void place_variable(const CpuKernel *kernel, LLVMValueRef variable, uint64_t offset) {
-  LLVMValueRef memory = kernel->shared_memory;
-  llvm_expand_constant_users(variable);
-  LLVMBuilderRef builder = build_before(LLVMGetNextInstruction(memory));
-  LLVMValueRef address = build_byte_offset(builder, memory, constant_i64(offset));
-  LLVMValueRef in_space = LLVMBuildAddrSpaceCast(builder, address, LLVMTypeOf(variable), "");
-  replace_uses_in(kernel->step, variable, in_space);
-}
-
 void cpu_lower_shared(CpuKernel *kernel) {
   relax_shared_atomics(kernel);
-  Reach reach = reach_of(kernel->step);
-  uint64_t *offsets = NEW(uint64_t, reach.shared_variables.count);
-  kernel->entry->shared_bytes = lay_out_shared(&reach, offsets);
-  FOR_EACH (variable, reach.shared_variables) {
-    place_variable(kernel, *variable, *offsets++);
-  }
+  kernel->entry->shared_bytes = place_shared_variables(kernel->step, kernel->shared_memory);
 }

@@ -3,7 +3,7 @@
 #include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 
-enum { SPACE_CONSTANT = 4, BANK_BYTES = 64 * 1024 };
+enum { BANK_BYTES = 64 * 1024 };
 
 void ptx_place_constants(Unit *unit) {
   uint64_t used = 0;

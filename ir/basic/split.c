@@ -71,7 +71,7 @@ static Values split_instruction(const Splitter *splitter, Value instruction) {
   return chosen;
 }
 
-static Values find_instructions(Value function, const Splitting *splitting) {
+static Values find_instructions_to_split(Value function, const Splitting *splitting) {
   Values found = {0};
   FOR_EACH_INSTRUCTION (instruction, function) {
     bool is_split = splitting->is_split(LLVMTypeOf(instruction));
@@ -96,7 +96,7 @@ static void remove_originals(const Splitter *splitter) {
 
 static void split_function(Value function, const Splitting *splitting) {
   llvm_sort_blocks(function);
-  Splitter splitter = {splitting, find_instructions(function, splitting), NULL, {0}};
+  Splitter splitter = {splitting, find_instructions_to_split(function, splitting), NULL, {0}};
   splitter.parts = NEW(Values, splitter.instructions.count);
   for (size_t i = 0; i < splitter.instructions.count; i++) {
     Value instruction = splitter.instructions.items[i];
@@ -121,7 +121,7 @@ static void split_function(Value function, const Splitting *splitting) {
 
 void split_values(Unit *unit, const Splitting *splitting) {
   FOR_EACH_FUNCTION (function, unit->module) {
-    if (error_count() == 0 && find_instructions(function, splitting).count > 0) {
+    if (error_count() == 0 && find_instructions_to_split(function, splitting).count > 0) {
       split_function(function, splitting);
     }
   }

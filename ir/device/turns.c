@@ -1,12 +1,9 @@
 // Settles which threads go on, each time that all of a block's have come to a wait. No call of a
 // builtin here depends on anything but constants, so even the plainest hardware can serve.
-#include "ir/device/lanes.h"
-#include "ir/device/reduce.h"
+#include "ir/device/groups.h"
+#include "ir/device/spaces.h"
 #include "ir/device/turn.h"
 
-#include <gpucc/device/builtins.h>
-
-#define ALL_LANES (~0U)
 #define HAS(kinds, KIND) (((kinds) >> TURN_##KIND & 1) != 0)
 
 enum { MASK, VALUE, OPERAND, WIDTH }; // the operands of a warp operation
@@ -16,7 +13,7 @@ enum { MASK, VALUE, OPERAND, WIDTH }; // the operands of a warp operation
 typedef struct {
   uint32_t some_run, some_wait;
 } Marks;
-static volatile __attribute__((address_space(3), loader_uninitialized)) Marks marks[2];
+static volatile __attribute__((address_space(SPACE_SHARED), loader_uninitialized)) Marks marks[2];
 
 static uint32_t own_lane(void) {
   uint32_t row = __gpucc_builtin_thread_index_y() +
@@ -26,10 +23,6 @@ static uint32_t own_lane(void) {
 
 static uint32_t lanes_where(bool predicate) {
   return __gpucc_builtin_ballot(ALL_LANES, predicate);
-}
-
-static uint32_t from_lane(uint32_t lane, uint32_t value) {
-  return __gpucc_builtin_shuffle(ALL_LANES, value, lane, WARP_SIZE);
 }
 
 // Gives the living lanes of this one's mask if all wait in its kind of operation with that mask,
@@ -63,22 +56,6 @@ static uint32_t source_lane(const Turn *turn) {
   }
 }
 
-typedef struct {
-  uint32_t total, lanes_alike;
-} Survey;
-
-static Survey survey(uint32_t group, uint32_t value, uint32_t operation) {
-  Survey found = {value, 0};
-  for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
-    uint32_t other = from_lane(lane, value);
-    if ((group >> lane & 1) != 0) {
-      found.lanes_alike |= (uint32_t)(other == value) << lane;
-      found.total = lane == own_lane() ? found.total : reduce_pair(operation, found.total, other);
-    }
-  }
-  return found;
-}
-
 static bool complete_operation(Turn *turn, uint32_t kinds) {
   uint32_t group = find_group(turn);
   uint32_t value = turn->operands[VALUE];
@@ -89,10 +66,13 @@ static bool complete_operation(Turn *turn, uint32_t kinds) {
     uint32_t votes = lanes_where(value != 0) & group;
     turn->result = turn->kind == TURN_BALLOT ? votes : turn->result;
   }
-  if (HAS(kinds, MATCH) || HAS(kinds, REDUCE)) {
-    Survey found = survey(group, value, turn->operands[OPERAND]);
-    turn->result = turn->kind == TURN_MATCH ? found.lanes_alike : turn->result;
-    turn->result = turn->kind == TURN_REDUCE ? found.total : turn->result;
+  if (HAS(kinds, MATCH)) {
+    uint32_t alike = match_in_group(group, value);
+    turn->result = turn->kind == TURN_MATCH ? alike : turn->result;
+  }
+  if (HAS(kinds, REDUCE)) {
+    uint32_t total = reduce_in_group(group, own_lane(), value, turn->operands[OPERAND]);
+    turn->result = turn->kind == TURN_REDUCE ? total : turn->result;
   }
   return group != 0;
 }
@@ -100,9 +80,12 @@ static bool complete_operation(Turn *turn, uint32_t kinds) {
 // The lanes that are furthest behind go first, because they may catch up with the others.
 static bool complete_active_mask(Turn *turn, bool has_completed) {
   bool is_asking = turn->kind == TURN_ACTIVE_MASK;
-  Survey places = survey(lanes_where(is_asking), turn->place, __GPUCC_REDUCE_UNSIGNED_MIN);
-  turn->result = is_asking ? places.lanes_alike : turn->result;
-  return lanes_where(has_completed) == 0 && is_asking && places.total == turn->place;
+  uint32_t first =
+      reduce_in_group(lanes_where(is_asking), own_lane(), turn->place, __GPUCC_REDUCE_UNSIGNED_MIN);
+  bool is_first = is_asking && turn->place == first;
+  uint32_t lanes = lanes_where(is_first);
+  turn->result = is_first ? lanes : turn->result;
+  return lanes_where(has_completed) == 0 && is_first;
 }
 
 void gpucc_start_turns(Turn *turn) {

@@ -1,0 +1,114 @@
+// The last step, from basic IR to the conventions of LLVM's SPIR-V code generator.
+#include "codegen/machine.h"
+#include "codegen/spirv/passes.h"
+#include "fatbin/spirv_image.h"
+#include "ir/modules.h"
+
+enum { SPIRV_PRIVATE = 0, SPIRV_GENERIC = 4 };
+
+// Below version 1.3 there is no standard shuffle or ballot, and from 1.4 LLVM emits instructions
+// that Intel's older compilers refuse. A driver optimises the module again, so LLVM need not.
+void spirv_create_machine(Build *build) {
+  MachineChoice choice = {.triple = "spirv64v1.3-unknown-unknown",
+                          .processor = "",
+                          .features = "",
+                          .is_unoptimized = true};
+  PUSH(choice.llvm_options, "-spirv-ext=+SPV_EXT_shader_atomic_float_add");
+  machine_configure(build, choice);
+}
+
+static unsigned renumber(unsigned space) {
+  if (space == SPACE_GENERIC) {
+    return SPIRV_GENERIC;
+  }
+  return space == SPACE_PRIVATE ? SPIRV_PRIVATE : space;
+}
+
+static bool is_pointer(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+// SPIR-V 1.3 compares only integers. Doing so before spaces are inferred also keeps a generic null
+// apart from the first address of shared memory.
+static void compare_as_integers(LLVMValueRef comparison) {
+  LLVMBuilderRef builder = build_before(comparison);
+  LLVMValueRef left =
+      LLVMBuildPtrToInt(builder, LLVMGetOperand(comparison, 0), integer_type(64), "");
+  LLVMValueRef right =
+      LLVMBuildPtrToInt(builder, LLVMGetOperand(comparison, 1), integer_type(64), "");
+  replace_instruction(comparison,
+                      LLVMBuildICmp(builder, LLVMGetICmpPredicate(comparison), left, right, ""));
+}
+
+// What LLVM knows would become promises to the driver's compiler, and some are no longer true.
+static void forget_facts(LLVMValueRef instruction) {
+  size_t count = 0;
+  LLVMValueMetadataEntry *entries =
+      LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
+  for (unsigned i = 0; i < count; i++) {
+    LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  rename_value(instruction, "");
+}
+
+static void finish_instruction(LLVMValueRef instruction) {
+  if (LLVMIsAICmpInst(instruction) && is_pointer(LLVMGetOperand(instruction, 0))) {
+    compare_as_integers(instruction);
+    return;
+  }
+  if (LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction)) {
+    llvm_remove_all_attributes(instruction);
+    LLVMSetInstructionCallConv(instruction, LLVMSPIRFUNCCallConv);
+    LLVMSetTailCall(instruction, false);
+  }
+  forget_facts(instruction);
+}
+
+static void finish_function(LLVMValueRef function) {
+  bool is_entry = is_kernel(function);
+  bool stays_apart = has_attribute(function, "noinline");
+  llvm_remove_all_attributes(function);
+  LLVMSetFunctionCallConv(function, is_entry ? LLVMSPIRKERNELCallConv : LLVMSPIRFUNCCallConv);
+  if (is_entry) {
+    LLVMMetadataRef size = LLVMValueAsMetadata(constant_i32(SPIRV_SUBGROUP_SIZE));
+    LLVMGlobalSetMetadata(function, metadata_kind("intel_reqd_sub_group_size"),
+                          LLVMMDNodeInContext2(llvm_context(), &size, 1));
+  } else if (!LLVMIsDeclaration(function)) {
+    rename_value(function, plain_symbol("gpucc_function_", name_of(function)));
+    if (stays_apart) {
+      forbid_inline(function);
+    }
+  }
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    finish_instruction(instruction);
+  }
+}
+
+// Inference leaves a cast of null where a pointer may be null.
+static void fold_null_casts(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      for (unsigned i = 0; i < operand_count(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (LLVMIsAConstantExpr(operand) && LLVMGetConstOpcode(operand) == LLVMAddrSpaceCast) {
+          LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
+        }
+      }
+    }
+  }
+}
+
+void spirv_finish(Build *build) {
+  Unit *unit = &build->unit;
+  run_llvm_pipeline(unit, "globaldce");
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (LLVMGetIntrinsicID(function) == 0) {
+      finish_function(function);
+    }
+  }
+  llvm_renumber_spaces(unit->module, renumber);
+  spirv_create_machine(build);
+  run_llvm_pipeline(unit, "function(infer-address-spaces,dce)");
+  fold_null_casts(unit);
+}

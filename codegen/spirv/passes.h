@@ -1,0 +1,34 @@
+// The stages of the SPIR-V back end, in the order in which they run.
+#ifndef CODEGEN_SPIRV_PASSES_H
+#define CODEGEN_SPIRV_PASSES_H
+
+#include "codegen/backend.h"
+
+// Entry points have prefixes, because a driver's compiler has its own `dot`, `barrier` and `main`.
+#define KERNEL_PREFIX "gpucc_kernel_"
+#define LOCKSTEP_PREFIX "gpucc_lockstep_"
+
+// Gives the kernels the parameters of fatbin/spirv_image.h.
+void spirv_lower_entries(Build *build);
+
+// Makes a trap tell the runtime, and return from the kernel.
+void spirv_lower_traps(Build *build);
+
+// Makes kernels take turns where they must, and adds the forms for SPIRV_LOCKSTEP to the entries.
+void spirv_lower_waits(Build *build);
+
+// Connects the builtins and the shared variables to the kernels' parameters.
+void spirv_bind_launch(Build *build);
+
+// Replaces atomics and fences with calls that LLVM turns into SPIR-V's instructions.
+void spirv_lower_atomics(Unit *unit);
+
+void spirv_fuse_arithmetic(Unit *unit);
+
+// Basic IR to what LLVM's SPIR-V code generator expects. The unit gets that generator's machine.
+void spirv_finish(Build *build);
+
+// LLVM's machine remembers the module that it has translated, so each needs a new one.
+void spirv_create_machine(Build *build);
+
+#endif

@@ -1,0 +1,180 @@
+// The back end for OpenCL devices, and above all Intel's GPUs. LLVM's SPIR-V code generator takes
+// only a little of LLVM IR safely, so the module stays portable while it is optimised and reduced
+// to that little, and becomes SPIR-V's at the very end.
+#include "codegen/machine.h"
+#include "codegen/spirv/passes.h"
+#include "fatbin/spirv_image.h"
+#include "ir/basic.h"
+#include "ir/spaces.h"
+
+#include <llvm-c/DebugInfo.h>
+
+// The shared memory of Intel's GPUs since Gen9, less what a kernel that takes turns adds.
+enum { MAX_STATIC_SHARED_BYTES = 64 * 1024 - 64, MAX_PRIVATE_BYTES = 512 * 1024 };
+
+static const char *select_targets(const char *processor, Targets *targets) {
+  if (processor) {
+    return "one module serves all devices, so the target is just 'spirv'";
+  }
+  PUSH(*targets, (Target){.processor = SPIRV_BASE});
+  return NULL;
+}
+
+static const char *refuse(const Target *target, LLVMValueRef instruction) {
+  if (calls_intrinsic(instruction, "llvm.readcyclecounter") ||
+      calls_intrinsic(instruction, "llvm.readsteadycounter")) {
+    return "OpenCL devices have no clock that all of them can read";
+  }
+  return refuse_inline_assembly(target, instruction);
+}
+
+// NVPTX's machine stands for any GPU here. It has portable IR's layout and address spaces, and
+// tells the optimiser that threads diverge. Unrolling in part is left to the driver, which knows
+// the GPU.
+static void configure(Build *build) {
+  MachineChoice choice = {.triple = "nvptx64-nvidia-cuda", .processor = "sm_70", .features = ""};
+  PUSH_STRINGS(choice.llvm_options, "-unroll-runtime=false", "-unroll-allow-partial=false");
+  machine_configure(build, choice);
+}
+
+static void lower(Build *build) {
+  Unit *unit = &build->unit;
+  LLVMStripModuleDebugInfo(unit->module);
+  spirv_lower_entries(build);
+  link_maths_library(unit, "spirv-fast");
+  link_portable_maths(build);
+  link_library(unit, "memory");
+  link_library(unit, "integers");
+}
+
+static void drop_compiler_barriers(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    Values barriers = find_instructions(function, is_inline_assembly);
+    FOR_EACH (barrier, barriers) {
+      LLVMInstructionEraseFromParent(*barrier);
+    }
+  }
+}
+
+static void move_variables(Build *build) {
+  link_log(&build->unit);
+  run_llvm_pipeline(&build->unit, "always-inline,globaldce");
+  FatbinData *data = lower_globals_to_data(&build->unit);
+  if (data) {
+    data->backend = SPIRV_BACKEND.name;
+  }
+  build->data = data;
+}
+
+static void link_builtins(Unit *unit) {
+  link_library(unit, "spirv-builtins");
+}
+
+static void tidy(Unit *unit) {
+  run_llvm_pipeline(unit, unit->settings->optimization > 0
+                              ? "function(sroa,early-cse," INSTCOMBINE ",simplifycfg,adce)"
+                              : "function(sroa,instsimplify,simplifycfg,adce)");
+}
+
+static const struct {
+  const char *name;
+  void (*run)(Unit *unit);
+  void (*run_on_build)(Build *build);
+} PASSES[] = {
+    {"standard", .run = machine_optimize},
+    {"lower-traps", .run_on_build = spirv_lower_traps},
+    {"lower-waits", .run_on_build = spirv_lower_waits},
+    {"move-variables", .run_on_build = move_variables},
+    {"dispatch-on-spaces", .run = dispatch_on_spaces},
+    {"link-builtins", .run = link_builtins},
+    {"bind-launch", .run_on_build = spirv_bind_launch},
+    {"tidy", .run = tidy},
+    {"drop-compiler-barriers", .run = drop_compiler_barriers},
+    {"word-atomics", .run = lower_to_word_atomics},
+    {"lower-atomics", .run = spirv_lower_atomics},
+    {"fuse-arithmetic", .run = spirv_fuse_arithmetic},
+    {"basic", .run = lower_to_basic},
+    {"finish", .run_on_build = spirv_finish},
+};
+
+static void optimize(Build *build) {
+  for (size_t i = 0; i < LENGTH(PASSES) && error_count() == 0; i++) {
+    if (PASSES[i].run) {
+      PASSES[i].run(&build->unit);
+    } else {
+      PASSES[i].run_on_build(build);
+    }
+    finish_pass(&build->unit, PASSES[i].name);
+  }
+}
+
+static bool is_double(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
+}
+
+// A driver refuses a whole module for one thing that its device lacks.
+static const char *processor_for(const Build *build, const Entry *entry) {
+  if (starts_with(entry->symbol, LOCKSTEP_PREFIX)) {
+    return SPIRV_LOCKSTEP;
+  }
+  Reach reach = reach_of(LLVMGetNamedFunction(build->unit.module, entry->symbol));
+  FOR_EACH (function, reach.functions) {
+    FOR_EACH_INSTRUCTION (instruction, *function) {
+      if (involves_type(instruction, is_double)) {
+        return SPIRV_FP64;
+      }
+    }
+  }
+  return SPIRV_BASE;
+}
+
+static void make_image(Build *build, const char *processor) {
+  Build part = {.unit = {LLVMCloneModule(build->unit.module), build->unit.settings, NULL},
+                .options = build->options};
+  FOR_EACH (entry, build->entries) {
+    if (!processor || equal(processor_for(build, entry), processor)) {
+      PUSH(part.entries, *entry);
+    } else {
+      LLVMDeleteFunction(LLVMGetNamedFunction(part.unit.module, entry->symbol));
+    }
+  }
+  if (part.entries.count > 0 || !processor) {
+    Text module = {0};
+    spirv_create_machine(&part);
+    run_llvm_pipeline(&part.unit, "globaldce");
+    machine_emit_object(&part, &module);
+    FatbinImage contents = {.backend = SPIRV_BACKEND.name,
+                            .processor = processor,
+                            .format = "spirv",
+                            .format_version = SPIRV_IMAGE_VERSION,
+                            .maths = build->maths,
+                            .bytes = module.bytes,
+                            .size = module.size};
+    PUSH(build->images, (Image){contents, part.entries});
+  }
+  LLVMDisposeModule(part.unit.module);
+}
+
+static void make_images(Build *build) {
+  if (build->options->wants_one_image) {
+    make_image(build, NULL);
+    return;
+  }
+  make_image(build, SPIRV_BASE);
+  make_image(build, SPIRV_FP64);
+  make_image(build, SPIRV_LOCKSTEP);
+}
+
+const Backend SPIRV_BACKEND = {
+    .name = "spirv",
+    .macro = "__GPUCC_SPIRV__",
+    .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
+    .max_stack_bytes = MAX_PRIVATE_BYTES,
+    .select = select_targets,
+    .refuse = refuse,
+    .configure = configure,
+    .lower = lower,
+    .optimize = optimize,
+    .print_assembly = machine_print_assembly,
+    .make_images = make_images,
+};

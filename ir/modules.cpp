@@ -1,0 +1,139 @@
+// LLVM's ways of changing whole functions and modules, and of reading constants.
+#include "ir/modules.h"
+
+#include "ir/rewriting.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+using namespace llvm;
+
+LLVMValueRef llvm_clone_function(LLVMValueRef function) {
+  ValueToValueMapTy copies;
+  return wrap(CloneFunction(unwrap<Function>(function), copies));
+}
+
+namespace {
+
+class Renumbering : public ValueMapTypeRemapper {
+public:
+  explicit Renumbering(unsigned (*chooser)(unsigned)) : renumber(chooser) {
+  }
+  virtual ~Renumbering() = default;
+
+  Type *remapType(Type *type) override {
+    if (auto *function = dyn_cast<FunctionType>(type)) {
+      auto parameters =
+          map_to_vector(function->params(), [this](Type *part) { return remapType(part); });
+      return FunctionType::get(remapType(function->getReturnType()), parameters, false);
+    }
+    return type->isPointerTy()
+               ? PointerType::get(type->getContext(), renumber(type->getPointerAddressSpace()))
+               : type;
+  }
+
+private:
+  unsigned (*renumber)(unsigned);
+};
+
+} // namespace
+
+static void return_to_stack(AllocaInst *object) {
+  Type *renumbered = object->getType();
+  object->mutateType(PointerType::get(object->getContext(), 0));
+  auto *cast = new AddrSpaceCastInst(object, renumbered, "",
+                                     object->getParent()->getFirstNonPHIOrDbgOrAlloca());
+  for (Use &use : make_early_inc_range(object->uses())) {
+    if (use.getUser() != cast) {
+      use.set(cast);
+    }
+  }
+}
+
+void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space)) {
+  Renumbering types(renumber);
+  ValueToValueMapTy replacements;
+  auto originals = to_vector(make_pointer_range(*unwrap(module)));
+  for (Function *old : originals) {
+    auto *moved = unwrap<Function>(
+        llvm_move_to_new_function(wrap(old), wrap(types.remapType(old->getFunctionType()))));
+    replacements[old] = moved;
+    for (auto [from, to] : zip(old->args(), moved->args())) {
+      replacements[&from] = &to;
+    }
+  }
+  for (Function &function : *unwrap(module)) {
+    for (Instruction &instruction : instructions(function)) {
+      RemapInstruction(&instruction, replacements, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
+                       &types);
+    }
+    for (Instruction &instruction : instructions(function)) {
+      if (auto *object = dyn_cast<AllocaInst>(&instruction)) {
+        return_to_stack(object);
+      }
+    }
+  }
+  replacements.clear();
+  for (Function *old : originals) {
+    old->eraseFromParent();
+  }
+}
+
+void llvm_remove_all_attributes(LLVMValueRef function_or_call) {
+  if (auto *function = dyn_cast<Function>(unwrap(function_or_call))) {
+    function->setAttributes({});
+  } else {
+    unwrap<CallBase>(function_or_call)->setAttributes({});
+  }
+}
+
+LLVMValueRef llvm_constant_address(LLVMTargetDataRef layout, LLVMValueRef constant,
+                                   int64_t *offset) {
+  auto *value = unwrap<Constant>(constant);
+  auto *sum = dyn_cast<ConstantExpr>(value);
+  if (sum && sum->getOpcode() == Instruction::Add && isa<ConstantInt>(sum->getOperand(1))) {
+    *offset += cast<ConstantInt>(sum->getOperand(1))->getSExtValue();
+    return llvm_constant_address(layout, wrap(sum->getOperand(0)), offset);
+  }
+  GlobalValue *variable = nullptr;
+  APInt bytes;
+  if (!IsConstantOffsetFromGlobal(value, variable, bytes, *unwrap(layout))) {
+    return nullptr;
+  }
+  *offset += bytes.getSExtValue();
+  return wrap(variable);
+}
+
+bool llvm_write_constant(LLVMTargetDataRef layout, LLVMValueRef constant, char *bytes) {
+  auto *value = unwrap<Constant>(constant);
+  if (value->isNullValue() || isa<UndefValue>(value)) {
+    return true;
+  }
+  if (const auto *array = dyn_cast<ConstantDataSequential>(value)) {
+    copy(array->getRawDataValues(), bytes);
+    return true;
+  }
+  const DataLayout &sizes = *unwrap(layout);
+  auto size = static_cast<unsigned>(sizes.getTypeStoreSize(value->getType()));
+  Type *bits = IntegerType::get(value->getContext(),
+                                static_cast<unsigned>(sizes.getTypeSizeInBits(value->getType())));
+  auto cast = value->getType()->isPointerTy() ? Instruction::PtrToInt : Instruction::BitCast;
+  const auto *number =
+      dyn_cast_or_null<ConstantInt>(ConstantFoldCastOperand(cast, value, bits, sizes));
+  if (number) {
+    StoreIntToMemory(number->getValue(), reinterpret_cast<uint8_t *>(bytes), size);
+  }
+  return number != nullptr;
+}
+
+LLVMValueRef llvm_build_update(LLVMBuilderRef builder, LLVMValueRef update, LLVMValueRef old,
+                               LLVMValueRef operand) {
+  return wrap(buildAtomicRMWValue(unwrap<AtomicRMWInst>(update)->getOperation(), *unwrap(builder),
+                                  unwrap(old), unwrap(operand)));
+}

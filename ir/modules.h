@@ -1,0 +1,37 @@
+// A bridge to LLVM's ways of changing whole functions and modules, and of reading constants.
+#ifndef IR_MODULES_H
+#define IR_MODULES_H
+
+#include <llvm-c/Target.h>
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+LLVMValueRef llvm_clone_function(LLVMValueRef function);
+
+// Gives every pointer in a module without variables the space that `renumber` chooses. Stack
+// objects are in space 0 afterwards, and their users go through a cast.
+void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space));
+
+// Of a function or a call, and of its parameters and result.
+void llvm_remove_all_attributes(LLVMValueRef function_or_call);
+
+// The variable that a constant is an address in, and the offset there. Null for another constant.
+LLVMValueRef llvm_constant_address(LLVMTargetDataRef layout, LLVMValueRef constant,
+                                   int64_t *offset);
+
+// Writes a number or an array of them over zeros. Returns false for anything else.
+bool llvm_write_constant(LLVMTargetDataRef layout, LLVMValueRef constant, char *bytes);
+
+// What an atomicrmw stores where it finds `old`.
+LLVMValueRef llvm_build_update(LLVMBuilderRef builder, LLVMValueRef update, LLVMValueRef old,
+                               LLVMValueRef operand);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

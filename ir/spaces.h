@@ -1,0 +1,21 @@
+// For a target whose pointers and atomics are plainer than portable IR's.
+#ifndef IR_SPACES_H
+#define IR_SPACES_H
+
+#include "fatbin/fatbin.h"
+#include "ir/portable.h"
+
+// Moves all variables and constants outside shared memory to one block, which the runtime makes.
+// Only kernels call DATA_FUNCTION: they pass the address on to the functions that need it. Gives
+// null if there are none.
+FatbinData *lower_globals_to_data(Unit *unit);
+
+// Gives each atomic a pointer to global or shared memory, or makes it a plain access to the stack,
+// choosing at run time where it must. A volatile word in global memory becomes an atomic one.
+void dispatch_on_spaces(Unit *unit);
+
+// After that, leaves only these atomics, all relaxed: on 32-bit and 64-bit integers, loads, stores,
+// exchanges, cmpxchg, add, sub, and, or, xor, minima and maxima; and on float and double, add.
+void lower_to_word_atomics(Unit *unit);
+
+#endif
