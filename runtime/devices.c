@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +14,16 @@
 static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &HIP_DRIVER, &OPENCL_DRIVER, &CPU_DRIVER};
 enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0] };
 
-static pthread_once_t opened = PTHREAD_ONCE_INIT;
+// Opening OpenCL loads every vendor's driver, some with a whole LLVM. So it waits, with all that
+// follows it, until the program looks past the GPUs of the drivers before it.
+enum { EARLY_DRIVER_COUNT = 2 };
+
+static pthread_once_t opened_early = PTHREAD_ONCE_INIT;
+static pthread_once_t opened_late = PTHREAD_ONCE_INIT;
 static DriverReport reports[DRIVER_COUNT];
 static Device devices[MAX_DEVICES];
 static int device_count;
+static atomic_int published_count; // of the devices that are ready for any thread
 static char why_no_device[ERROR_BYTES];
 static _Thread_local Device *current; // null until the thread has needed one
 
@@ -24,7 +31,7 @@ static _Thread_local Device *current; // null until the thread has needed one
 // the plug-in that it was linked into.
 static void pin_this_library(void) {
   Dl_info library;
-  if (dladdr(&opened, &library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) {
+  if (dladdr(&opened_early, &library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) {
     dlerror(); // It is the main program.
   }
 }
@@ -49,21 +56,23 @@ bool devices_include_backend(const char *name) {
   return false;
 }
 
-static void order_devices(void) {
-  for (int next = 1; next < device_count; next++) {
-    for (int i = next; i > 0 && devices[i - 1].follows_cpu && !devices[i].follows_cpu; i--) {
+static void publish_devices(void) {
+  int first = published_count;
+  for (int next = first; next < device_count; next++) {
+    for (int i = next; i > first && devices[i - 1].follows_cpu && !devices[i].follows_cpu; i--) {
       Device later = devices[i - 1];
       devices[i - 1] = devices[i];
       devices[i] = later;
     }
   }
-  for (int i = 0; i < device_count; i++) {
+  for (int i = first; i < device_count; i++) {
     Device *device = &devices[i];
     device->index = i;
     device->info.name = device->name;
     device->info.backend = device->driver->name;
     device->info.target = device->target;
   }
+  published_count = device_count;
 }
 
 static void explain_empty_list(const char *wanted) {
@@ -79,11 +88,13 @@ static void explain_empty_list(const char *wanted) {
   snprintf(why_no_device, sizeof why_no_device, "%s", gpucc_last_error());
 }
 
-static void open_drivers(void) {
-  pin_this_library();
+static void open_drivers(int first, int end) {
+  // A missing driver is not a failure of the call that came here.
+  char message[ERROR_BYTES];
+  snprintf(message, sizeof message, "%s", gpucc_last_error());
   const char *wanted = getenv("GPUCC_BACKEND");
   wanted = wanted ? wanted : "";
-  for (int i = 0; i < DRIVER_COUNT; i++) {
+  for (int i = first; i < end; i++) {
     reports[i].driver = DRIVERS[i];
     if (*wanted == '\0' || strcmp(wanted, DRIVERS[i]->name) == 0) {
       int drivers_after = DRIVER_COUNT - 1 - i;
@@ -93,21 +104,35 @@ static void open_drivers(void) {
                wanted);
     }
   }
-  order_devices();
-  if (device_count == 0) {
+  publish_devices();
+  if (end == DRIVER_COUNT && device_count == 0) {
     explain_empty_list(wanted);
   }
-  error_set("%s", ""); // A missing driver is not a failure of the call that came here.
+  error_set("%s", message);
+}
+
+static void open_early_drivers(void) {
+  pin_this_library();
+  open_drivers(0, EARLY_DRIVER_COUNT);
+}
+
+static void open_late_drivers(void) {
+  pthread_once(&opened_early, open_early_drivers);
+  open_drivers(EARLY_DRIVER_COUNT, DRIVER_COUNT);
 }
 
 const DriverReport *driver_reports(size_t *count) {
-  pthread_once(&opened, open_drivers);
+  pthread_once(&opened_late, open_late_drivers);
   *count = DRIVER_COUNT;
   return reports;
 }
 
+int devices_so_far(void) {
+  return published_count;
+}
+
 int gpucc_device_count(void) {
-  pthread_once(&opened, open_drivers);
+  pthread_once(&opened_late, open_late_drivers);
   if (device_count == 0) {
     error_set("%s", why_no_device);
   }
@@ -115,7 +140,9 @@ int gpucc_device_count(void) {
 }
 
 gpucc_status device_at(int index, Device **device) {
-  int count = gpucc_device_count();
+  pthread_once(&opened_early, open_early_drivers);
+  int count = published_count;
+  count = index >= 0 && index < count ? count : gpucc_device_count();
   if (count == 0) {
     return GPUCC_ERROR_NO_DEVICE;
   }

@@ -1,4 +1,4 @@
-// The list of devices, which is made on first use and never changes.
+// The list of devices, which is made as far as it is needed. A device never changes its place.
 #ifndef RUNTIME_DEVICES_H
 #define RUNTIME_DEVICES_H
 
@@ -13,6 +13,9 @@ typedef struct {
 
 gpucc_status device_at(int index, Device **device);
 gpucc_status device_current(Device **device);
+
+// The length of the list so far, which has every device that the program has used.
+int devices_so_far(void);
 
 // What each driver found, in the order of the device list.
 const DriverReport *driver_reports(size_t *count);

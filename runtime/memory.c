@@ -42,7 +42,7 @@ gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
 // if it is among them.
 static int find_everywhere(const void *address, Allocation *found) {
   int matches = 0;
-  for (int i = 0; i < gpucc_device_count(); i++) {
+  for (int i = 0; i < devices_so_far(); i++) {
     Device *device = NULL;
     Allocation allocation;
     if (device_at(i, &device) == GPUCC_OK && allocations_find(device, address, &allocation)) {

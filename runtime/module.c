@@ -28,7 +28,7 @@ static gpucc_status read_copy(Module *module, const void *bytes, size_t size,
 }
 
 static gpucc_status allocate_tables(Module *module) {
-  size_t devices = (size_t)gpucc_device_count();
+  size_t devices = MAX_DEVICES;
   module->images = (void **)calloc(devices * module->fatbin.image_count + 1, sizeof(void *));
   module->functions = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->functions);
   module->variables = (void **)calloc(devices * module->fatbin.variable_count + 1, sizeof(void *));
@@ -36,7 +36,7 @@ static gpucc_status allocate_tables(Module *module) {
   if (!module->images || !module->functions || !module->variables || !module->blocks) {
     return FAIL_HOST_MEMORY();
   }
-  module->device_count = (int)devices;
+  module->has_tables = true;
   return GPUCC_OK;
 }
 
@@ -92,7 +92,8 @@ static void forget_variables(const Module *module, Device *device) {
 
 void module_destroy(Module *module) {
   Device *device = NULL;
-  for (int i = 0; i < module->device_count && device_at(i, &device) == GPUCC_OK; i++) {
+  for (int i = 0; module->has_tables && i < devices_so_far() && device_at(i, &device) == GPUCC_OK;
+       i++) {
     forget_variables(module, device);
     for (size_t image = 0; image < module->fatbin.image_count; image++) {
       if (*image_slot(module, device, image)) {

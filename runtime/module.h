@@ -10,9 +10,9 @@
 typedef struct {
   void *bytes;
   Fatbin fatbin;
-  unsigned users; // of a loaded one: its handle, and each call under way; guarded by tables_lock
-  int device_count;
-  void **images;                  // [device][image], guarded by loading_lock
+  unsigned users;  // of a loaded one: its handle, and each call under way; guarded by tables_lock
+  bool has_tables; // all of those below
+  void **images;   // [device][image], guarded by loading_lock
   _Atomic(Function *) *functions; // [device][kernel]
   void **variables;               // their addresses: [device][variable], guarded by loading_lock
   DataBlock *blocks;              // [device][data], guarded by loading_lock
