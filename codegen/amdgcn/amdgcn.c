@@ -48,19 +48,6 @@ static unsigned code_object_version(const Target *target) {
   return processor->is_generic ? GENERIC_CODE_OBJECT_VERSION : CODE_OBJECT_VERSION;
 }
 
-// LLVM aligns shared variables more than they ask, for wider accesses, which takes some padding.
-static bool has_room_for_padding(const Build *build) {
-  enum { MAX_PADDING = 16, MAX_ADDED_VARIABLES = 2 };
-  FOR_EACH (entry, build->entries) {
-    Reach reach = reach_of(entry->function);
-    uint64_t spare = (reach.shared_variables.count + MAX_ADDED_VARIABLES) * MAX_PADDING;
-    if (lay_out_shared(&reach, NULL) + spare > MAX_STATIC_SHARED_BYTES) {
-      return false;
-    }
-  }
-  return true;
-}
-
 // With no word on xnack and sramecc, the code suits a device in either mode.
 static void configure(Build *build) {
   const AmdProcessor *processor = build->target->details;
@@ -70,10 +57,7 @@ static void configure(Build *build) {
                               processor->has_32_lanes ? "+wavefrontsize32" : "+wavefrontsize64"};
   // A kernel gets the shared memory that it uses, and no more: a launch may ask for all the rest.
   PUSH_STRINGS(choice.llvm_options, "-disable-promote-alloca-to-lds",
-               "-amdgpu-lower-module-lds-strategy=table");
-  if (!has_room_for_padding(build)) {
-    PUSH(choice.llvm_options, "-amdgpu-super-align-lds-globals=false");
-  }
+               "-amdgpu-lower-module-lds-strategy=table", "-amdgpu-super-align-lds-globals=false");
   // What a kernel needs at launch is known only once all builtins are defined.
   PUSH(choice.llvm_options, "-amdgpu-attributor-enable=false");
 

@@ -20,12 +20,13 @@ void amdgcn_link_library(Build *build, const char *name) {
   define_fact(build->unit.module, WAVEFRONT_SIZE_SYMBOL, processor->has_32_lanes ? 32 : 64);
 }
 
-// In this order, the special functions are built on ocml's accurate ones.
+// The portable special functions fill in for ocml, and are built on its elementary ones.
 static void link_maths(Build *build) {
   Unit *unit = &build->unit;
   if (unit->settings->fast_math) {
     link_maths_library(unit, "amdgcn-fast_math");
   }
+  link_maths_library(unit, "amdgcn-maths");
   link_maths_library(unit, "special");
   link_maths_library(unit, "amdgcn-maths");
   link_maths_library(unit, "elementary");
@@ -59,6 +60,7 @@ static void choose_symbol(LLVMValueRef global) {
 
 void amdgcn_lower(Build *build) {
   Unit *unit = &build->unit;
+  amdgcn_align_shared(build);
   link_log(unit);
   amdgcn_lower_atomics(unit);
   link_maths(build);

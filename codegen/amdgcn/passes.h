@@ -17,6 +17,9 @@ void amdgcn_lower(Build *build);
 // Gives kernels HSA's calling convention, with each argument where its signature has it.
 void amdgcn_lower_kernels(Build *build);
 
+// Aligns shared arrays for the widest accesses, where the padding fits.
+void amdgcn_align_shared(Build *build);
+
 // Gives atomics and fences AMDGPU's scopes.
 void amdgcn_lower_atomics(Unit *unit);
 

@@ -1,5 +1,6 @@
 // The maths that comes from ocml, AMD's library in ROCm-Device-Libs, which is under the University
-// of Illinois/NCSA licence. The build links the two and keeps only these functions.
+// of Illinois/NCSA licence. The build links the two and keeps only these functions. Its erfcx and
+// tgamma miss the bounds of docs/maths.md, so the portable ones serve.
 #include "codegen/device/real.h"
 
 #define OCML(name) BY_TYPE(__ocml_##name##_f32, __ocml_##name##_f64)
@@ -30,29 +31,53 @@ UNARY(acosh)
 UNARY(asin)
 UNARY(asinh)
 UNARY(atan)
-BINARY(atan2)
 UNARY(atanh)
 UNARY(cbrt)
 UNARY(cos)
 UNARY(cosh)
 UNARY(cospi)
 UNARY(erf)
-UNARY(exp)
-UNARY(exp10)
-UNARY(exp2)
-UNARY(expm1)
-BINARY(fmod)
-BINARY(hypot)
-UNARY(log)
-UNARY(log10)
-UNARY(log1p)
-UNARY(log2)
+UNARY(erfc)
+UNARY(erfcinv)
+UNARY(erfinv)
+UNARY(lgamma)
 UNARY(logb)
-BINARY(pow)
-BINARY(remainder)
+UNARY(rcbrt)
 UNARY(rsqrt)
 UNARY(sin)
 UNARY(sinh)
 UNARY(sinpi)
 UNARY(tan)
 UNARY(tanh)
+BINARY(atan2)
+BINARY(fmod)
+BINARY(hypot)
+BINARY(pow)
+BINARY(remainder)
+BINARY(rhypot)
+
+// These lose the sign of a zero.
+#define KEEP_ZERO(name)                                                                            \
+  Real OCML(name)(Real x);                                                                         \
+  __attribute__((flatten)) Real REAL(name)(Real x) {                                               \
+    return copysign(OCML(name)(x), x);                                                             \
+  }
+KEEP_ZERO(expm1)
+KEEP_ZERO(log1p)
+
+// For float, LLVM has the same methods built in. An older ocml would scale subnormals a second
+// time.
+#if IS_FLOAT
+#define BUILT_IN(name)                                                                             \
+  Real REAL(name)(Real x) {                                                                        \
+    return __builtin_elementwise_##name(x);                                                        \
+  }
+#else
+#define BUILT_IN UNARY
+#endif
+BUILT_IN(exp)
+BUILT_IN(exp10)
+BUILT_IN(exp2)
+BUILT_IN(log)
+BUILT_IN(log10)
+BUILT_IN(log2)
