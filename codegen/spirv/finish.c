@@ -1,7 +1,9 @@
 // The last step, from basic IR to the conventions of LLVM's SPIR-V code generator.
 #include "codegen/machine.h"
+#include "codegen/spirv/device/instructions.h"
 #include "codegen/spirv/passes.h"
 #include "fatbin/spirv_image.h"
+#include "ir/emit.h"
 #include "ir/modules.h"
 
 enum { SPIRV_PRIVATE = 0, SPIRV_GENERIC = 4 };
@@ -22,6 +24,20 @@ static unsigned renumber(unsigned space) {
     return SPIRV_GENERIC;
   }
   return space == SPACE_PRIVATE ? SPIRV_PRIVATE : space;
+}
+
+static void lower_ballots(LLVMModuleRef module) {
+  LLVMValueRef narrow = LLVMGetNamedFunction(module, BALLOT_FUNCTION);
+  while (narrow && LLVMGetFirstUse(narrow)) {
+    LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(narrow));
+    LLVMTypeRef parameters[] = {integer_type(32), integer_type(1)};
+    LLVMValueRef ballot = declare_function(module, "_Z29__spirv_GroupNonUniformBallotib",
+                                           LLVMFunctionType(LLVMVectorType(integer_type(32), 4),
+                                                            parameters, LENGTH(parameters), false));
+    LLVMBuilderRef builder = build_before(call);
+    LLVMValueRef words = build_call(builder, ballot, inputs_of(call).items);
+    replace_instruction(call, LLVMBuildExtractElement(builder, words, constant_i32(0), ""));
+  }
 }
 
 static bool is_pointer(LLVMValueRef value) {
@@ -101,6 +117,7 @@ static void fold_null_casts(Unit *unit) {
 
 void spirv_finish(Build *build) {
   Unit *unit = &build->unit;
+  lower_ballots(unit->module);
   run_llvm_pipeline(unit, "globaldce");
   FOR_EACH_FUNCTION (function, unit->module) {
     if (LLVMGetIntrinsicID(function) == 0) {

@@ -9,8 +9,6 @@
 
 #define IN(space) __attribute__((address_space(space)))
 
-typedef unsigned Ballot __attribute__((ext_vector_type(4)));
-
 uint64_t local_id(int axis) __asm__("_Z32__spirv_BuiltInLocalInvocationIdi");
 uint64_t workgroup_id(int axis) __asm__("_Z26__spirv_BuiltInWorkgroupIdi");
 uint64_t workgroup_count(int axis) __asm__("_Z28__spirv_BuiltInNumWorkgroupsi");
@@ -19,7 +17,7 @@ void control_barrier(int threads, int scope,
 void memory_barrier(int scope, int semantics) __asm__("_Z21__spirv_MemoryBarrierii");
 unsigned group_shuffle(int scope, unsigned value,
                        unsigned lane) __asm__("_Z30__spirv_GroupNonUniformShuffleijj");
-Ballot group_ballot(int scope, bool predicate) __asm__("_Z29__spirv_GroupNonUniformBallotib");
+unsigned group_ballot(int scope, bool predicate) __asm__(BALLOT_FUNCTION);
 IN(SPACE_GLOBAL)
 void *to_global(void *pointer,
                 int storage) __asm__("_Z41__spirv_GenericCastToPtrExplicit_ToGlobalPU3AS4ci");
@@ -129,7 +127,7 @@ static unsigned read_lane(unsigned mask, unsigned value, unsigned source) {
 DEFINE_SHUFFLES
 
 unsigned __gpucc_builtin_ballot(unsigned mask, unsigned predicate) {
-  return group_ballot(SCOPE_SUBGROUP, predicate != 0).x & mask;
+  return group_ballot(SCOPE_SUBGROUP, predicate != 0) & mask;
 }
 
 unsigned __gpucc_builtin_active_mask(void) {

@@ -15,8 +15,11 @@ enum {
 
 enum { STORAGE_CROSS_WORKGROUP = 5, STORAGE_FUNCTION = 7 };
 
-// The back end replaces a call of the first with the address of the kernel's SpirvLaunch.
+// The back end replaces calls of these: with the address of the kernel's SpirvLaunch, and with the
+// first word of SPIR-V's ballot, whose vector basic IR lacks.
 #define LAUNCH_FUNCTION "gpucc_spirv_launch"
+#define BALLOT_FUNCTION "gpucc_spirv_ballot"
+
 #define TRAP_FUNCTION "gpucc_spirv_trap"
 
 #endif
