@@ -118,6 +118,19 @@ static void report_assertion(const Log *log, gpucc_status status) {
   }
 }
 
+static void print_log(const DeviceLog *state, gpucc_status status) {
+  print_records(state);
+  if (state->log->assertion_state == LOG_ASSERTION_WRITTEN) {
+    report_assertion(state->log, status);
+  }
+}
+
+void log_print_last_words(const Device *device) {
+  if (logs[device->index].is_dirty) {
+    print_log(&logs[device->index], GPUCC_OK);
+  }
+}
+
 gpucc_status log_flush(const Device *device, gpucc_status status) {
   DeviceLog *state = &logs[device->index];
   if (!state->is_dirty || (status != GPUCC_OK && status != GPUCC_ERROR_KERNEL_FAULT)) {
@@ -130,10 +143,7 @@ gpucc_status log_flush(const Device *device, gpucc_status status) {
   } else {
     device->driver->wait(device);
   }
-  print_records(state);
-  if (state->log->assertion_state == LOG_ASSERTION_WRITTEN) {
-    report_assertion(state->log, status);
-  }
+  print_log(state, status);
   clear(state);
   state->is_dirty = false;
   pthread_mutex_unlock(&state->lock);

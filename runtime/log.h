@@ -15,4 +15,7 @@ gpucc_status log_launch(const Device *device, const Function *function, const gp
 // logged, and adds a failed assertion to the message of a fault.
 gpucc_status log_flush(const Device *device, gpucc_status status);
 
+// Prints the same without a wait or a lock, for a process that is about to end.
+void log_print_last_words(const Device *device);
+
 #endif

@@ -75,8 +75,7 @@ static void append_place(char *places, const Device *device) {
            DEVICE_ARGUMENTS(device));
 }
 
-gpucc_status suspects_blame(Suspects *suspects, int count, const Device *reporter,
-                            const char *reason) {
+bool suspects_accuse(Suspects *suspects, int count) {
   char places[PLACES_BYTES] = "";
   error_set("%s", "");
   for (int i = 0; i < count; i++) {
@@ -84,11 +83,15 @@ gpucc_status suspects_blame(Suspects *suspects, int count, const Device *reporte
       append_place(places, suspects[i].device);
     }
   }
-  if (*places == '\0') {
-    error_set("a kernel");
-    append_place(places, reporter);
+  error_set("%.600s faulted on %s", gpucc_last_error(), places);
+  return *places != '\0';
+}
+
+gpucc_status suspects_blame(Suspects *suspects, int count, const Device *reporter,
+                            const char *reason) {
+  if (!suspects_accuse(suspects, count)) {
+    error_set("a kernel faulted on " DEVICE_FORMAT, DEVICE_ARGUMENTS(reporter));
   }
-  return FAIL(GPUCC_ERROR_KERNEL_FAULT,
-              "%.600s faulted on %s: %s. The driver refuses all further work from this process",
-              gpucc_last_error(), places, reason);
+  error_append(": %s. The driver refuses all further work from this process", reason);
+  return GPUCC_ERROR_KERNEL_FAULT;
 }

@@ -43,6 +43,10 @@ static inline void suspects_note_launch(Suspects *suspects, Suspect *kernel) {
 uint64_t suspects_begin_wait(Suspects *suspects);
 void suspects_acquit(Suspects *suspects, uint64_t epoch);
 
+// Sets the message to "kernel 'a' or 'b' faulted on device ...", from the unfinished kernels of
+// `count` devices, and returns whether there are any.
+bool suspects_accuse(Suspects *suspects, int count);
+
 // Sets the message of a fault after which the driver refuses all work. `reporter` heard of it, and
 // it happened on one of the `count` devices of `suspects`.
 gpucc_status suspects_blame(Suspects *suspects, int count, const Device *reporter,

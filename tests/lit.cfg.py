@@ -72,6 +72,12 @@ if shutil.which("csmith"):
 rocm = Path(os.environ.get("ROCM_PATH", "/usr"))
 if (rocm / "include/hip/hip_runtime_api.h").exists():
     config.available_features.add("hip-header")
+if (config.conda / "rocm/installed").exists():
+    config.available_features.add("rocm-6")
+else:
+    lit_config.note("the tests with ROCm 6 are skipped: `make test` needs micromamba for it")
+if Path("/dev/kfd").exists():
+    config.available_features.add("amd-gpu")
 if Path("/usr/include/amd_comgr.h").exists():
     config.available_features.add("comgr")
 

@@ -2,10 +2,15 @@
 #include "runtime/hip/current.h"
 
 #include "runtime/error.h"
+#include "runtime/log.h"
+
+#include <signal.h>
+#include <stdio.h>
 
 static HipDevice states[MAX_DEVICES];
 static Suspects suspects[MAX_DEVICES];
 static int device_count;
+static struct sigaction earlier_abort_action;
 
 HipDevice *hip_add_device(Device *device) {
   HipDevice *state = &states[device_count];
@@ -14,6 +19,25 @@ HipDevice *hip_add_device(Device *device) {
   suspects_start(state->suspects, device);
   device->state = state;
   return state;
+}
+
+// ROCm 6 calls abort when a kernel faults, and ROCm 7 can be told to. Its own message names no
+// kernel, and a failed assertion would be lost.
+static void explain_abort(int number) {
+  sigaction(number, &earlier_abort_action, NULL);
+  if (suspects_accuse(suspects, device_count)) {
+    fprintf(stderr, "gpucc: if ROCm is what ends this process, %s\n", gpucc_last_error());
+    for (int i = 0; i < device_count; i++) {
+      log_print_last_words(suspects[i].device);
+    }
+  }
+  raise(number);
+}
+
+void hip_watch_for_abort(void) {
+  static bool is_watching;
+  struct sigaction action = {.sa_handler = explain_abort};
+  is_watching = is_watching || sigaction(SIGABRT, &action, &earlier_abort_action) == 0;
 }
 
 HipResult hip_enter(const Device *device, int *displaced) {

@@ -17,6 +17,10 @@ typedef struct {
 // Gives `device` the state of HIP's next GPU.
 HipDevice *hip_add_device(Device *device);
 
+// From now on, an abort first names the unfinished kernels and prints their output. The caller
+// holds loading_lock.
+void hip_watch_for_abort(void);
+
 // Makes the device current for the thread. `*displaced` is the one that was; call hip_leave with it
 // whatever the result.
 HipResult hip_enter(const Device *device, int *displaced);

@@ -133,6 +133,7 @@ static gpucc_status load_image(const Device *device, const FatbinImage *image, v
   if (status != GPUCC_OK) {
     return status;
   }
+  hip_watch_for_abort();
   HipModule module = NULL;
   int displaced = 0;
   HipResult result = hip_enter(device, &displaced);

@@ -64,14 +64,35 @@ def damaged(body: bytes) -> bytes:
     return b"".join(copies)
 
 
+def with_broken_code_object(body: bytes, field: str) -> bytes:
+    """Sets one field of the first ELF image to a value that leads outside it, or is not AMD's."""
+    copy = bytearray(body)
+    start = copy.index(b"\x7fELF")
+    segments, sections = struct.unpack_from("<QQ", copy, start + 32)
+    offsets = {
+        "abi": 7,
+        "machine": 18,
+        "segments": 32 + 4,
+        "sections": 40 + 4,
+        "section_count": 60,
+        "section_names": 62,
+        "segment_size": segments + 56 + 32 + 4,
+        "section_size": sections + 64 + 32 + 4,
+    }
+    struct.pack_into("<H", copy, start + offsets[field], 0x7000)
+    return bytes(copy)
+
+
 def main(edit: str, source: str, destination: str) -> None:
     records = read(Path(source).read_bytes())
+    edit, _, field = edit.partition(":")
     edits = {
         "same": lambda: seal(join(records)),
         "extend": lambda: seal(join(extended(records))),
         "require": lambda: seal(join([*records, (99, REQUIRED, b"")])),
         "version": lambda: seal(join(records), version=2),
         "damage": lambda: damaged(join(records)),
+        "break": lambda: seal(with_broken_code_object(join(records), field)),
     }
     Path(destination).write_bytes(edits[edit]())
 
