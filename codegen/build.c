@@ -52,24 +52,22 @@ static Refusal find_refusal(const Target *target, LLVMValueRef function) {
 
 // One name may stand for several processors, which lack the same things.
 static void report_refusal(const Target *target, const Entry *entry, Refusal refusal) {
-  static Strings noted;
   const Signature *kernel = entry->signature;
   Location location = refusal.instruction ? location_of(refusal.instruction) : kernel->location;
   const char *note =
       format("kernel '%s' is left out for %s: %s", kernel->name, target->name, refusal.reason);
-  const char *key = format("%s:%s", kernel->location.file, note);
   if (target->is_named) {
     report_error(location, "kernel '%s' cannot be built for %s: %s", kernel->name, target->name,
                  refusal.reason);
-  } else if (strings_contain(&noted, key)) {
-    return;
-  } else {
-    PUSH(noted, key);
+  } else if (begin_topic(format("%s:%s", kernel->location.file, note))) {
     report_note(location, "%s", note);
+  } else {
+    return;
   }
   if (refusal.instruction) {
     report_call_chain(refusal.instruction, entry->function);
   }
+  end_topic();
 }
 
 void refuse_large_shared_memory(Build *build) {

@@ -6,6 +6,7 @@
 #include "driver/depfile.h"
 #include "driver/launchers.h"
 #include "driver/pack.h"
+#include "driver/workers.h"
 #include "frontend/frontend.h"
 #include "support/file.h"
 
@@ -24,8 +25,12 @@ typedef struct {
   ARRAY(const Translation *) translations; // one for each target; most often all the same
   Interface interface;                     // of all targets
   Strings headers;
-  Builds builds;
 } Compilation;
+
+typedef struct {
+  const Compilation *compilation;
+  size_t target;
+} Task;
 
 static const char *default_output(const Options *options, const char *input) {
   static const char *const EXTENSIONS[] = {
@@ -148,22 +153,45 @@ static bool merge_variables(Compilation *compilation) {
   return true;
 }
 
-static bool build_targets(Compilation *compilation) {
+static bool build_target(const Compilation *compilation, size_t index, Build *build) {
+  const Translation *translation = compilation->translations.items[index];
+  const Target *target = &compilation->targets.items[index];
+  if (!codegen_build(build, target, &compilation->options->codegen, translation->module,
+                     &translation->interface.kernels)) {
+    return false;
+  }
   EmitKind emit = compilation->options->emit;
-  for (size_t i = 0; emit != EMIT_PORTABLE && i < compilation->targets.count; i++) {
-    const Translation *translation = compilation->translations.items[i];
-    const Target *target = &compilation->targets.items[i];
-    Build build;
-    if (!codegen_build(&build, target, &compilation->options->codegen, translation->module,
-                       &translation->interface.kernels)) {
-      return false;
-    }
-    if (emit == EMIT_IMAGE || (emit < EMIT_PORTABLE && build.entries.count > 0)) {
-      target->backend->make_images(&build);
-    }
-    PUSH(compilation->builds, build);
+  if (emit == EMIT_IMAGE || (emit < EMIT_PORTABLE && build->entries.count > 0)) {
+    target->backend->make_images(build);
   }
   return error_count() == 0;
+}
+
+static bool build_part(const void *context, Text *part) {
+  const Task *task = context;
+  Build build;
+  if (!build_target(task->compilation, task->target, &build)) {
+    return false;
+  }
+  pack_build(part, &task->compilation->interface.kernels, &build);
+  return true;
+}
+
+static bool build_fatbin(const Compilation *compilation, Text *fatbin) {
+  size_t count = compilation->targets.count;
+  Task *tasks = NEW(Task, count);
+  Job *jobs = NEW(Job, count);
+  Text *parts = NEW(Text, count);
+  for (size_t i = 0; i < count; i++) {
+    const Target *target = &compilation->targets.items[i];
+    tasks[i] = (Task){compilation, i};
+    jobs[i] = (Job){format("the build for %s:%s", target->backend->name, target->processor),
+                    build_part, &tasks[i], &parts[i]};
+  }
+  // Which passes have run is known only to the process that ran them.
+  const Options *options = compilation->options;
+  return run_jobs(jobs, count, options->codegen.settings.dump_after ? 1 : options->jobs) &&
+         pack_fatbin(fatbin, compilation->source.path, &compilation->interface, parts, count);
 }
 
 static bool print_module(Text *text, LLVMModuleRef module, const Settings *settings) {
@@ -179,7 +207,7 @@ static bool print_module(Text *text, LLVMModuleRef module, const Settings *setti
 static bool emit_packed(const Compilation *compilation, Text *text) {
   Text fatbin = {0};
   const Interface *interface = &compilation->interface;
-  if (!pack_fatbin(&fatbin, compilation->source.path, interface, &compilation->builds)) {
+  if (!build_fatbin(compilation, &fatbin)) {
     return false;
   }
   switch (compilation->options->emit) {
@@ -194,24 +222,31 @@ static bool emit_packed(const Compilation *compilation, Text *text) {
   }
 }
 
+static bool emit_one_target(const Compilation *compilation, Text *text) {
+  Build build;
+  if (!build_target(compilation, 0, &build)) {
+    return false;
+  }
+  switch (compilation->options->emit) {
+  case EMIT_LLVM:
+    return print_module(text, build.unit.module, build.unit.settings);
+  case EMIT_ASSEMBLY:
+    build.target->backend->print_assembly(&build, text);
+    return error_count() == 0;
+  default:
+    text_append(text, build.images.items[0].contents.bytes, build.images.items[0].contents.size);
+    return true;
+  }
+}
+
 static bool emit_main_output(Compilation *compilation) {
   Text *text = &compilation->outputs->items[0].contents;
-  const Settings *settings = &compilation->options->codegen.settings;
-  Build *build = compilation->builds.items;
-  switch (compilation->options->emit) {
-  case EMIT_PORTABLE:
-    return print_module(text, compilation->translations.items[0]->module, settings);
-  case EMIT_LLVM:
-    return print_module(text, build->unit.module, settings);
-  case EMIT_ASSEMBLY:
-    build->target->backend->print_assembly(build, text);
-    return error_count() == 0;
-  case EMIT_IMAGE:
-    text_append(text, build->images.items[0].contents.bytes, build->images.items[0].contents.size);
-    return true;
-  default:
-    return emit_packed(compilation, text);
+  const Options *options = compilation->options;
+  if (options->emit == EMIT_PORTABLE) {
+    return print_module(text, compilation->translations.items[0]->module,
+                        &options->codegen.settings);
   }
+  return (options->emit < EMIT_PORTABLE ? emit_packed : emit_one_target)(compilation, text);
 }
 
 static bool emit_header(Compilation *compilation) {
@@ -231,9 +266,9 @@ static bool emit_depfile(Compilation *compilation) {
 }
 
 bool compile(const Options *options, const char *input, const Outputs *outputs) {
-  static bool (*const STEPS[])(Compilation *) = {read_source,     translate,     merge_signatures,
-                                                 merge_variables, build_targets, emit_main_output,
-                                                 emit_header,     emit_depfile};
+  static bool (*const STEPS[])(Compilation *) = {
+      read_source,      translate,   merge_signatures, merge_variables,
+      emit_main_output, emit_header, emit_depfile};
 
   Compilation compilation = {
       .options = options, .input = input, .outputs = outputs, .targets = options->targets};

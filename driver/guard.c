@@ -4,6 +4,7 @@
 
 #include "ir/bridge.h"
 #include "support/file.h"
+#include "support/process.h"
 #include "support/temporary.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -106,6 +107,7 @@ void guard_run(int (*work)(const Options *options), const Options *options) {
   if (pthread_attr_init(&attributes) == 0 &&
       pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
       pthread_create(&thread, &attributes, run_job, &job) == 0) {
+    block_signals(); // A handler must interrupt the work, and not run beside it.
     pthread_join(thread, NULL);
   }
   run_job(&job); // A limit on memory allows only the usual stack.

@@ -4,10 +4,14 @@
 #include "codegen/codegen.h"
 #include "driver/depfile.h"
 #include "driver/response_files.h"
+#include "driver/workers.h"
 #include "support/file.h"
 #include "support/process.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef enum {
   FORM_FLAG,   // -c
@@ -75,6 +79,15 @@ HANDLER(set_optimization) {
   static const unsigned LEVELS[] = {0, 1, 2, 3, 2, 2, 1};
   options->codegen.settings.optimization =
       *value ? LEVELS[choose(option, value, "0|1|2|3|s|z|g")] : 1;
+}
+
+HANDLER(set_jobs) {
+  char *end = NULL;
+  unsigned long count = strtoul(value, &end, 10);
+  if (!isdigit((unsigned char)*value) || *end || count == 0) {
+    report_error(NOWHERE, "-j takes a number from 1 up, and not '%s'", value);
+  }
+  options->jobs = count < UINT_MAX ? (unsigned)count : UINT_MAX;
 }
 
 HANDLER(add_targets) {
@@ -156,6 +169,8 @@ static const Option OPTIONS[] = {
     {"-MT", FORM_SHORT, add_rule_target, "TARGET", "name the rule's target; -MQ also quotes it"},
     {"-MQ", FORM_SHORT, add_rule_target, "TARGET", NULL},
     {"-MP", FORM_FLAG, want_phony, "", "add an empty rule for each header"},
+    {"-j", FORM_SHORT, set_jobs, "COUNT",
+     "build so many targets at once; the default is the number of processors"},
     {"-v", FORM_FLAG, be_verbose, "", "say what is being done"},
     {"--dump-after", FORM_LONG, set_dump, "PASS", "print the IR after PASS, or after 'all'"},
     {"-mllvm", FORM_LONG, add_llvm_option, "OPTION", "give OPTION to LLVM, for experiments"},
@@ -287,7 +302,8 @@ static void check_combination(const Options *options) {
 }
 
 bool options_parse(Options *options, int count, char **arguments) {
-  *options = (Options){.codegen.settings = {.optimization = 3, .contract = true}};
+  *options = (Options){.jobs = available_processors(),
+                       .codegen.settings = {.optimization = 3, .contract = true}};
   Strings expanded = {0};
   for (int i = 1; i < count; i++) {
     expand_response_file(arguments[i], &expanded);

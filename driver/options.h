@@ -28,6 +28,7 @@ typedef struct {
   Strings inputs;
   const char *output, *header; // null if not given
   EmitKind emit;
+  unsigned jobs; // how many targets to build at once
   Strings target_items;
   Targets targets;
   Strings clang_flags;

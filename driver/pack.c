@@ -64,13 +64,34 @@ typedef struct {
   ARRAY(FatbinVariant) variants;
   ARRAY(FatbinVariable) variables;
   ARRAY(FatbinData) data;
-  bool *has_variant; // for each kernel
 } Tables;
+
+static void encode(Text *bytes, const char *source, const Signatures *kernels, Tables *tables) {
+  FOR_EACH (kernel, *kernels) {
+    PUSH(tables->kernels, describe_kernel(kernel));
+  }
+  Fatbin fatbin = {
+      .producer = "gpucc " GPUCC_VERSION,
+      .source = source,
+      .kernel_count = tables->kernels.count,
+      .image_count = tables->images.count,
+      .variant_count = tables->variants.count,
+      .variable_count = tables->variables.count,
+      .data_count = tables->data.count,
+      .kernels = tables->kernels.items,
+      .images = tables->images.items,
+      .variants = tables->variants.items,
+      .variables = tables->variables.items,
+      .data = tables->data.items,
+  };
+  size_t size = fatbin_write(&fatbin, NULL);
+  unsigned char *encoded = NEW(unsigned char, size);
+  text_append(bytes, encoded, fatbin_write(&fatbin, encoded));
+}
 
 static void add_image(Tables *tables, const Signatures *kernels, const Image *image) {
   FOR_EACH (entry, image->entries) {
     size_t kernel = (size_t)(signature_find(kernels, entry->signature->name) - kernels->items);
-    tables->has_variant[kernel] = true;
     PUSH(tables->variants, (FatbinVariant){.kernel = (uint32_t)kernel,
                                            .image = (uint32_t)tables->images.count,
                                            .symbol = entry->symbol,
@@ -81,45 +102,62 @@ static void add_image(Tables *tables, const Signatures *kernels, const Image *im
   PUSH(tables->images, image->contents);
 }
 
-bool pack_fatbin(Text *bytes, const char *source, const Interface *interface,
-                 const Builds *builds) {
-  const Signatures *kernels = &interface->kernels;
-  Tables tables = {.has_variant = NEW(bool, kernels->count)};
-  FOR_EACH (build, *builds) {
-    FOR_EACH (image, build->images) {
-      add_image(&tables, kernels, image);
-    }
-    if (build->data) {
-      PUSH(tables.data, *build->data);
-    }
+void pack_build(Text *bytes, const Signatures *kernels, const Build *build) {
+  Tables tables = {0};
+  FOR_EACH (image, build->images) {
+    add_image(&tables, kernels, image);
+  }
+  if (build->data) {
+    PUSH(tables.data, *build->data);
+  }
+  encode(bytes, "", kernels, &tables);
+}
+
+static void add_part(Tables *tables, const Fatbin *part) {
+  for (size_t i = 0; i < part->variant_count; i++) {
+    FatbinVariant variant = part->variants[i];
+    variant.image += (uint32_t)tables->images.count;
+    PUSH(tables->variants, variant);
+  }
+  for (size_t i = 0; i < part->image_count; i++) {
+    PUSH(tables->images, part->images[i]);
+  }
+  for (size_t i = 0; i < part->data_count; i++) {
+    PUSH(tables->data, part->data[i]);
+  }
+}
+
+static void check_coverage(const Tables *tables, const Signatures *kernels) {
+  bool *has_variant = NEW(bool, kernels->count);
+  FOR_EACH (variant, tables->variants) {
+    has_variant[variant->kernel] = true;
   }
   FOR_EACH (kernel, *kernels) {
-    if (!tables.has_variant[tables.kernels.count]) {
+    if (!has_variant[kernel - kernels->items]) {
       report_error(kernel->location, "no target can run kernel '%s'", kernel->name);
     }
-    PUSH(tables.kernels, describe_kernel(kernel));
   }
+}
+
+bool pack_fatbin(Text *bytes, const char *source, const Interface *interface, const Text *parts,
+                 size_t part_count) {
+  Tables tables = {0};
+  Fatbin *decoded = NEW(Fatbin, part_count);
+  for (size_t i = 0; i < part_count; i++) {
+    FatbinResult result = fatbin_read(&decoded[i], parts[i].bytes, parts[i].size);
+    if (result != FATBIN_OK) {
+      return report_error(NOWHERE, "a target's code %s", fatbin_result_text(result));
+    }
+    add_part(&tables, &decoded[i]);
+  }
+  check_coverage(&tables, &interface->kernels);
   FOR_EACH (variable, interface->variables) {
     PUSH(tables.variables, (FatbinVariable){variable->name, c_declaration(variable->type, ""),
                                             variable->symbol, variable->type->size});
   }
-
-  Fatbin fatbin = {
-      .producer = "gpucc " GPUCC_VERSION,
-      .source = path_name(source),
-      .kernel_count = tables.kernels.count,
-      .image_count = tables.images.count,
-      .variant_count = tables.variants.count,
-      .variable_count = tables.variables.count,
-      .data_count = tables.data.count,
-      .kernels = tables.kernels.items,
-      .images = tables.images.items,
-      .variants = tables.variants.items,
-      .variables = tables.variables.items,
-      .data = tables.data.items,
-  };
-  size_t size = fatbin_write(&fatbin, NULL);
-  unsigned char *encoded = NEW(unsigned char, size);
-  text_append(bytes, encoded, fatbin_write(&fatbin, encoded));
+  encode(bytes, path_name(source), &interface->kernels, &tables);
+  for (size_t i = 0; i < part_count; i++) {
+    fatbin_release(&decoded[i]);
+  }
   return error_count() == 0;
 }

@@ -10,7 +10,7 @@
 enum { MAX_SHOWN_LINE_BYTES = 500 };
 
 static unsigned errors;
-static bool is_verbose;
+static bool is_verbose, is_relayed;
 
 static const char *find_line(const char *text, unsigned number) {
   for (unsigned line = 1; line < number && *text; line++) {
@@ -96,6 +96,52 @@ void report_progress(const char *pattern, ...) {
 
 void set_verbose(void) {
   is_verbose = true;
+}
+
+static bool is_new_topic(const char *topic) {
+  static Strings topics;
+  if (strings_contain(&topics, topic)) {
+    return false;
+  }
+  PUSH(topics, topic);
+  return true;
+}
+
+// A mark is a topic, or nothing to end one, between zero bytes.
+static void mark_topic(const char *topic) {
+  if (is_relayed) {
+    fprintf(stderr, "%c%s%c", '\0', topic, '\0');
+  }
+}
+
+bool begin_topic(const char *topic) {
+  if (!is_new_topic(topic)) {
+    return false;
+  }
+  mark_topic(topic);
+  return true;
+}
+
+void end_topic(void) {
+  mark_topic("");
+}
+
+void mark_messages_for_relay(void) {
+  is_relayed = true;
+}
+
+void relay_messages(const char *bytes, size_t size) {
+  bytes = copy_string(size > 0 ? bytes : "", size);
+  bool is_mark = false;
+  bool is_shown = true;
+  for (const char *part = bytes; part < bytes + size; part += strlen(part) + 1) {
+    if (is_mark) {
+      is_shown = !*part || is_new_topic(part);
+    } else if (is_shown) {
+      fputs(part, stderr);
+    }
+    is_mark = !is_mark;
+  }
 }
 
 unsigned error_count(void) {

@@ -3,6 +3,7 @@
 #define SUPPORT_DIAGNOSTIC_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +28,16 @@ __attribute__((format(printf, 2, 3))) void report_note(Location location, const 
 // Says what the program is doing, after set_verbose.
 __attribute__((format(printf, 1, 2))) void report_progress(const char *pattern, ...);
 void set_verbose(void);
+
+// Messages between these two are about one topic, and are left out if it has come up before. If the
+// first returns false, report nothing.
+bool begin_topic(const char *topic);
+void end_topic(void);
+
+// A process whose standard error another is to relay marks the topics in it. The other then prints
+// only what it would have printed itself.
+void mark_messages_for_relay(void);
+void relay_messages(const char *bytes, size_t size);
 
 unsigned error_count(void);
 

@@ -6,25 +6,66 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// Returns an errno value.
+enum { START_STACK_BYTES = 64 * 1024, EXIT_CANNOT_START = 127 };
+
+typedef struct {
+  char *const *arguments;
+  int output;
+  pid_t parent;
+  int error;
+} Start;
+
+void end_with_parent(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) {
+    _exit(EXIT_FAILURE);
+  }
+}
+
+sigset_t block_signals(void) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  return before;
+}
+
+void restore_signals(const sigset_t *before) {
+  pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
+static int become_program(void *argument) {
+  Start *request = argument;
+  end_with_parent(request->parent);
+  dup2(request->output, STDOUT_FILENO);
+  dup2(request->output, STDERR_FILENO);
+  fcntl(STDOUT_FILENO, F_SETFD, 0); // Either may have been the output already.
+  fcntl(STDERR_FILENO, F_SETFD, 0);
+  execv(request->arguments[0], request->arguments);
+  request->error = errno;
+  _exit(EXIT_CANNOT_START);
+}
+
+// As posix_spawn, which cannot tie the program's life to ours. Returns an errno value.
 static int start(const Strings *arguments, int output, pid_t *child) {
   Strings terminated = {0};
   strings_extend(&terminated, arguments->items, arguments->count);
   PUSH(terminated, NULL);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  int error = posix_spawn(child, arguments->items[0], &actions, NULL,
-                          (char *const *)terminated.items, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
+  Start request = {(char *const *)terminated.items, output, getpid(), 0};
+  char *stack = NEW(char, START_STACK_BYTES);
+  *child =
+      clone(become_program, stack + START_STACK_BYTES, CLONE_VM | CLONE_VFORK | SIGCHLD, &request);
+  if (*child > 0 && request.error != 0) {
+    waitpid(*child, NULL, 0);
+  }
+  return *child < 0 ? errno : request.error;
 }
 
 bool run_program(const Strings *arguments, Text *output) {

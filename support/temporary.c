@@ -4,26 +4,53 @@
 #include "support/diagnostic.h"
 #include "support/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Newest first, so that a directory's files go before it does.
 typedef struct Doomed {
   const struct Doomed *next;
   const char *path;
 } Doomed;
 
 static const Doomed *_Atomic doomed;
+static void (*_Atomic stop_writers)(void);
+
+static const char *private_directory;
+static bool has_private_directory;
+
+// readdir would allocate, which a signal handler may not.
+static void remove_directory(const char *path) {
+  int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  struct dirent64 entries[4];
+  for (ssize_t size = 0; (size = getdents64(directory, entries, sizeof entries)) > 0;) {
+    for (ssize_t offset = 0; offset < size;) {
+      const struct dirent64 *entry = (const void *)((const char *)entries + offset);
+      unlinkat(directory, entry->d_name, 0);
+      offset += entry->d_reclen;
+    }
+  }
+  close(directory);
+  rmdir(path);
+}
+
+void call_before_removal(void (*stop)(void)) {
+  stop_writers = stop;
+}
 
 void remove_temporaries(void) {
+  if (stop_writers) {
+    stop_writers();
+  }
   for (const Doomed *file = doomed; file; file = file->next) {
-    if (unlink(file->path) != 0) {
-      rmdir(file->path);
+    if (unlink(file->path) != 0 && errno != ENOENT) {
+      remove_directory(file->path);
     }
   }
 }
@@ -69,28 +96,37 @@ const char *create_temporary_beside(const char *path) {
   }
 }
 
-static const char *create_directory(void) {
+// Nobody can guess the name, and so nobody can take it first.
+const char *reserve_temporary_directory(void) {
   const char *parent = getenv("TMPDIR");
   parent = parent && *parent ? path_resolve(parent) : "/tmp";
-  Text path = {0};
-  text_print(&path, "%s/gpucc-XXXXXX", parent);
-  if (!mkdtemp(path.bytes)) {
-    report_error(NOWHERE, "cannot make a temporary directory in '%s': %s", parent, strerror(errno));
-    return NULL;
+  uint64_t secret = 0;
+  if (getentropy(&secret, sizeof secret) != 0) {
+    secret = (uintptr_t)NEW(char, 1) ^ (uint64_t)getpid();
   }
-  remove_at_exit(path.bytes);
-  return path.bytes;
+  const char *path = format("%s/gpucc-%" PRIx64, parent, secret);
+  remove_at_exit(path);
+  return path;
+}
+
+void adopt_temporary_directory(const char *path) {
+  stop_writers = NULL;
+  doomed = NULL;
+  remove_at_exit(path);
+  private_directory = path;
+  has_private_directory = false;
 }
 
 const char *temporary_path(const char *name) {
-  static const char *directory;
-  directory = directory ? directory : create_directory();
-  if (!directory) {
+  private_directory = private_directory ? private_directory : reserve_temporary_directory();
+  has_private_directory = has_private_directory || mkdir(private_directory, S_IRWXU) == 0;
+  if (!has_private_directory) {
+    const char *cause = strerror(errno);
+    report_error(NOWHERE, "cannot make a temporary directory in '%s': %s",
+                 path_directory(private_directory), cause);
     return NULL;
   }
-  const char *path = format("%s/%s", directory, name);
-  remove_at_exit(path);
-  return path;
+  return format("%s/%s", private_directory, name);
 }
 
 const char *temporary_file(const char *name, const void *bytes, size_t size) {

@@ -13,6 +13,14 @@ const char *create_temporary_beside(const char *path);
 const char *temporary_path(const char *name);
 const char *temporary_file(const char *name, const void *bytes, size_t size);
 
+// Names a private directory for a child process, and has it removed even if the child is killed.
+// The child adopts it, and so gives up its parent's files. It is made only if it is needed.
+const char *reserve_temporary_directory(void);
+void adopt_temporary_directory(const char *path);
+
+// For stopping the children that may still be writing. A signal handler may call `stop`.
+void call_before_removal(void (*stop)(void));
+
 // For an end that skips the exit handlers. A signal handler may call it.
 void remove_temporaries(void);
 
