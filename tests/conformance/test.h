@@ -121,15 +121,16 @@ HELPER unsigned sample_word(Test test, unsigned which) {
 
 #define HAS_TYPE(value, Type) HOLDS(IS_OF_TYPE(value, Type))
 
+// It has no branch, because PoCL takes exponential time over a long row of them.
 HELPER void record(Result *result, unsigned line, bool passed, bool is_real, uint64_t got,
                    uint64_t wanted) {
   result->checks++;
-  if (!passed && result->line == 0) {
-    result->line = line;
-    result->is_real = is_real;
-    result->got = got;
-    result->wanted = wanted;
-  }
+  bool is_first = !passed & (result->line == 0);
+  uint64_t mask = -(uint64_t)is_first;
+  result->line |= line & (unsigned)mask;
+  result->is_real |= is_real & is_first;
+  result->got |= got & mask;
+  result->wanted |= wanted & mask;
 }
 
 HELPER void check_integer(Result *result, unsigned line, uint64_t got, uint64_t wanted) {
