@@ -6,9 +6,9 @@
 #include "driver/depfile.h"
 #include "driver/launchers.h"
 #include "driver/pack.h"
-#include "driver/workers.h"
 #include "frontend/frontend.h"
 #include "support/file.h"
+#include "support/workers.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -4,9 +4,9 @@
 #include "codegen/codegen.h"
 #include "driver/depfile.h"
 #include "driver/response_files.h"
-#include "driver/workers.h"
 #include "support/file.h"
 #include "support/process.h"
+#include "support/workers.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -10,7 +10,7 @@ enum { SPIRV_PRIVATE = 0, SPIRV_GENERIC = 4 };
 
 // Below version 1.3 there is no standard shuffle or ballot, and from 1.4 LLVM emits instructions
 // that Intel's older compilers refuse. A driver optimises the module again, so LLVM need not.
-void spirv_create_machine(Build *build) {
+static void create_machine(Build *build) {
   MachineChoice choice = {.triple = "spirv64v1.3-unknown-unknown",
                           .processor = "",
                           .features = "",
@@ -125,7 +125,7 @@ void spirv_finish(Build *build) {
     }
   }
   llvm_renumber_spaces(unit->module, renumber);
-  spirv_create_machine(build);
+  create_machine(build);
   run_llvm_pipeline(unit, "function(infer-address-spaces,dce)");
   fold_null_casts(unit);
 }

@@ -28,7 +28,4 @@ void spirv_fuse_arithmetic(Unit *unit);
 // Basic IR to what LLVM's SPIR-V code generator expects. The unit gets that generator's machine.
 void spirv_finish(Build *build);
 
-// LLVM's machine remembers the module that it has translated, so each needs a new one.
-void spirv_create_machine(Build *build);
-
 #endif

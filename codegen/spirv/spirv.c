@@ -6,6 +6,7 @@
 #include "fatbin/spirv_image.h"
 #include "ir/basic.h"
 #include "ir/spaces.h"
+#include "support/workers.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -128,23 +129,51 @@ static const char *processor_for(const Build *build, const Entry *entry) {
   return SPIRV_BASE;
 }
 
+typedef struct {
+  Build *build;
+  Entries entries;
+  void (*emit)(Build *build, Text *output);
+} Part;
+
+static bool translate_part(const void *context, Text *output) {
+  const Part *part = context;
+  Unit *unit = &part->build->unit;
+  Strings wanted = {0};
+  FOR_EACH (entry, part->entries) {
+    PUSH(wanted, entry->symbol);
+  }
+  FOR_EACH (entry, part->build->entries) {
+    if (!strings_contain(&wanted, entry->symbol)) {
+      LLVMDeleteFunction(LLVMGetNamedFunction(unit->module, entry->symbol));
+    }
+  }
+  run_llvm_pipeline(unit, "globaldce");
+  part->emit(part->build, output);
+  return error_count() == 0;
+}
+
+// LLVM's code generator keeps the labels of one module in a static table, and gives them to blocks
+// of the next. So each module gets a process of its own.
+static bool translate(Part part, Text *output) {
+  return run_apart(&(Job){"the translation to SPIR-V", translate_part, &part, output});
+}
+
+static void print_assembly(Build *build, Text *assembly) {
+  translate((Part){build, build->entries, machine_print_assembly}, assembly);
+}
+
+// A null processor takes all the kernels.
 static void make_image(Build *build, const char *processor) {
-  Build part = {.unit = {LLVMCloneModule(build->unit.module), build->unit.settings, NULL},
-                .options = build->options};
+  Part part = {.build = build, .emit = machine_emit_object};
   FOR_EACH (entry, build->entries) {
     if (!processor || equal(processor_for(build, entry), processor)) {
       PUSH(part.entries, *entry);
-    } else {
-      LLVMDeleteFunction(LLVMGetNamedFunction(part.unit.module, entry->symbol));
     }
   }
-  if (part.entries.count > 0 || !processor) {
-    Text module = {0};
-    spirv_create_machine(&part);
-    run_llvm_pipeline(&part.unit, "globaldce");
-    machine_emit_object(&part, &module);
+  Text module = {0};
+  if ((part.entries.count > 0 || !processor) && translate(part, &module)) {
     FatbinImage contents = {.backend = SPIRV_BACKEND.name,
-                            .processor = processor,
+                            .processor = processor ? processor : SPIRV_FP64,
                             .format = "spirv",
                             .format_version = SPIRV_IMAGE_VERSION,
                             .maths = build->maths,
@@ -152,7 +181,6 @@ static void make_image(Build *build, const char *processor) {
                             .size = module.size};
     PUSH(build->images, (Image){contents, part.entries});
   }
-  LLVMDisposeModule(part.unit.module);
 }
 
 static void make_images(Build *build) {
@@ -175,6 +203,6 @@ const Backend SPIRV_BACKEND = {
     .configure = configure,
     .lower = lower,
     .optimize = optimize,
-    .print_assembly = machine_print_assembly,
+    .print_assembly = print_assembly,
     .make_images = make_images,
 };

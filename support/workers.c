@@ -1,6 +1,6 @@
 // Forks a worker for each job, so that none sees what another has done. A worker leaves its
 // messages and its result in files in memory, which are read when it has ended.
-#include "driver/workers.h"
+#include "support/workers.h"
 
 #include "support/diagnostic.h"
 #include "support/file.h"
@@ -25,11 +25,13 @@ typedef struct {
 } Worker;
 
 // There is a worker for each job that has been started. A signal's handler needs to find them.
-static struct {
+typedef struct {
   const Job *jobs;
   Worker *workers;
   size_t started, running;
-} pool;
+} Pool;
+
+static Pool pool;
 
 unsigned available_processors(void) {
   cpu_set_t processors;
@@ -72,6 +74,7 @@ static _Noreturn void work(const Job *job, const Worker *worker) {
       close_files(other);
     }
   }
+  pool = (Pool){0};
   dup2(worker->messages_file, STDERR_FILENO);
   mark_messages_for_relay();
   bool succeeded =
@@ -138,13 +141,30 @@ static bool report_outcome(const Job *job, const Worker *worker) {
   return worker->status == 0;
 }
 
-bool run_jobs(const Job *jobs, size_t count, unsigned worker_limit) {
+static void open_pool(const Job *jobs, size_t count) {
   pool.started = pool.running = 0;
   pool.jobs = jobs;
   pool.workers = NEW(Worker, count);
   call_before_removal(stop_workers);
   signal(SIGCHLD, SIG_DFL); // If it were ignored, there would be no status to wait for.
+}
 
+// A job that calls this has no worker beside it, or is in one.
+bool run_apart(const Job *job) {
+  Pool outer = pool;
+  open_pool(job, 1);
+  bool has_started =
+      start_worker() || report_error(NOWHERE, "%s cannot start: %s", job->name, strerror(errno));
+  while (pool.running > 0) {
+    wait_for_child();
+  }
+  bool succeeded = has_started && report_outcome(job, pool.workers);
+  pool = outer;
+  return succeeded;
+}
+
+bool run_jobs(const Job *jobs, size_t count, unsigned worker_limit) {
+  open_pool(jobs, count);
   bool wants_workers = worker_limit > 1 && count > 1;
   bool succeeded = true;
   for (size_t turn = 0; succeeded && turn < count;) {
