@@ -51,6 +51,7 @@ void lower_to_basic(Unit *unit) {
       {.name = "lower-addresses", .run = lower_addresses},
       {.name = "split-integers", .run = split_integers},
       {.name = "lower-booleans", .run = lower_booleans},
+      {.name = "lower-masks", .run = lower_masks},
       {.name = "lower-folded-constants", .run = lower_constants},
       {.name = "remove-unused-intrinsics", .run = remove_unused_intrinsics},
       {.name = "check-basic", .run = check_basic},

@@ -20,6 +20,7 @@ void lower_integer_intrinsics(Unit *unit);
 void lower_addresses(Unit *unit);
 void split_integers(Unit *unit);
 void lower_booleans(Unit *unit);
+void lower_masks(Unit *unit);
 void check_basic(Unit *unit);
 
 // Whether any instruction may have the type.
