@@ -394,8 +394,10 @@ LLVMBuilderRef build_at_end(LLVMBasicBlockRef block) {
 }
 
 LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments) {
-  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments,
-                        LLVMCountParams(function), "");
+  LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments,
+                                     LLVMCountParams(function), "");
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+  return call;
 }
 
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset) {

@@ -65,7 +65,6 @@ static void lower_call(Value call, Value old, Value lowered) {
     PUSH(arguments, place);
   }
   Value result = build_call(build_before(call), lowered, arguments.items);
-  LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(lowered));
   replace_instruction(call,
                       place ? LLVMBuildLoad2(the_builder(), LLVMTypeOf(call), place, "") : result);
 }
