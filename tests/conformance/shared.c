@@ -92,8 +92,9 @@ TEST(dynamic_48_kib_beside_static, .blocks = 2, .threads = 64, .shared_bytes = 4
   check_dynamic_beside_static(test, 49152);
 }
 
-TEST(dynamic_100000_bytes, .blocks = 2, .threads = 64, .shared_bytes = 100000) {
-  check_dynamic_beside_static(test, 100000);
+// More than CUDA allows without an opt-in, and less than the 64 KiB of an AMD GPU.
+TEST(dynamic_60000_bytes, .blocks = 2, .threads = 64, .shared_bytes = 60000) {
+  check_dynamic_beside_static(test, 60000);
 }
 
 TEST(dynamic_is_aligned_to_16, .threads = 3, .shared_bytes = 48) {
