@@ -89,7 +89,8 @@ typedef struct _cl_event *ClEvent;
   X(CL_KERNEL_LOCAL_MEM_SIZE, 0x11b2)                                                              \
   X(CL_KERNEL_EXEC_INFO_SVM_PTRS, 0x11b6)                                                          \
   X(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, 0x4200)                                        \
-  X(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, 0x4201)
+  X(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, 0x4201)                                      \
+  X(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, 0x4203)
 
 // The last three parameters of each function that queues a command.
 #define OPENCL_EVENTS uint32_t, const ClEvent *, ClEvent *

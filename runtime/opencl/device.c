@@ -13,7 +13,31 @@ typedef struct {
   int room, count;
 } List;
 
+// The LLVM in some drivers takes these signals over as they start, also in a program that only
+// lists their devices. A driver keeps its handlers of faults, which it may depend on.
+static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGUSR1, SIGUSR2,
+                              SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
+enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
+
 static LeftOut *left_out;
+
+// Two drivers that start at once must not take each other's handlers for the program's.
+static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct sigaction handlers[SIGNAL_COUNT];
+
+static void save_handlers(void) {
+  pthread_mutex_lock(&handlers_lock);
+  for (int i = 0; i < SIGNAL_COUNT; i++) {
+    sigaction(SIGNALS[i], NULL, &handlers[i]);
+  }
+}
+
+static void restore_handlers(void) {
+  for (int i = 0; i < SIGNAL_COUNT; i++) {
+    sigaction(SIGNALS[i], &handlers[i], NULL);
+  }
+  pthread_mutex_unlock(&handlers_lock);
+}
 
 static gpucc_status leave_out(const char *name, const char *reason) {
   LeftOut **link = &left_out;
@@ -81,23 +105,6 @@ static gpucc_status add_platforms(List *list) {
   return status;
 }
 
-// The LLVM in some drivers takes these signals over as soon as their devices are listed, also in a
-// program that never uses one. A driver keeps its handlers of faults, which it may depend on.
-static gpucc_status add_platforms_and_keep_signals(List *list) {
-  static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGUSR1, SIGUSR2,
-                                SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
-  enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
-  struct sigaction actions[SIGNAL_COUNT];
-  for (int i = 0; i < SIGNAL_COUNT; i++) {
-    sigaction(SIGNALS[i], NULL, &actions[i]);
-  }
-  gpucc_status status = add_platforms(list);
-  for (int i = 0; i < SIGNAL_COUNT; i++) {
-    sigaction(SIGNALS[i], &actions[i], NULL);
-  }
-  return status;
-}
-
 static gpucc_status explain_empty_list(void) {
   error_set(left_out ? "no OpenCL device suits" : "no OpenCL driver finds a device");
   for (const LeftOut *device = left_out; device; device = device->next) {
@@ -109,7 +116,11 @@ static gpucc_status explain_empty_list(void) {
 gpucc_status opencl_list_devices(Device *devices, int room, int *count) {
   List list = {.devices = devices, .room = room};
   gpucc_status status = opencl_open();
-  status = status == GPUCC_OK ? add_platforms_and_keep_signals(&list) : status;
+  if (status == GPUCC_OK) {
+    save_handlers();
+    status = add_platforms(&list);
+    restore_handlers();
+  }
   *count = list.count;
   if (list.count > 0) {
     return GPUCC_OK;
@@ -126,7 +137,9 @@ static gpucc_status start(OpenclDevice *state) {
   ClResult result = CL_SUCCESS;
   if (!state->context) {
     const intptr_t properties[] = {CL_CONTEXT_PLATFORM, (intptr_t)facts->platform, 0};
+    save_handlers();
     state->context = opencl.clCreateContext(properties, 1, &facts->handle, NULL, NULL, &result);
+    restore_handlers();
   }
   if (result != CL_SUCCESS) {
     return opencl_check("clCreateContext", result);

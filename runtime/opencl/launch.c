@@ -57,9 +57,6 @@ static gpucc_status send_arguments(OpenclDevice *state, const FatbinKernel *kern
                                    const void *const *arguments) {
   size_t bytes = (size_t)argument_words(kernel) * WORD_BYTES;
   gpucc_status status = reserve(state, bytes);
-  if (status == GPUCC_OK && !state->argument_block) {
-    status = opencl_allocate(state, &state->argument_block, ARGUMENT_BLOCK_BYTES);
-  }
   if (status != GPUCC_OK) {
     return status;
   }
@@ -132,7 +129,11 @@ gpucc_status opencl_launch(const Device *device, const Function *function,
   if (status != GPUCC_OK) {
     return status;
   }
-  status = set_parameters(state, function, config, arguments);
+  // Made for any launch, it also keeps the list of allocations from being empty.
+  if (!state->argument_block) {
+    status = opencl_allocate(state, &state->argument_block, ARGUMENT_BLOCK_BYTES);
+  }
+  status = status == GPUCC_OK ? set_parameters(state, function, config, arguments) : status;
   if (status == GPUCC_OK) {
     status = opencl_declare_memory(state, kernel->handle, &kernel->declared_memory);
   }

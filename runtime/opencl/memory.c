@@ -134,8 +134,7 @@ static gpucc_status map(const OpenclDevice *state, void *start, size_t bytes) {
 }
 
 static gpucc_status allocate_mapped(OpenclDevice *state, void **start, size_t bytes) {
-  gpucc_status status = make_room(state);
-  status = status == GPUCC_OK ? allocate_svm(state, start, bytes, 0) : status;
+  gpucc_status status = allocate_svm(state, start, bytes, 0);
   if (status != GPUCC_OK) {
     return status;
   }
@@ -144,27 +143,38 @@ static gpucc_status allocate_mapped(OpenclDevice *state, void **start, size_t by
     opencl.clSVMFree(state->context, *start);
     return status;
   }
-  remember(state, *start);
   state->mapped_log = *start;
   state->mapped_log_bytes = bytes;
   return GPUCC_OK;
 }
 
+static gpucc_status allocate_in_host(const OpenclDevice *state, void **start, size_t bytes) {
+  ClResult result = CL_SUCCESS;
+  *start = state->facts.usm.clHostMemAllocINTEL(state->context, NULL, bytes, 0, &result);
+  return check_allocation("clHostMemAllocINTEL", result);
+}
+
+// A kernel is told of USM and of SVM in separate lists.
+static bool has_log_of_other_kind(const OpenclDevice *state) {
+  return state->mapped_log && state->facts.has_usm;
+}
+
 // Some of Intel's discrete GPUs have no atomics in the host's memory. Shared USM would do there,
 // but their driver moves that from a handler of SIGSEGV, which a program may replace.
 gpucc_status opencl_allocate_log(OpenclDevice *state, void **pointer, size_t bytes) {
-  gpucc_status status = GPUCC_OK;
-  if (state->facts.has_host_atomics) {
-    ClResult result = CL_SUCCESS;
-    *pointer = state->facts.usm.clHostMemAllocINTEL(state->context, NULL, bytes, 0, &result);
-    status = check_allocation("clHostMemAllocINTEL", result);
-  } else {
-    status = allocate_mapped(state, pointer, bytes);
-  }
+  gpucc_status status = make_room(state);
   if (status == GPUCC_OK) {
-    memset(*pointer, 0, bytes);
+    status = state->facts.has_host_atomics ? allocate_in_host(state, pointer, bytes)
+                                           : allocate_mapped(state, pointer, bytes);
   }
-  return status;
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  memset(*pointer, 0, bytes);
+  if (!has_log_of_other_kind(state)) {
+    remember(state, *pointer);
+  }
+  return GPUCC_OK;
 }
 
 gpucc_status opencl_give_log_to_device(OpenclDevice *state) {
@@ -185,34 +195,38 @@ gpucc_status opencl_give_log_to_host(OpenclDevice *state) {
   return status;
 }
 
-static gpucc_status declare_svm(ClKernel kernel, void *const *starts, size_t count) {
-  return count == 0 ? GPUCC_OK
-                    : OPENCL_CALL(clSetKernelExecInfo, kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                                  count * sizeof *starts, (const void *)starts);
+static gpucc_status declare(ClKernel kernel, uint32_t kind, void *const *starts, size_t count) {
+  return OPENCL_CALL(clSetKernelExecInfo, kernel, kind, count * sizeof *starts,
+                     (const void *)starts);
 }
 
-static gpucc_status declare_usm(ClKernel kernel, uint32_t kind) {
+static gpucc_status allow(ClKernel kernel, uint32_t kind) {
   const uint32_t yes = CL_TRUE;
   return OPENCL_CALL(clSetKernelExecInfo, kernel, kind, sizeof yes, &yes);
 }
 
+// A kernel that uses the log is made after the log is.
+static gpucc_status declare_once(const OpenclDevice *state, ClKernel kernel) {
+  gpucc_status status = allow(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
+  if (status == GPUCC_OK && state->facts.has_host_atomics) {
+    return allow(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL);
+  }
+  return status == GPUCC_OK && has_log_of_other_kind(state)
+             ? declare(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, &state->mapped_log, 1)
+             : status;
+}
+
 gpucc_status opencl_declare_memory(const OpenclDevice *state, ClKernel kernel, uint64_t *declared) {
-  // USM is declared by its kind, once. A kernel that uses the log is made after the log is.
-  uint64_t version = state->facts.has_usm ? 1 : state->allocation_changes;
-  if (*declared == version) {
-    return GPUCC_OK;
+  const OpenclFacts *facts = &state->facts;
+  gpucc_status status = facts->has_usm && *declared == 0 ? declare_once(state, kernel) : GPUCC_OK;
+  // Intel's GPU driver ignores the flags for indirect access unless its compiler has seen the
+  // kernel load a pointer from memory, and ours may all come from integers. It always heeds a list.
+  bool needs_list = !facts->has_usm || facts->is_intel_gpu;
+  if (status == GPUCC_OK && needs_list && *declared != state->allocation_changes) {
+    uint32_t kind =
+        facts->has_usm ? CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL : CL_KERNEL_EXEC_INFO_SVM_PTRS;
+    status = declare(kernel, kind, state->allocations, state->allocation_count);
   }
-  gpucc_status status = GPUCC_OK;
-  if (!state->facts.has_usm) {
-    status = declare_svm(kernel, state->allocations, state->allocation_count);
-  } else if (state->facts.has_host_atomics) {
-    status = declare_usm(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL);
-  } else {
-    status = declare_svm(kernel, &state->mapped_log, state->mapped_log != NULL);
-  }
-  if (status == GPUCC_OK && state->facts.has_usm) {
-    status = declare_usm(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
-  }
-  *declared = status == GPUCC_OK ? version : *declared;
+  *declared = status == GPUCC_OK ? state->allocation_changes : *declared;
   return status;
 }

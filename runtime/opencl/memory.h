@@ -18,7 +18,8 @@ gpucc_status opencl_give_log_to_device(OpenclDevice *state);
 gpucc_status opencl_give_log_to_host(OpenclDevice *state);
 
 // Tells the driver that a kernel may use any allocation, which it cannot see from arguments that
-// are integers. `*declared` is the kernel's note of what it has been told, and starts as 0.
+// are integers. `*declared` is the kernel's note of what it has been told, and starts as 0. The
+// device must have an allocation, because some drivers refuse an empty list.
 gpucc_status opencl_declare_memory(const OpenclDevice *state, ClKernel kernel, uint64_t *declared);
 
 #endif

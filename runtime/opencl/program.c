@@ -64,6 +64,7 @@ void opencl_unload_image(const Device *device, void *loaded) {
   Program *program = loaded;
   device->driver->wait(device);
   if (opencl_enter(state) == GPUCC_OK) {
+    opencl_collect_faults(device); // If the wait has failed, this is the last chance.
     for (OpenclKernel *kernel = program->kernels; kernel; kernel = kernel->next) {
       release_kernel(state, kernel);
     }

@@ -64,7 +64,8 @@ static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
-static void identify(OpenclFacts *facts, Device *device) {
+// Returns false if it cannot tell which driver's faults to avoid.
+static bool identify(OpenclFacts *facts, Device *device) {
   char platform[TEXT_BYTES] = "";
   char version[TEXT_BYTES];
   char driver[TEXT_BYTES];
@@ -79,6 +80,7 @@ static void identify(OpenclFacts *facts, Device *device) {
   facts->is_intel_gpu = (type & CL_DEVICE_TYPE_GPU) && starts_with(platform, INTEL_PLATFORM);
   facts->is_pocl = starts_with(platform, POCL_PLATFORM);
   facts->needs_lockstep = (type & CL_DEVICE_TYPE_CPU) && facts->is_pocl;
+  return type != 0 && *platform != '\0';
 }
 
 static void read_features(OpenclFacts *facts) {
@@ -175,7 +177,8 @@ static const char *first_obstacle(const OpenclFacts *facts, const Device *device
       {facts->has_host_atomics ||
            (number(facts, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
        "has neither SVM nor USM with atomics"},
-      {info->max_block_threads > 0 && info->max_shared_bytes > 0 && info->memory_bytes > 0,
+      {info->max_block_threads > 0 && info->max_shared_bytes > 0 && info->memory_bytes > 0 &&
+           facts->max_allocation_bytes > 0,
        "does not tell its limits"},
   };
   for (size_t i = 0; i < sizeof needs / sizeof *needs; i++) {
@@ -187,7 +190,9 @@ static const char *first_obstacle(const OpenclFacts *facts, const Device *device
 }
 
 const char *opencl_survey(OpenclFacts *facts, Device *device) {
-  identify(facts, device);
+  if (!identify(facts, device)) {
+    return "does not tell its kind and its platform";
+  }
   read_features(facts);
   read_limits(facts, &device->info);
   snprintf(device->target, sizeof device->target, "spirv");

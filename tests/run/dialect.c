@@ -97,7 +97,8 @@ int main(void) {
   OK(values_launch(blocks_of(1, 1), 0.75F, out));
   OK(values_launch(blocks_of(1, 1), 0.75F, out));
   DOWNLOAD(got, out);
-  const double wanted[] = {0.75,      3,          42, 1001, 5, -0.25, 9, 2, is_on_cpu() ? -42 : 42,
+  bool runs_ptx = strcmp(device_info()->backend, "cuda") == 0;
+  const double wanted[] = {0.75,      3,          42, 1001, 5, -0.25, 9, 2, runs_ptx ? 42 : -42,
                            INT32_MAX, 44 - 106000};
   for (size_t i = 0; i < LENGTH(got); i++) {
     SAME_AT(got, i, wanted[i]);

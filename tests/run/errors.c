@@ -37,7 +37,8 @@ static void test_memory(int *place) {
         total);
   EXPECT(!pointer, "a failed allocation leaves a null pointer");
   FAILS(gpucc_alloc(&pointer, SIZE_MAX), GPUCC_ERROR_OUT_OF_MEMORY, total);
-  if (!is_on_cpu()) {
+  // OpenCL cannot tell how much is free, and a driver may promise more than it has.
+  if (!is_on_cpu() && !is_on_opencl()) {
     FAILS(gpucc_alloc(&pointer, device_info()->memory_bytes), GPUCC_ERROR_OUT_OF_MEMORY, "free");
   }
   FAILS(gpucc_alloc(NULL, 4), GPUCC_ERROR_INVALID_VALUE, "null");
@@ -60,13 +61,16 @@ static void test_memory(int *place) {
   }
 }
 
-// More than the mappings that Linux allows a process.
+// More than the mappings that Linux allows a process. PoCL takes quadratic time, so OpenCL has
+// fewer.
 static void test_many_allocations(void) {
   static void *pointers[70000];
-  for (size_t i = 0; i < LENGTH(pointers); i++) {
+  size_t count = is_on_opencl() ? 2000 : LENGTH(pointers);
+  for (size_t i = 0; i < count; i++) {
     OK(gpucc_alloc(&pointers[i], 1));
+    SAME((uintptr_t)pointers[i] % 256, 0);
   }
-  for (size_t i = 0; i < LENGTH(pointers); i++) {
+  for (size_t i = 0; i < count; i++) {
     OK(gpucc_free(pointers[i]));
   }
 }

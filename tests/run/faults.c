@@ -48,7 +48,15 @@ __global__ void abandoned(volatile int *flag, const int *nowhere) {
 #include <sys/wait.h>
 #include <unistd.h>
 
+// OpenCL does not report a stray access: a GPU may ignore it, and on a CPU it ends the process.
+static bool catches_stray_accesses(void) {
+  return !is_on_opencl();
+}
+
 static void test_wild_store(int *place) {
+  if (!catches_stray_accesses()) {
+    return;
+  }
   OK(wild_store_launch(blocks_of(64, 32), NULL));
   FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "kernel 'wild_store' faulted", "illegal memory");
   if (is_on_cpu()) {
@@ -66,6 +74,9 @@ static void test_assertion(int *place) {
 }
 
 static void test_abandoned(int *place) {
+  if (!catches_stray_accesses()) {
+    return;
+  }
   OK(abandoned_launch(blocks_of(8, 1), place + 1, NULL));
   FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, "'abandoned'");
 }

@@ -81,6 +81,10 @@ static inline bool is_on_cpu(void) {
   return strcmp(device_info()->backend, "cpu") == 0;
 }
 
+static inline bool is_on_opencl(void) {
+  return strcmp(device_info()->backend, "opencl") == 0;
+}
+
 // The same sequence in every run.
 static inline uint32_t random_bits(void) {
   static uint64_t state = 1;

@@ -78,13 +78,16 @@ typedef struct {
 } Program;
 
 typedef struct {
+  void *starts[MAX_ALLOCATIONS];
+  size_t count;
+} Declaration;
+
+typedef struct {
   const Model *owner;
   char name[64];
   size_t local_bytes, word_count;
   uint64_t words[MAX_PARAMETERS];
-  bool reaches[SVM + 1];
-  void *svm[MAX_ALLOCATIONS];
-  size_t svm_count;
+  Declaration svm, usm;
 } Kernel;
 
 // A launch, or else a copy.
@@ -344,9 +347,10 @@ cl_int clMemBlockingFreeINTEL(cl_context context, void *start) {
 static void *reach(const Kernel *kernel, uint64_t address) {
   const Allocation *allocation = find((void *)address);
   REQUIRE(allocation && allocation->owner == kernel->owner && !allocation->is_mapped);
-  bool is_declared = kernel->reaches[allocation->kind];
-  for (size_t i = 0; i < kernel->svm_count; i++) {
-    is_declared |= kernel->svm[i] == allocation->start;
+  const Declaration *declared = allocation->kind == SVM ? &kernel->svm : &kernel->usm;
+  bool is_declared = false;
+  for (size_t i = 0; i < declared->count; i++) {
+    is_declared |= declared->starts[i] == allocation->start;
   }
   REQUIRE(is_declared);
   return (void *)address;
@@ -576,21 +580,28 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info what, size_t si
                            const void *value) {
   MAY_FAIL()
   Kernel *kernel = (Kernel *)handle;
-  if (what == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
-    REQUIRE(size > 0 && size <= sizeof kernel->svm);
-    memcpy((void *)kernel->svm, value, size);
-    kernel->svm_count = size / sizeof(void *);
-  } else {
-    bool is_host = what == CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
-    REQUIRE(is_host || what == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
+  if (what == CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL ||
+      what == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL) {
     REQUIRE(kernel->owner->has_usm && size == sizeof(cl_bool));
-    kernel->reaches[is_host ? HOST_USM : DEVICE_USM] = *(const cl_bool *)value;
+    return CL_SUCCESS; // As on Intel's GPUs, these alone reach nothing.
   }
+  Declaration *declared = what == CL_KERNEL_EXEC_INFO_SVM_PTRS ? &kernel->svm : &kernel->usm;
+  REQUIRE(declared == &kernel->svm || what == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL);
+  REQUIRE(size > 0 && size <= sizeof declared->starts);
+  memcpy((void *)declared->starts, value, size);
+  declared->count = size / sizeof(void *);
   return CL_SUCCESS;
 }
 
 cl_int clReleaseKernel(cl_kernel kernel) {
   return destroy(kernel, sizeof(Kernel));
+}
+
+static void check_declaration(const Declaration *declared, bool is_svm) {
+  for (size_t i = 0; i < declared->count; i++) {
+    const Allocation *allocation = find(declared->starts[i]);
+    REQUIRE(allocation && (allocation->kind == SVM) == is_svm);
+  }
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
@@ -600,9 +611,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
   const Kernel *kernel = (const Kernel *)handle;
   REQUIRE(kernel->owner == (const Model *)queue && dimensions == 3 && !offsets);
   REQUIRE(global[0] % local[0] == 0 && local[1] == 1 && local[2] == 1);
-  for (size_t i = 0; i < kernel->svm_count; i++) {
-    REQUIRE(find(kernel->svm[i]) && find(kernel->svm[i])->kind == SVM);
-  }
+  check_declaration(&kernel->svm, true);
+  check_declaration(&kernel->usm, false);
   if (strstr(kernel->name, "show")) {
     SpirvLaunch launch;
     memcpy(&launch, kernel->words, sizeof launch);
