@@ -11,9 +11,8 @@ typedef unsigned long long Wide;
     Type *global = (Type *)test.memory;                                                            \
     AT(Type, global, statements);                                                                  \
     AT(Type, &shared, statements);                                                                 \
-    for (int kind = 0; kind < INT(2); kind++) {                                                    \
-      AT(Type, kind == INT(0) ? global : &shared, statements);                                     \
-    }                                                                                              \
+    AT(Type, INT(1) ? global : &shared, statements);                                               \
+    AT(Type, INT(0) ? global : &shared, statements);                                               \
   } while (0)
 
 #define AT(Type, address, statements)                                                              \

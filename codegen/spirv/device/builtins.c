@@ -126,8 +126,15 @@ static unsigned read_lane(unsigned mask, unsigned value, unsigned source) {
 
 DEFINE_SHUFFLES
 
+static unsigned existing_lanes(void) {
+  const uint16_t *size = launch()->block_size;
+  unsigned count = (unsigned)(size[0] * size[1] * size[2]) - (thread_number() - own_lane());
+  return count < WARP_SIZE ? (1U << count) - 1 : ALL_LANES;
+}
+
+// PoCL gives garbage for the lanes that a block's last warp lacks.
 unsigned __gpucc_builtin_ballot(unsigned mask, unsigned predicate) {
-  return group_ballot(SCOPE_SUBGROUP, predicate != 0) & mask;
+  return group_ballot(SCOPE_SUBGROUP, predicate != 0) & mask & existing_lanes();
 }
 
 unsigned __gpucc_builtin_active_mask(void) {
