@@ -74,7 +74,7 @@ $(BUILD)/lib/gpucc/amdgcn-%.bc $(BUILD)/bitcode/$(AMDGCN_FOLDER)/% tidy-device/$
     private DEVICE_TARGET := --target=amdgcn-amd-amdhsa -mcpu=gfx900 -Xclang \
     -mcode-object-version=none -mllvm -amdgpu-attributor-enable=false
 
-$(BUILD)/lib/gpucc/amdgcn-builtins.bc $(BUILD)/lib/gpucc/amdgcn-fast_math.bc: \
+$(BUILD)/lib/gpucc/amdgcn-builtins.bc $(BUILD)/lib/gpucc/fast_math.bc: \
     private DEVICE_LANGUAGE += -fno-convergent-functions -fno-strict-aliasing
 
 $(BUILD)/lib/gpucc/amdgcn-%.bc: $(AMDGCN_FOLDER)/%.c $(DEVICE_HEADERS)

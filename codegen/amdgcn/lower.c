@@ -24,7 +24,7 @@ void amdgcn_link_library(Build *build, const char *name) {
 static void link_maths(Build *build) {
   Unit *unit = &build->unit;
   if (unit->settings->fast_math) {
-    link_maths_library(unit, "amdgcn-fast_math");
+    link_maths_library(unit, "fast_math");
   }
   link_maths_library(unit, "amdgcn-maths");
   link_maths_library(unit, "special");

@@ -42,6 +42,9 @@ static void lower(Build *build) {
   Unit *unit = &build->unit;
   LLVMStripModuleDebugInfo(unit->module);
   spirv_lower_entries(build);
+  if (unit->settings->fast_math) {
+    link_maths_library(unit, "fast_math");
+  }
   link_maths_library(unit, "spirv-fast");
   link_portable_maths(build);
   link_library(unit, "memory");
