@@ -46,7 +46,9 @@ static void mark_region(Search *search, LLVMValueRef branch, LLVMBasicBlockRef j
 
 static void propagate(Search *search, LLVMValueRef value) {
   FOR_EACH_USE (use, value) {
-    mark_value(search, LLVMGetUser(use));
+    if (!calls_function(LLVMGetUser(use), BUILTIN_PREFIX "block_count")) {
+      mark_value(search, LLVMGetUser(use));
+    }
   }
   // A branch inside a region stays inside it, so it adds nothing.
   LLVMBasicBlockRef block = LLVMGetInstructionParent(value);

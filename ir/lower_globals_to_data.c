@@ -112,11 +112,11 @@ static LLVMValueRef ask_for_address(LLVMValueRef function) {
   return direct_callee(first) == ask ? first : build_call(build_before(first), ask, NULL);
 }
 
-static LLVMValueRef build_address(LLVMValueRef function, uint64_t offset) {
+static LLVMValueRef build_address(LLVMValueRef function, LLVMValueRef global, uint64_t offset) {
   LLVMValueRef start = ask_for_address(function);
   LLVMBuilderRef builder = build_before(LLVMGetNextInstruction(start));
   LLVMValueRef address = build_byte_offset(builder, start, constant_i64(offset));
-  return LLVMBuildPointerCast(builder, address, pointer_type(), "");
+  return LLVMBuildPointerCast(builder, address, LLVMTypeOf(global), "");
 }
 
 static void replace_globals_in(LLVMValueRef function, const Map *offsets) {
@@ -130,7 +130,7 @@ static void replace_globals_in(LLVMValueRef function, const Map *offsets) {
       }
       if (!map_has(&numbers, global)) {
         map_set(&numbers, global, addresses.count);
-        PUSH(addresses, build_address(function, map_get(offsets, global)));
+        PUSH(addresses, build_address(function, global, map_get(offsets, global)));
       }
       LLVMSetOperand(instruction, i, addresses.items[map_get(&numbers, global)]);
     }

@@ -5,9 +5,12 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -73,9 +76,13 @@ void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned sp
       RemapInstruction(&instruction, replacements, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
                        &types);
     }
-    for (Instruction &instruction : instructions(function)) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (auto *object = dyn_cast<AllocaInst>(&instruction)) {
         return_to_stack(object);
+      } else if (isa<AddrSpaceCastInst>(instruction) &&
+                 instruction.getType() == instruction.getOperand(0)->getType()) {
+        instruction.replaceAllUsesWith(instruction.getOperand(0));
+        instruction.eraseFromParent();
       }
     }
   }
@@ -91,6 +98,14 @@ void llvm_remove_all_attributes(LLVMValueRef function_or_call) {
   } else {
     unwrap<CallBase>(function_or_call)->setAttributes({});
   }
+}
+
+bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(unwrap(instruction));
+  return call && call->getCalledFunction()->isTargetIntrinsic() &&
+         reinterpret_cast<TargetMachine *>(machine)
+                 ->getTargetTransformInfo(*call->getFunction())
+                 .getInstructionUniformity(call) == InstructionUniformity::NeverUniform;
 }
 
 LLVMValueRef llvm_constant_address(LLVMTargetDataRef layout, LLVMValueRef constant,

@@ -2,7 +2,7 @@
 #ifndef IR_MODULES_H
 #define IR_MODULES_H
 
-#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
 
 #include <stdbool.h>
 
@@ -18,6 +18,9 @@ void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned sp
 
 // Of a function or a call, and of its parameters and result.
 void llvm_remove_all_attributes(LLVMValueRef function_or_call);
+
+// Whether an instruction calls an intrinsic that gives each lane its own value on that machine.
+bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction);
 
 // The variable that a constant is an address in, and the offset there. Null for another constant.
 LLVMValueRef llvm_constant_address(LLVMTargetDataRef layout, LLVMValueRef constant,

@@ -2,6 +2,7 @@
 #include "ir/bridge.h"
 #include "ir/builtins.h"
 #include "ir/divergence.h"
+#include "ir/modules.h"
 #include "ir/passes.h"
 #include "ir/pointers.h"
 #include "ir/waits.h"
@@ -86,12 +87,48 @@ static bool is_retried_update(LLVMValueRef instruction) {
          is_computed_from(LLVMGetOperand(instruction, 1), instruction, &seen);
 }
 
+static bool is_named_memory(LLVMValueRef origin) {
+  LLVMValueRef source = LLVMIsAIntToPtrInst(origin) ? LLVMGetOperand(origin, 0) : origin;
+  return LLVMIsAArgument(source) || LLVMIsAGlobalVariable(source) || is_stack_object(source);
+}
+
+static bool may_write_to(LLVMValueRef instruction, LLVMValueRef origin) {
+  LLVMValueRef callee = direct_callee(instruction);
+  LLVMValueRef address = written_address(instruction);
+  if (!address) {
+    return callee && !LLVMIsDeclaration(callee);
+  }
+  Origins origins = origins_of(address);
+  return !all_origins_are(address, is_named_memory) || origins.count != 1 ||
+         origins.items[0] == origin;
+}
+
+// A search for a free slot of a hash table looks like the taking of a lock. But a thread can be
+// waiting for a slot only if something in the kernel frees one.
+static bool is_claim_for_good(LLVMValueRef instruction) {
+  if (!LLVMIsAAtomicCmpXchgInst(instruction) || !LLVMIsAConstant(LLVMGetOperand(instruction, 1))) {
+    return false;
+  }
+  Origins origins = origins_of(accessed_address(instruction));
+  if (origins.count != 1 || !is_named_memory(origins.items[0])) {
+    return false;
+  }
+  FOR_EACH_INSTRUCTION (other, function_of(instruction)) {
+    bool is_alike = LLVMIsAAtomicCmpXchgInst(other) &&
+                    LLVMGetOperand(other, 1) == LLVMGetOperand(instruction, 1);
+    if (!is_alike && may_write_to(other, origins.items[0])) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // The accesses that are in a loop, and decide whether they run again.
 static Values find_polls(LLVMValueRef kernel) {
   Values watching = {0};
   FOR_EACH_INSTRUCTION (instruction, kernel) {
     if (may_watch_others(instruction) && !is_retried_update(instruction) &&
-        is_in_loop(instruction)) {
+        is_in_loop(instruction) && !is_claim_for_good(instruction)) {
       PUSH(watching, instruction);
     }
   }
@@ -183,13 +220,20 @@ static bool has_split_operation(LLVMValueRef kernel, const Divergence *divergenc
 
 // ---- The plan ----
 
-static Divergence find_divergence_between(LLVMValueRef kernel, const Values *barriers) {
+// A back end may already have made a thread's index an intrinsic of its own.
+static Divergence find_divergence_between(const Unit *unit, LLVMValueRef kernel,
+                                          const Values *barriers) {
   Map resumptions = {0};
   FOR_EACH (barrier, *barriers) {
     map_add(&resumptions, llvm_split_block_before(LLVMGetNextInstruction(*barrier), "after"));
   }
-  Values loads = find_racing_loads(kernel, &resumptions);
-  return find_divergence(kernel, &loads);
+  Values sources = find_racing_loads(kernel, &resumptions);
+  FOR_EACH_INSTRUCTION (instruction, kernel) {
+    if (llvm_differs_by_lane(unit->machine, instruction)) {
+      PUSH(sources, instruction);
+    }
+  }
+  return find_divergence(kernel, &sources);
 }
 
 static size_t count_divergent(const Values *waits, const Divergence *divergence) {
@@ -208,14 +252,14 @@ static void extend(Values *values, const Values *more) {
 
 // A lane that has given way is missing from the hardware's warp operations. That is right if it
 // waits at a barrier, and otherwise they too must wait for their turn.
-Values plan_turns(LLVMValueRef kernel, WaitAbility ability) {
+Values plan_turns(const Unit *unit, LLVMValueRef kernel, WaitAbility ability) {
   Values barriers = find_instructions(kernel, waits_for_block);
   Values operations = find_instructions(kernel, waits_for_lanes);
   Values plan = find_polls(kernel);
   bool needs_all = plan.count > 0;
   bool needs_barriers = false;
   if (!needs_all && barriers.count + operations.count > 0) {
-    Divergence divergence = find_divergence_between(kernel, &barriers);
+    Divergence divergence = find_divergence_between(unit, kernel, &barriers);
     size_t divergent_operations = count_divergent(&operations, &divergence);
     needs_barriers = ability != WAITS_OF_THE_LIVING && count_divergent(&barriers, &divergence) > 0;
     needs_all = ability == WAITS_IN_LOCKSTEP

@@ -23,7 +23,7 @@ void inline_waits(Unit *unit);
 
 // The instructions at which a thread must give way; most often none. The barriers and warp
 // operations must still be builtins.
-Values plan_turns(LLVMValueRef kernel, WaitAbility ability);
+Values plan_turns(const Unit *unit, LLVMValueRef kernel, WaitAbility ability);
 
 // Leaves calls of a scheduler (ir/device/turn.h), which link_turns then defines. That adds a little
 // shared memory, and calls builtins with all threads of the block.

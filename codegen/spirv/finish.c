@@ -6,7 +6,7 @@
 #include "ir/emit.h"
 #include "ir/modules.h"
 
-enum { SPIRV_PRIVATE = 0, SPIRV_GENERIC = 4 };
+enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_SHARED = 3, SPIRV_GENERIC = 4 };
 
 // Below version 1.3 there is no standard shuffle or ballot, and from 1.4 LLVM emits instructions
 // that Intel's older compilers refuse. A driver optimises the module again, so LLVM need not.
@@ -20,10 +20,12 @@ static void create_machine(Build *build) {
 }
 
 static unsigned renumber(unsigned space) {
-  if (space == SPACE_GENERIC) {
-    return SPIRV_GENERIC;
-  }
-  return space == SPACE_PRIVATE ? SPIRV_PRIVATE : space;
+  static const unsigned SPACES[] = {[SPACE_GENERIC] = SPIRV_GENERIC,
+                                    [SPACE_GLOBAL] = SPIRV_GLOBAL,
+                                    [SPACE_SHARED] = SPIRV_SHARED,
+                                    [SPACE_CONSTANT] = SPIRV_GLOBAL,
+                                    [SPACE_PRIVATE] = SPIRV_PRIVATE};
+  return space < LENGTH(SPACES) ? SPACES[space] : SPIRV_GENERIC;
 }
 
 static void lower_ballots(LLVMModuleRef module) {

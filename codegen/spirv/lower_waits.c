@@ -4,12 +4,12 @@
 #include "ir/modules.h"
 #include "ir/waits.h"
 
-static Entry make_lockstep_form(const Entry *entry) {
+static Entry make_lockstep_form(const Unit *unit, const Entry *entry) {
   Entry copy = *entry;
   copy.function = llvm_clone_function(entry->function);
   copy.symbol = plain_symbol(LOCKSTEP_PREFIX, entry->signature->name);
   rename_value(copy.function, copy.symbol);
-  Values plan = plan_turns(copy.function, WAITS_IN_LOCKSTEP);
+  Values plan = plan_turns(unit, copy.function, WAITS_IN_LOCKSTEP);
   lower_turns(copy.function, &plan);
   return copy;
 }
@@ -19,10 +19,10 @@ void spirv_lower_waits(Build *build) {
   size_t count = build->entries.count;
   for (size_t i = 0; i < count; i++) {
     Entry entry = build->entries.items[i];
-    Values plan = plan_turns(entry.function, WAITS_BY_WARP);
+    Values plan = plan_turns(&build->unit, entry.function, WAITS_BY_WARP);
     if (!build->options->wants_one_image &&
-        plan_turns(entry.function, WAITS_IN_LOCKSTEP).count > plan.count) {
-      PUSH(build->entries, make_lockstep_form(&entry));
+        plan_turns(&build->unit, entry.function, WAITS_IN_LOCKSTEP).count > plan.count) {
+      PUSH(build->entries, make_lockstep_form(&build->unit, &entry));
     }
     lower_turns(entry.function, &plan);
   }

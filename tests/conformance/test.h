@@ -43,8 +43,10 @@ typedef struct {
       const Plan planned = {__VA_ARGS__};                                                          \
       *plan = planned;                                                                             \
     } else {                                                                                       \
-      const Test test = {&results[grid_thread()], memory, grid_thread(), launch, zero};            \
+      Result result = results[grid_thread()];                                                      \
+      const Test test = {&result, memory, grid_thread(), launch, zero};                            \
       body_##name(test);                                                                           \
+      results[test.thread] = result;                                                               \
     }                                                                                              \
   }                                                                                                \
   static __device__ __forceinline__ void body_##name(Test test)
