@@ -100,6 +100,7 @@ config.substitutions += [
     ("%libs", "%build/lib/libgpucc.a -pthread -ldl -lm"),
     ("%toolkit", str(toolkit)),
     ("%conda", str(config.conda)),
+    ("%python-with-lit", f"env PYTHONPATH={tests}:{Path(lit.__file__).parents[1]} %python -B"),
     ("%python", sys.executable),
     ("%build", str(build)),
     ("%root", str(tests.parent)),
