@@ -28,7 +28,11 @@ static bool has_private_directory;
 // readdir would allocate, which a signal handler may not.
 static void remove_directory(const char *path) {
   int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (directory < 0) {
+    return;
+  }
   struct dirent64 entries[4];
+  // NOLINTNEXTLINE(bugprone-signal-handler,cert-*): it is only a system call.
   for (ssize_t size = 0; (size = getdents64(directory, entries, sizeof entries)) > 0;) {
     for (ssize_t offset = 0; offset < size;) {
       const struct dirent64 *entry = (const void *)((const char *)entries + offset);
@@ -49,7 +53,7 @@ void remove_temporaries(void) {
     stop_writers();
   }
   for (const Doomed *file = doomed; file; file = file->next) {
-    if (unlink(file->path) != 0 && errno != ENOENT) {
+    if (unlink(file->path) != 0) {
       remove_directory(file->path);
     }
   }

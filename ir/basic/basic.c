@@ -37,6 +37,7 @@ void lower_to_basic(Unit *unit) {
   static const Pass PASSES[] = {
       {.name = "remove-hints", .run = remove_hints},
       {.name = "lower-constants", .run = lower_constants},
+      {.name = "lower-by-value-calls", .run = lower_by_value_calls},
       {.name = "lower-signatures", .run = lower_signatures},
       {.name = "lower-copies", .run = lower_copies},
       {.name = "split-composites", .run = split_composites},

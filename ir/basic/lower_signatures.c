@@ -1,5 +1,5 @@
 // Passes in the caller's memory whatever is not of a basic type, so that later passes need only
-// look inside functions. The caller also makes the copy that `byval` asks for.
+// look inside functions.
 #include "ir/basic/passes.h"
 #include "ir/rewriting.h"
 
@@ -30,22 +30,8 @@ static LLVMTypeRef basic_signature(Value function) {
   return LLVMFunctionType(result, parameters.items, (unsigned)parameters.count, false);
 }
 
-static Value copy_by_value(Value call, Value callee, unsigned parameter) {
-  LLVMTypeRef type = by_value_type(callee, parameter);
-  Value copy = add_stack_object(call, type);
-  if (parameter_alignment(callee, parameter) > LLVMGetAlignment(copy)) {
-    LLVMSetAlignment(copy, parameter_alignment(callee, parameter));
-  }
-  LLVMBuildMemCpy(the_builder(), copy, LLVMGetAlignment(copy), LLVMGetOperand(call, parameter),
-                  parameter_alignment(call, parameter), constant_i64(size_of(callee, type)));
-  return copy;
-}
-
-static Value pass_argument(Value call, Value callee, unsigned parameter) {
+static Value pass_argument(Value call, unsigned parameter) {
   Value argument = LLVMGetOperand(call, parameter);
-  if (by_value_type(callee, parameter)) {
-    return copy_by_value(call, callee, parameter);
-  }
   if (is_basic_type(LLVMTypeOf(argument))) {
     return argument;
   }
@@ -57,7 +43,7 @@ static Value pass_argument(Value call, Value callee, unsigned parameter) {
 static void lower_call(Value call, Value old, Value lowered) {
   Values arguments = {0};
   for (unsigned i = 0; i < LLVMCountParams(old); i++) {
-    PUSH(arguments, pass_argument(call, old, i));
+    PUSH(arguments, pass_argument(call, i));
   }
   Value place = NULL;
   if (returns_in_memory(LLVMGlobalGetValueType(old))) {
@@ -94,11 +80,6 @@ static bool needs_lowering(Value function) {
   FOR_EACH_USE (use, function) {
     if (direct_callee(LLVMGetUser(use)) != function) {
       return false;
-    }
-  }
-  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-    if (by_value_type(function, i)) {
-      return true;
     }
   }
   return basic_signature(function) != LLVMGlobalGetValueType(function);

@@ -11,10 +11,28 @@ typedef struct {
   Map numbers;         // an instruction's place in both
 } Splitter;
 
+Values no_parts(void) {
+  return (Values){0};
+}
+
 Values one_part(Value value) {
   Values parts = {0};
   PUSH(parts, value);
   return parts;
+}
+
+Values slice_parts(Values whole, size_t first, size_t count) {
+  Values parts = {0};
+  for (size_t i = first; i < first + count; i++) {
+    PUSH(parts, whole.items[i]);
+  }
+  return parts;
+}
+
+void append_parts(Values *parts, Values more) {
+  FOR_EACH (part, more) {
+    PUSH(*parts, *part);
+  }
 }
 
 Values cannot_split(Value instruction) {

@@ -16,7 +16,10 @@ typedef struct {
 
 void split_values(Unit *unit, const Splitting *splitting);
 
+Values no_parts(void);
 Values one_part(Value value);
+Values slice_parts(Values whole, size_t first, size_t count);
+void append_parts(Values *parts, Values more);
 
 // Reports the error, and gives no parts.
 Values cannot_split(Value instruction);

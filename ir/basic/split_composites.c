@@ -49,18 +49,6 @@ static size_t part_count(LLVMTypeRef type) {
   return is_composite(type) ? parts_before(type, member_count(type)) : 1;
 }
 
-static void append(Values *parts, const Value *more, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    PUSH(*parts, more[i]);
-  }
-}
-
-static Values slice(Values whole, size_t first, size_t count) {
-  Values parts = {0};
-  append(&parts, whole.items + first, count);
-  return parts;
-}
-
 static Values split_constant(Value constant) {
   if (!is_composite(LLVMTypeOf(constant))) {
     return one_part(constant);
@@ -68,7 +56,7 @@ static Values split_constant(Value constant) {
   Values parts = {0};
   for (unsigned i = 0; i < member_count(LLVMTypeOf(constant)); i++) {
     Values member = split_constant(LLVMGetAggregateElement(constant, i));
-    append(&parts, member.items, member.count);
+    append_parts(&parts, member);
   }
   return parts;
 }
@@ -85,7 +73,7 @@ static Values regroup(Values from, LLVMTypeRef type) {
   while (group_bits % bits_in(type) != 0) {
     group_bits += from_bits;
   }
-  Values to = {0};
+  Values to = no_parts();
   for (const Value *next = from.items; next < from.items + from.count;) {
     Value group = LLVMConstNull(integer_type(group_bits));
     for (unsigned bit = 0; bit < group_bits; bit += from_bits) {
@@ -128,7 +116,7 @@ static Values elements_of(Value whole) {
   if (!is_vector(LLVMTypeOf(whole))) {
     return one_part(whole);
   }
-  Values elements = {0};
+  Values elements = no_parts();
   for (unsigned i = 0; i < member_count(LLVMTypeOf(whole)); i++) {
     PUSH(elements, LLVMBuildExtractElement(the_builder(), whole, constant_i32(i), ""));
   }
@@ -157,7 +145,7 @@ static Values load_parts(Value load, LLVMTypeRef type, uint64_t offset) {
   Values parts = {0};
   for (unsigned i = 0; i < member_count(type); i++) {
     Values member = load_parts(load, member_type(type, i), offset + member_offset(load, type, i));
-    append(&parts, member.items, member.count);
+    append_parts(&parts, member);
   }
   return parts;
 }
@@ -175,7 +163,7 @@ static void store_parts(Value store, LLVMTypeRef type, uint64_t offset, Values p
   for (unsigned i = 0; i < member_count(type); i++) {
     LLVMTypeRef member = member_type(type, i);
     store_parts(store, member, offset + member_offset(store, type, i),
-                slice(parts, parts_before(type, i), part_count(member)));
+                slice_parts(parts, parts_before(type, i), part_count(member)));
   }
 }
 
@@ -193,9 +181,9 @@ static size_t first_part_named(Value instruction) {
 }
 
 static Values insert_member(Values whole, size_t first, Values member) {
-  Values parts = slice(whole, 0, first);
-  append(&parts, member.items, member.count);
-  append(&parts, whole.items + parts.count, whole.count - parts.count);
+  Values parts = slice_parts(whole, 0, first);
+  append_parts(&parts, member);
+  append_parts(&parts, slice_parts(whole, parts.count, whole.count - parts.count));
   return parts;
 }
 
@@ -226,8 +214,8 @@ static Values insert_element(Values vector, Value element, Value index) {
 }
 
 static Values shuffle(Value instruction, const Values *inputs) {
-  Values both = slice(inputs[0], 0, inputs[0].count);
-  append(&both, inputs[1].items, inputs[1].count);
+  Values both = slice_parts(inputs[0], 0, inputs[0].count);
+  append_parts(&both, inputs[1]);
   Values parts = {0};
   for (unsigned i = 0; i < LLVMGetNumMaskElements(instruction); i++) {
     int lane = LLVMGetMaskValue(instruction, i);
@@ -262,9 +250,9 @@ static const struct {
 
 // A sum or a product of reals has a first term before its vector.
 static Values reduce(Value call, const char *name, const Values *inputs) {
-  Values terms = {0};
+  Values terms = no_parts();
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-    append(&terms, inputs[i].items, inputs[i].count);
+    append_parts(&terms, inputs[i]);
   }
   for (size_t row = 0; row < LENGTH(REDUCTIONS); row++) {
     if (equal(name, REDUCTIONS[row].name)) {
@@ -294,7 +282,8 @@ static LLVMTypeRef type_of_lane(LLVMTypeRef type) {
 // An operation with several results, such as a cmpxchg, stays, and only extractvalue uses it.
 static Values for_each_lane(Value instruction, const Values *inputs) {
   LLVMTypeRef type = type_of_lane(LLVMTypeOf(instruction));
-  size_t lane_count = part_count(LLVMTypeOf(instruction)) / part_count(type);
+  size_t lane_count = part_count(is_struct(type) ? member_type(LLVMTypeOf(instruction), 0)
+                                                 : LLVMTypeOf(instruction));
   Values operands = inputs_of(instruction);
   Values lanes = {0};
   for (size_t lane = 0; lane < lane_count; lane++) {
@@ -330,11 +319,11 @@ static Values split_instruction(Value instruction, const Values *inputs) {
     return load_parts(instruction, type, 0);
   case LLVMStore:
     store_parts(instruction, LLVMTypeOf(LLVMGetOperand(instruction, 0)), 0, inputs[0]);
-    return (Values){0};
+    return no_parts();
   case LLVMBitCast:
     return regroup(inputs[0], scalar_type(type));
   case LLVMExtractValue:
-    return slice(inputs[0], first_part_named(instruction), part_count(type));
+    return slice_parts(inputs[0], first_part_named(instruction), part_count(type));
   case LLVMInsertValue:
     return insert_member(inputs[0], first_part_named(instruction), inputs[1]);
   case LLVMExtractElement:

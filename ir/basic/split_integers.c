@@ -30,10 +30,7 @@ static Value top_limb(Values limbs) {
 
 static Values extend(Values limbs, LLVMTypeRef type, bool is_signed) {
   unsigned spare = spare_bits(type);
-  Values extended = {0};
-  for (size_t i = 0; i + 1 < limbs.count; i++) {
-    PUSH(extended, limbs.items[i]);
-  }
+  Values extended = slice_parts(limbs, 0, limbs.count - 1);
   Value top = top_limb(limbs);
   if (spare > 0 && is_signed) {
     top = emit_with_constant(LLVMAShr, emit_with_constant(LLVMShl, top, spare), spare);
@@ -55,7 +52,7 @@ static Value filling(Values extended, bool is_signed) {
 
 static Values split_constant(Value constant) {
   LLVMTypeRef type = LLVMTypeOf(constant);
-  Values limbs = {0};
+  Values limbs = no_parts();
   for (size_t i = 0; i < limb_count(type); i++) {
     Value shifted = emit_with_constant(LLVMLShr, constant, (int64_t)i * WORD_BITS);
     PUSH(limbs, emit_resize(shifted, limb_type(type), false));
@@ -65,7 +62,7 @@ static Values split_constant(Value constant) {
 
 static Values resize(Values x, LLVMTypeRef type, bool is_signed) {
   Value fill = filling(x, is_signed);
-  Values limbs = {0};
+  Values limbs = no_parts();
   for (size_t i = 0; i < limb_count(type); i++) {
     PUSH(limbs, i < x.count ? emit_resize(x.items[i], limb_type(type), is_signed) : fill);
   }
@@ -73,7 +70,7 @@ static Values resize(Values x, LLVMTypeRef type, bool is_signed) {
 }
 
 static Values by_limb(LLVMOpcode opcode, Values x, Values y) {
-  Values limbs = {0};
+  Values limbs = no_parts();
   for (size_t i = 0; i < x.count; i++) {
     PUSH(limbs, emit_binary(opcode, x.items[i], y.items[i]));
   }
@@ -89,7 +86,7 @@ static void accumulate(LLVMOpcode opcode, Value *limb, Value term, Value *carrie
 }
 
 static Values add_or_subtract(LLVMOpcode opcode, Values x, Values y) {
-  Values limbs = {0};
+  Values limbs = no_parts();
   Value carry = integer_like(x.items[0], 0);
   for (size_t i = 0; i < x.count; i++) {
     Value limb = x.items[i];
@@ -127,7 +124,7 @@ static Value high_product(Value x, Value y) {
 
 static Values multiply(Values x, Values y) {
   Value zero = integer_like(x.items[0], 0);
-  Values sum = {0};
+  Values sum = no_parts();
   while (sum.count < x.count) {
     PUSH(sum, zero);
   }
@@ -155,7 +152,7 @@ static Values shift(LLVMOpcode opcode, Values x, Value distance) {
   for (size_t words = 1; words < x.count; words *= 2) {
     Value bit = emit_with_constant(LLVMAnd, distance, (int64_t)words * WORD_BITS);
     Value moves = emit_compare_with(LLVMIntNE, bit, 0);
-    Values moved = {0};
+    Values moved = no_parts();
     for (size_t i = 0; i < x.count; i++) {
       PUSH(moved, emit_select(moves, limb_from(x, i, words, opcode, fill), x.items[i]));
     }
@@ -165,7 +162,7 @@ static Values shift(LLVMOpcode opcode, Values x, Value distance) {
   LLVMOpcode back = opcode == LLVMShl ? LLVMLShr : LLVMShl;
   Value bits = emit_with_constant(LLVMAnd, distance, WORD_BITS - 1);
   Value rest = emit_with_constant(LLVMXor, bits, WORD_BITS - 1);
-  Values limbs = {0};
+  Values limbs = no_parts();
   for (size_t i = 0; i < x.count; i++) {
     Value entering = emit_with_constant(back, limb_from(x, i, 1, opcode, fill), 1);
     entering = emit_binary(back, entering, rest);
@@ -214,7 +211,7 @@ static Values store(Value instruction, LLVMTypeRef type, Values limbs) {
     emit_partial_store(instruction, bit / BYTE_BITS,
                        emit_resize(piece, integer_type(piece_bits(type, bit)), false));
   }
-  return (Values){0};
+  return no_parts();
 }
 
 static bool has_signed_inputs(Value instruction) {
@@ -260,7 +257,7 @@ static Values compute(Value instruction, Values x, Values y) {
 }
 
 static Values split_instruction(Value instruction, const Values *inputs) {
-  Values operands[2] = {0};
+  Values operands[] = {no_parts(), no_parts()};
   for (unsigned i = 0; i < LENGTH(operands) && i < operand_count(instruction); i++) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, i));
     operands[i] = has_signed_inputs(instruction) ? extend(inputs[i], type, true) : inputs[i];
