@@ -10,8 +10,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
-// The shared memory of Intel's GPUs since Gen9, less what a kernel that takes turns adds.
-enum { MAX_STATIC_SHARED_BYTES = 64 * 1024 - 64, MAX_PRIVATE_BYTES = 512 * 1024 };
+// Every Intel GPU since Gen9 has that much shared memory.
+enum { MAX_STATIC_SHARED_BYTES = 64 * 1024, MAX_PRIVATE_BYTES = 512 * 1024 };
 
 static const char *select_targets(const char *processor, Targets *targets) {
   if (processor) {
