@@ -38,6 +38,10 @@ void link_maths_library(Unit *unit, const char *name);
 // "narrow_fma" has for any target. Returns whether there was one.
 bool lower_narrow_fma(Unit *unit, bool (*is_lacking)(LLVMTypeRef type));
 
+// Makes the saturating conversions to 32 bits, and to `widest_bits`, plain ones. No optimisation
+// may follow.
+void lower_saturation(Unit *unit, unsigned widest_bits);
+
 // If an instruction is a narrow atomic update that may be of a variable smaller than a word, passes
 // its address through inline assembly that copies it.
 void hide_small_variable(LLVMValueRef instruction, const char *copy, const char *constraints);

@@ -66,6 +66,13 @@ void llvm_mark_pure(LLVMValueRef function) {
   pure->setNoSync();
 }
 
+void llvm_mark_call_pure(LLVMValueRef call) {
+  auto *pure = unwrap<CallInst>(call);
+  pure->setDoesNotAccessMemory();
+  pure->setDoesNotThrow();
+  pure->addFnAttr(Attribute::WillReturn);
+}
+
 void llvm_mark_without_visible_memory(LLVMValueRef function) {
   unwrap<Function>(function)->setOnlyAccessesInaccessibleMemory();
 }

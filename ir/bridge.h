@@ -24,6 +24,9 @@ bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library);
 // Marks a function as one that LLVM may move, merge or delete freely.
 void llvm_mark_pure(LLVMValueRef function);
 
+// The same for one call, as of inline assembly.
+void llvm_mark_call_pure(LLVMValueRef call);
+
 // Marks a function as having effects, but none on memory that the program can reach.
 void llvm_mark_without_visible_memory(LLVMValueRef function);
 

@@ -1,15 +1,31 @@
-// Steers round faults in LLVM's code generator, with statements of inline assembly that are empty.
+// Steers round faults in LLVM's code generator, mostly with inline assembly that is empty.
 #include "codegen/amdgcn/passes.h"
 #include "codegen/machine.h"
+#include "ir/bridge.h"
 
-// The operand comes back as it is, in a vector register.
-#define COPY_CONSTRAINTS "=v,0"
+#include <limits.h>
+#include <string.h>
+
+// With these, the operand comes back as it is, in a vector or a scalar register.
+#define VECTOR_COPY "=v,0"
+#define SCALAR_COPY "=s,0"
+
+enum { WORD_BITS = 32 };
+
+// It has no effects, so it keeps nothing else from being optimised.
+static LLVMValueRef build_hidden(LLVMValueRef before, LLVMValueRef value, const char *constraints) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  LLVMTypeRef signature = LLVMFunctionType(type, &type, 1, false);
+  LLVMValueRef assembly = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints),
+                                           false, false, LLVMInlineAsmDialectATT, false);
+  LLVMValueRef call = LLVMBuildCall2(build_before(before), signature, assembly, &value, 1, "");
+  llvm_mark_call_pure(call);
+  return call;
+}
 
 // It fails on an arithmetic fence around a value that all lanes share.
 static void replace_fence(LLVMValueRef call) {
-  LLVMValueRef value = LLVMGetOperand(call, 0);
-  replace_instruction(
-      call, build_assembly(call, LLVMGetCalledFunctionType(call), "", COPY_CONSTRAINTS, &value));
+  replace_instruction(call, build_hidden(call, LLVMGetOperand(call, 0), VECTOR_COPY));
 }
 
 // On gfx11 a trap is a sequence of blocks. If it is the last of its own block, LLVM goes on from
@@ -18,16 +34,70 @@ static void follow_trap(LLVMValueRef call) {
   build_assembly(LLVMGetNextInstruction(call), function_type("v", ""), "", "", NULL);
 }
 
+static LLVMValueRef build_hidden_zero(LLVMValueRef before, LLVMTypeRef type) {
+  LLVMValueRef word = build_hidden(before, constant_i32(0), SCALAR_COPY);
+  unsigned bits = (unsigned)size_of(function_of(before), type) * CHAR_BIT;
+  LLVMBuilderRef builder = build_before(before);
+  return LLVMBuildBitCast(builder, LLVMBuildIntCast2(builder, word, integer_type(bits), false, ""),
+                          type, "");
+}
+
+// It takes 0 - x, and so -x + 0, for -x. That has the wrong sign where x is 0.
+static void hide_zeros(LLVMValueRef sum, unsigned operand) {
+  LLVMValueRef term = LLVMGetOperand(sum, operand);
+  LLVMTypeRef type = LLVMTypeOf(term);
+  if (!LLVMIsAConstant(term) || (LLVMGetFastMathFlags(sum) & LLVMFastMathNoSignedZeros)) {
+    return;
+  }
+  if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+    LLVMSetOperand(sum, operand, LLVMIsNull(term) ? build_hidden_zero(sum, type) : term);
+    return;
+  }
+  for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
+    LLVMValueRef element = LLVMGetAggregateElement(term, i);
+    if (element && LLVMIsNull(element)) {
+      LLVMValueRef zero = build_hidden_zero(sum, LLVMTypeOf(element));
+      LLVMSetOperand(sum, operand,
+                     LLVMBuildInsertElement(build_before(sum), LLVMGetOperand(sum, operand), zero,
+                                            constant_i32(i), ""));
+    }
+  }
+}
+
+// At -O0 it cannot select the division of an integer of some odd widths.
+static void widen_division(LLVMValueRef division, bool is_signed) {
+  LLVMTypeRef type = LLVMTypeOf(division);
+  if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) >= WORD_BITS) {
+    return;
+  }
+  LLVMBuilderRef builder = build_before(division);
+  LLVMTypeRef word = integer_type(WORD_BITS);
+  LLVMValueRef x = LLVMBuildIntCast2(builder, LLVMGetOperand(division, 0), word, is_signed, "");
+  LLVMValueRef y = LLVMBuildIntCast2(builder, LLVMGetOperand(division, 1), word, is_signed, "");
+  LLVMValueRef result = LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(division), x, y, "");
+  replace_instruction(division, LLVMBuildTrunc(builder, result, type, ""));
+}
+
+static void avoid_fault(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (opcode == LLVMFAdd || opcode == LLVMFSub) {
+    hide_zeros(instruction, 0);
+    hide_zeros(instruction, 1);
+  } else if (opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem) {
+    widen_division(instruction, opcode == LLVMSDiv || opcode == LLVMSRem);
+  } else if (calls_intrinsic(instruction, "llvm.arithmetic.fence.")) {
+    replace_fence(instruction);
+  } else if (calls_function(instruction, "llvm.trap")) {
+    follow_trap(instruction);
+  } else {
+    hide_small_variable(instruction, "", VECTOR_COPY);
+  }
+}
+
 void amdgcn_avoid_faults(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
-      if (calls_intrinsic(instruction, "llvm.arithmetic.fence.")) {
-        replace_fence(instruction);
-      } else if (calls_function(instruction, "llvm.trap")) {
-        follow_trap(instruction);
-      } else {
-        hide_small_variable(instruction, "", COPY_CONSTRAINTS);
-      }
+      avoid_fault(instruction);
     }
   }
 }

@@ -4,8 +4,6 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { MAX_BLOCK_THREADS = 1024 };
-
 // How one argument arrives.
 typedef struct {
   LLVMTypeRef type;   // of the new parameter
@@ -91,8 +89,9 @@ static LLVMValueRef rebuild_kernel(const Entry *entry) {
 // The number of resident blocks in __launch_bounds__ is for NVIDIA's multiprocessors.
 static void describe_launch(LLVMValueRef kernel, const Signature *signature) {
   uint32_t threads = signature->max_block_threads;
-  LLVMAddTargetDependentFunctionAttr(kernel, "amdgpu-flat-work-group-size",
-                                     format("1,%u", threads > 0 ? threads : MAX_BLOCK_THREADS));
+  LLVMAddTargetDependentFunctionAttr(
+      kernel, "amdgpu-flat-work-group-size",
+      format("1,%u", threads > 0 ? threads : AMDGCN_MAX_BLOCK_THREADS));
   LLVMAddTargetDependentFunctionAttr(kernel, "uniform-work-group-size", "true");
 }
 

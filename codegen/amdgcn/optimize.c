@@ -1,9 +1,27 @@
-// LLVM's standard pipeline, during which the builtins that wait stay whole, so that they can still
-// be recognised after it.
+// LLVM's standard pipeline. Threads' indices and the builtins that wait stay whole during it,
+// because the analysis of waits that follows must recognise them.
 #include "codegen/amdgcn/passes.h"
 #include "codegen/machine.h"
 #include "ir/builtins.h"
-#include "ir/waits.h"
+
+// There is no instruction that converts to a wider integer.
+enum { SATURATING_BITS = 32 };
+
+// The optimiser would know this of the target's own intrinsics.
+static void bound_thread_indices(LLVMModuleRef module) {
+  static const char RANGE[] = "range";
+  const uint64_t least = 0;
+  const uint64_t limit = AMDGCN_MAX_BLOCK_THREADS;
+  LLVMAttributeRef range = LLVMCreateConstantRangeAttribute(
+      llvm_context(), LLVMGetEnumAttributeKindForName(RANGE, sizeof RANGE - 1), 32, &least, &limit);
+  for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+    LLVMValueRef index =
+        LLVMGetNamedFunction(module, format(BUILTIN_PREFIX "%s", BUILTINS[axis].name));
+    if (index) {
+      LLVMAddAttributeAtIndex(index, LLVMAttributeReturnIndex, range);
+    }
+  }
+}
 
 static bool lacks_builtins(LLVMModuleRef module) {
   FOR_EACH_FUNCTION (function, module) {
@@ -45,15 +63,16 @@ static void state_needs(Unit *unit) {
 
 void amdgcn_optimize(Build *build) {
   Unit *unit = &build->unit;
+  bound_thread_indices(unit->module);
   machine_optimize(unit);
   if (!finish_pass(unit, "standard")) {
     return;
   }
-  lower_waits(unit, WAITS_OF_THE_LIVING);
-  amdgcn_place_objects(unit);
+  amdgcn_lower_waits(unit);
   if (finish_pass(unit, "lower-waits")) {
     define_waits(build);
     refuse_large_shared_memory(build);
+    lower_saturation(unit, SATURATING_BITS);
     amdgcn_avoid_faults(unit);
     state_needs(unit);
   }

@@ -7,11 +7,13 @@
 
 enum { AMDGCN_GLOBAL_SPACE = 1, AMDGCN_ARGUMENT_SPACE = 4, AMDGCN_PRIVATE_SPACE = 5 };
 
+enum { AMDGCN_MAX_BLOCK_THREADS = 1024 };
+
 // Moves stack objects to private memory, and variables to global memory. A library may bring more
 // of either, so it runs again after linking.
 void amdgcn_place_objects(Unit *unit);
 
-// Portable IR to AMDGPU's, but for the builtins that wait for other threads.
+// Portable IR to AMDGPU's, but for threads' indices and the builtins that wait.
 void amdgcn_lower(Build *build);
 
 // Gives kernels HSA's calling convention, with each argument where its signature has it.
@@ -26,8 +28,11 @@ void amdgcn_lower_atomics(Unit *unit);
 // Links one of the back end's own libraries, and tells it which processor it is on.
 void amdgcn_link_library(Build *build, const char *name);
 
-// Optimises, and then defines the builtins that wait.
+// Optimises, and then defines the builtins that are left.
 void amdgcn_optimize(Build *build);
+
+// Has a kernel take turns if its threads wait for each other as the hardware cannot.
+void amdgcn_lower_waits(Unit *unit);
 
 // Rewrites what LLVM's code generator would get wrong. No optimisation may follow.
 void amdgcn_avoid_faults(Unit *unit);

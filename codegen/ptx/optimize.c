@@ -65,27 +65,13 @@ static const Pass PASSES[] = {
     {"fold-revealed", .llvm_pipeline = "function(" INSTCOMBINE ")"},
 };
 
-// PTX's conversions saturate by themselves, which LLVM does not know.
-static void lower_saturation(Unit *unit) {
-  FOR_EACH_FUNCTION (function, unit->module) {
-    FOR_EACH_INSTRUCTION (instruction, function) {
-      LLVMTypeRef type = LLVMTypeOf(instruction);
-      if (converts_to_integer(instruction) && LLVMIsACallInst(instruction) &&
-          !LLVMIsAConstant(LLVMGetOperand(instruction, 0)) &&
-          (type == integer_type(32) || type == integer_type(64))) {
-        replace_instruction(instruction, build_plain_conversion(instruction));
-      }
-    }
-  }
-}
-
 void ptx_optimize(Build *build) {
   if (build->unit.settings->optimization >= 2) {
     RUN_PASSES(&build->unit, PASSES);
   } else {
     machine_optimize(&build->unit);
   }
-  lower_saturation(&build->unit);
+  lower_saturation(&build->unit, 64);
   ptx_widen_copies(&build->unit);
   ptx_lower_atomics(&build->unit);
 }

@@ -81,6 +81,53 @@ __global__ void restricted_pointers(int *restrict x, int *restrict out) {
   x[threadIdx.x] = 2;
 }
 
+// A return needs nothing more, unless it comes after a store that the barrier must wait for. Turns
+// take 16 bytes of shared memory.
+// CHECK-LABEL: {{^}}returns_early:
+// CHECK: .amdhsa_group_segment_fixed_size 4
+// CHECK-LABEL: {{^}}stores_and_returns:
+// CHECK: .amdhsa_group_segment_fixed_size 20
+#define EARLY_RETURN(name, parting)                                                                \
+  __global__ void name(int *out) {                                                                 \
+    __shared__ int flag;                                                                           \
+    if (threadIdx.x == 0) {                                                                        \
+      parting;                                                                                     \
+      return;                                                                                      \
+    }                                                                                              \
+    atomicOr(&flag, 1);                                                                            \
+    __syncthreads();                                                                               \
+    out[threadIdx.x] = flag;                                                                       \
+  }
+EARLY_RETURN(returns_early, )
+EARLY_RETURN(stores_and_returns, flag = *out)
+
+// CHECK-LABEL: {{^}}meets_at_two_calls:
+// CHECK: .amdhsa_group_segment_fixed_size 16
+__global__ void meets_at_two_calls(int *x) {
+  if (threadIdx.x < 16) {
+    __syncwarp();
+    x[threadIdx.x] = x[16];
+  } else {
+    x[threadIdx.x] = 1;
+    __syncwarp();
+  }
+}
+
+// Folded into the conversion as a negation, the difference would be -0 for an x of 0.
+// CHECK-LABEL: {{^}}from_zero:
+// CHECK: v_sub{{(rev)?}}_f32
+__global__ void from_zero(const float *x, double *out) {
+  out[threadIdx.x] = 0 - x[threadIdx.x];
+}
+
+// CHECK-LABEL: {{^}}saturating:
+// CHECK-NOT: v_cndmask
+// CHECK: v_cvt_i32_f32
+// CHECK-NOT: v_cndmask
+__global__ void saturating(const float *x, int *out) {
+  out[threadIdx.x] = (int)x[threadIdx.x];
+}
+
 // The upper half of a wavefront of 64 has its own votes.
 // CHECK-LABEL: {{^}}ballot:
 // WIDE: v_mbcnt_hi

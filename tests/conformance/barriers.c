@@ -22,6 +22,23 @@ TEST(after_some_threads_return, .blocks = 4, .threads = 256) {
   SAME(values[threadIdx.x ^ 7], test.thread ^ 7);
 }
 
+// Both ways round, because a compiler may put either side of a branch first.
+TEST(after_some_threads_store_and_return, .blocks = 2, .threads = 64) {
+  __shared__ unsigned values[64];
+  if (blockIdx.x == 0 && threadIdx.x == UINT(0)) {
+    values[0] = 1000;
+    return;
+  }
+  if (threadIdx.x >= UINT(50)) {
+    values[threadIdx.x] = 7;
+    return;
+  }
+  values[threadIdx.x] = 3;
+  __syncthreads();
+  SAME(values[0], blockIdx.x == 0 ? 1000 : 3);
+  SAME(values[63], 7);
+}
+
 TEST(threads_return_round_by_round, .threads = 128) {
   __shared__ unsigned sums[128];
   sums[threadIdx.x] = threadIdx.x;

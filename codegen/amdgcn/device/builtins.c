@@ -1,4 +1,4 @@
-// The builtins that do not wait for other threads, on AMD GPUs.
+// The builtins that are defined before optimisation, on AMD GPUs. waits.c has the rest.
 #include "codegen/amdgcn/device/processor.h"
 
 #include <gpucc/device/builtins.h>
@@ -22,9 +22,6 @@ static const CONSTANT HiddenArguments *hidden_arguments(void) {
 }
 
 #define INDICES(axis, number)                                                                      \
-  unsigned __gpucc_builtin_thread_index_##axis(void) {                                             \
-    return __builtin_amdgcn_workitem_id_##axis();                                                  \
-  }                                                                                                \
   unsigned __gpucc_builtin_block_index_##axis(void) {                                              \
     return __builtin_amdgcn_workgroup_id_##axis();                                                 \
   }                                                                                                \

@@ -43,6 +43,16 @@ static unsigned value_of_lane(unsigned value, unsigned lane) {
   return (unsigned)__builtin_amdgcn_readlane((int)value, (int)lane);
 }
 
+// ---- Threads' indices. They are here because they show which waits only some threads reach ----
+
+#define THREAD_INDEX(axis)                                                                         \
+  unsigned __gpucc_builtin_thread_index_##axis(void) {                                             \
+    return __builtin_amdgcn_workitem_id_##axis();                                                  \
+  }
+THREAD_INDEX(x)
+THREAD_INDEX(y)
+THREAD_INDEX(z)
+
 // ---- Barriers ----
 
 // A wavefront that has ended no longer counts.

@@ -46,7 +46,6 @@ UNARY(rcbrt)
 UNARY(rsqrt)
 UNARY(sin)
 UNARY(sinh)
-UNARY(sinpi)
 UNARY(tan)
 UNARY(tanh)
 BINARY(atan2)
@@ -64,6 +63,13 @@ BINARY(rhypot)
   }
 KEEP_ZERO(expm1)
 KEEP_ZERO(log1p)
+
+// A zero has the sign of x. ocml's has the other at odd numbers.
+Real OCML(sinpi)(Real x);
+__attribute__((flatten)) Real REAL(sinpi)(Real x) {
+  Real result = OCML(sinpi)(x);
+  return result == 0 ? copysign(result, x) : result;
+}
 
 // For float, LLVM has the same methods built in. An older ocml would scale subnormals a second
 // time.
