@@ -154,9 +154,12 @@ static void require_inside(Reader *reader, const FatbinData *data, uint64_t offs
   }
 }
 
-static void read_data(Reader *reader, FatbinData *data) {
+static void read_data(Reader *reader, const Fatbin *fatbin, FatbinData *data) {
   // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_tables has counted the records.
   data->backend = take_string(reader);
+  if (fatbin_data_of(fatbin, data->backend) != data) {
+    reject(reader, FATBIN_MALFORMED);
+  }
   data->size = take_u64(reader);
   data->alignment = take_u64(reader);
   if (data->alignment == 0 || (data->alignment & (data->alignment - 1)) != 0 ||
@@ -199,14 +202,9 @@ static void read_record(Reader *reader, Fatbin *fatbin) {
   case RECORD_VARIABLE:
     read_variable(&payload, &fatbin->variables[fatbin->variable_count++]);
     break;
-  case RECORD_DATA: {
-    FatbinData *data = &fatbin->data[fatbin->data_count++];
-    read_data(&payload, data);
-    if (fatbin_data_of(fatbin, data->backend) != data) {
-      reject(&payload, FATBIN_MALFORMED);
-    }
+  case RECORD_DATA:
+    read_data(&payload, fatbin, &fatbin->data[fatbin->data_count++]);
     break;
-  }
   default:
     break;
   }

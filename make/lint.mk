@@ -34,6 +34,11 @@ tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o $(BUILD)/bench/kernels.
     $(BUILD)/bench/one_kernel.o $(TIDY_PREREQUISITES)
 	$(TIDY) $(C_LANGUAGE) -iquote $(BUILD)/$(<D) -iquote $(BUILD)/tests/debug
 
+# OpenCL's stand-ins define what Khronos's headers declare, and get addresses as integers.
+tidy-host/tests/runtime/inputs/opencl_%: TIDY_OPTIONS := --checks=-misc-unused-parameters,$\
+  -readability-inconsistent-declaration-parameter-name,-readability-non-const-parameter,$\
+  -performance-no-int-to-ptr
+
 # LLVM keeps a node's operands before its address, which the analyser takes for an underrun.
 tidy-bridge/%: TIDY_OPTIONS := --checks=-clang-analyzer-security.ArrayBound
 tidy-bridge/%: %

@@ -16,10 +16,10 @@ typedef struct Driver Driver;
 typedef struct {
   const Driver *driver;
   int index;
+  bool follows_cpu; // in the list of devices, because it is not a GPU
   gpucc_device_info info;
   char name[DEVICE_NAME_BYTES];   // info.name
   char target[DEVICE_NAME_BYTES]; // info.target
-  bool follows_cpu;               // in the list of devices, because it is not a GPU
   void *state;                    // the driver's
 } Device;
 

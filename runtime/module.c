@@ -228,7 +228,7 @@ static void warn_if_unchecked(const Fatbin *fatbin, const Device *device,
 }
 
 static gpucc_status load_best_variant(Module *module, Device *device, size_t kernel) {
-  Function *function = malloc(sizeof *function);
+  Function *function = calloc(1, sizeof *function);
   if (!function) {
     return FAIL_HOST_MEMORY();
   }

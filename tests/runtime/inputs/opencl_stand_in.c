@@ -20,7 +20,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-// NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter,performance-no-int-to-ptr)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : complain(__func__, #condition))
@@ -42,6 +41,7 @@ enum { PAGE = 4096, MAX_ALLOCATIONS = 64, MAX_PARAMETERS = 80, MAX_COMMANDS = 20
 enum { UNRESTRICTED_SIZE = 1 << 23, LARGE_WORDS = 1001 };
 static const cl_ulong MAX_ALLOCATION = 4UL << 30;
 
+// A platform, its device, its context and its queue are all one of these.
 typedef struct {
   const char *name, *platform;
   cl_device_type type;
@@ -62,12 +62,11 @@ static const Model MODELS[] = {
 
 typedef enum { FREE, DEVICE_USM, HOST_USM, SVM } Kind;
 
-// A platform, its device, its context and its queue are all the Model.
 typedef struct {
-  Kind kind;
   const Model *owner;
   char *start;
   size_t size;
+  Kind kind;
   bool is_mapped;
 } Allocation;
 
@@ -299,7 +298,7 @@ static void *allocate(cl_context context, Kind kind, size_t size, cl_ulong flags
   char *pages = mmap(NULL, size + PAGE, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   REQUIRE(pages != MAP_FAILED);
-  *slot = (Allocation){kind, owner, pages + (kind == SVM ? sizeof(cl_long16) : 0), size, false};
+  *slot = (Allocation){owner, pages + (kind == SVM ? sizeof(cl_long16) : 0), size, kind, false};
   memset(slot->start, 0xa5, size < MAX_ALLOCATION ? size : 0);
   protect(false);
   return slot->start;
@@ -622,4 +621,3 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
   }
   return enqueue((Command){kernel->owner, .kernel = *kernel}, false);
 }
-// NOLINTEND(misc-unused-parameters,readability-non-const-parameter,performance-no-int-to-ptr)

@@ -15,7 +15,6 @@ static cl_int get_device_info(cl_device_id device, cl_device_info question, size
   return driver->clGetDeviceInfo(device, question, room, answer, size);
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
 cl_int clGetLayerInfo(cl_layer_info question, size_t room, void *answer, size_t *size) {
   if (question != CL_LAYER_API_VERSION || room != sizeof(cl_layer_api_version) || size) {
     return CL_INVALID_VALUE;
@@ -33,4 +32,3 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *below, cl_uint *own_cou
   *own = &LAYER;
   return CL_SUCCESS;
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
