@@ -88,8 +88,8 @@ void amdgcn_lower_waits(Unit *unit) {
   inline_waits(unit);
   FOR_EACH_FUNCTION (function, unit->module) {
     if (is_kernel(function)) {
-      Values plan = plan_turns(function, stores_on_the_way_out(function) ? WAITS_BY_WARP
-                                                                         : WAITS_OF_THE_LIVING);
+      Values plan = plan_turns(
+          unit, function, stores_on_the_way_out(function) ? WAITS_BY_WARP : WAITS_OF_THE_LIVING);
       lower_turns(function, &plan);
     }
   }
