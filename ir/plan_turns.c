@@ -4,7 +4,6 @@
 #include "ir/divergence.h"
 #include "ir/modules.h"
 #include "ir/passes.h"
-#include "ir/pointers.h"
 #include "ir/waits.h"
 
 // ---- Kinds of wait ----
@@ -20,32 +19,6 @@ static bool waits_for_block(LLVMValueRef instruction) {
 
 static bool waits_for_lanes(LLVMValueRef instruction) {
   return is_wait(builtin_of_call(instruction)) && !waits_for_block(instruction);
-}
-
-// Adding 1 takes a ticket, and is a step forward whatever it reads.
-static bool may_change_nothing(LLVMValueRef update) {
-  LLVMValueRef operand = LLVMGetOperand(update, 1);
-  switch (LLVMGetAtomicRMWBinOp(update)) {
-  case LLVMAtomicRMWBinOpAdd:
-  case LLVMAtomicRMWBinOpSub:
-  case LLVMAtomicRMWBinOpFAdd:
-  case LLVMAtomicRMWBinOpFSub:
-    return LLVMIsNull(operand);
-  case LLVMAtomicRMWBinOpUIncWrap:
-  case LLVMAtomicRMWBinOpUDecWrap:
-    return false;
-  default:
-    return true;
-  }
-}
-
-// Whether a thread could learn from an instruction, by repeating it, that another has stored.
-static bool may_watch_others(LLVMValueRef instruction) {
-  LLVMValueRef address = accessed_address(instruction);
-  return address && LLVMGetFirstUse(instruction) &&
-         (llvm_is_atomic(instruction) || llvm_is_volatile(instruction)) &&
-         (!LLVMIsAAtomicRMWInst(instruction) || may_change_nothing(instruction)) &&
-         !all_origins_are(address, is_stack_object);
 }
 
 static bool may_wait(LLVMValueRef instruction) {
@@ -66,91 +39,12 @@ void inline_waits(Unit *unit) {
   }
 }
 
-// ---- Threads that spin ----
-
-static bool is_computed_from(LLVMValueRef value, LLVMValueRef source, Map *seen) {
-  if (value == source || !LLVMIsAInstruction(value) || !map_add(seen, value)) {
-    return value == source;
-  }
-  for (unsigned i = 0; !accessed_address(value) && i < operand_count(value); i++) {
-    if (is_computed_from(LLVMGetOperand(value, i), source, seen)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// One that expects what it last found fails only when another thread has succeeded.
-static bool is_retried_update(LLVMValueRef instruction) {
-  Map seen = {0};
-  return LLVMIsAAtomicCmpXchgInst(instruction) &&
-         is_computed_from(LLVMGetOperand(instruction, 1), instruction, &seen);
-}
-
-static bool is_named_memory(LLVMValueRef origin) {
-  LLVMValueRef source = LLVMIsAIntToPtrInst(origin) ? LLVMGetOperand(origin, 0) : origin;
-  return LLVMIsAArgument(source) || LLVMIsAGlobalVariable(source) || is_stack_object(source);
-}
-
-static bool may_write_to(LLVMValueRef instruction, LLVMValueRef origin) {
-  LLVMValueRef callee = direct_callee(instruction);
-  LLVMValueRef address = written_address(instruction);
-  if (!address) {
-    return callee && !LLVMIsDeclaration(callee);
-  }
-  Origins origins = origins_of(address);
-  return !all_origins_are(address, is_named_memory) || origins.count != 1 ||
-         origins.items[0] == origin;
-}
-
-// A search for a free slot of a hash table looks like the taking of a lock. But a thread can be
-// waiting for a slot only if something in the kernel frees one.
-static bool is_claim_for_good(LLVMValueRef instruction) {
-  if (!LLVMIsAAtomicCmpXchgInst(instruction) || !LLVMIsAConstant(LLVMGetOperand(instruction, 1))) {
-    return false;
-  }
-  Origins origins = origins_of(accessed_address(instruction));
-  if (origins.count != 1 || !is_named_memory(origins.items[0])) {
-    return false;
-  }
-  FOR_EACH_INSTRUCTION (other, function_of(instruction)) {
-    bool is_alike = LLVMIsAAtomicCmpXchgInst(other) &&
-                    LLVMGetOperand(other, 1) == LLVMGetOperand(instruction, 1);
-    if (!is_alike && may_write_to(other, origins.items[0])) {
-      return false;
-    }
-  }
-  return true;
-}
-
-// The accesses that are in a loop, and decide whether they run again.
-static Values find_polls(LLVMValueRef kernel) {
-  Values watching = {0};
-  FOR_EACH_INSTRUCTION (instruction, kernel) {
-    if (may_watch_others(instruction) && !is_retried_update(instruction) &&
-        is_in_loop(instruction) && !is_claim_for_good(instruction)) {
-      PUSH(watching, instruction);
-    }
-  }
-  if (watching.count == 0) {
-    return watching;
-  }
-  Values polls = {0};
-  Divergence dependents = find_dependents(kernel, &watching);
-  FOR_EACH (access, watching) {
-    if (map_has(&dependents.blocks, LLVMGetInstructionParent(*access))) {
-      PUSH(polls, *access);
-    }
-  }
-  return polls;
-}
-
-// ---- Lanes at different calls ----
+// ---- Threads at different calls ----
 
 // What one way out of a branch may reach before it ends at a block that is already in `blocks`.
 typedef struct {
   Map blocks;
-  Values operations;
+  Values barriers, operations;
 } Side;
 
 static void explore(Side *side, LLVMBasicBlockRef block) {
@@ -158,9 +52,10 @@ static void explore(Side *side, LLVMBasicBlockRef block) {
     return;
   }
   FOR_EACH_IN_BLOCK (instruction, block) {
-    // Those with operands have a mask.
-    if (waits_for_lanes(instruction) && LLVMGetNumArgOperands(instruction) > 0) {
-      PUSH(side->operations, instruction);
+    if (waits_for_block(instruction)) {
+      PUSH(side->barriers, instruction);
+    } else if (waits_for_lanes(instruction) && LLVMGetNumArgOperands(instruction) > 0) {
+      PUSH(side->operations, instruction); // It has a mask.
     }
   }
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
@@ -169,20 +64,38 @@ static void explore(Side *side, LLVMBasicBlockRef block) {
   }
 }
 
+// A branch has two sides, because switches have been lowered.
+typedef struct {
+  Side sides[2];
+  LLVMBasicBlockRef join;
+} Fork;
+
+static Fork explore_fork(LLVMValueRef branch, const Divergence *divergence) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
+  Fork fork = {.join = join_of(divergence, block)};
+  for (unsigned i = 0; i < LENGTH(fork.sides); i++) {
+    map_add(&fork.sides[i].blocks, block);
+    map_add(&fork.sides[i].blocks, fork.join ? fork.join : block);
+    explore(&fork.sides[i], LLVMGetSuccessor(branch, i));
+  }
+  return fork;
+}
+
+static bool is_beyond(const Side *side, LLVMValueRef wait) {
+  return !map_has(&side->blocks, LLVMGetInstructionParent(wait));
+}
+
 static bool may_pair(LLVMValueRef first, LLVMValueRef second) {
   LLVMValueRef masks[] = {LLVMGetOperand(first, 0), LLVMGetOperand(second, 0)};
   return direct_callee(first) == direct_callee(second) &&
          (masks[0] == masks[1] || !LLVMIsAConstant(masks[0]) || !LLVMIsAConstant(masks[1]));
 }
 
-static bool is_beyond(const Side *side, LLVMValueRef operation) {
-  return !map_has(&side->blocks, LLVMGetInstructionParent(operation));
-}
-
-static bool sides_may_pair(const Side *left, const Side *right) {
-  FOR_EACH (first, left->operations) {
-    FOR_EACH (second, right->operations) {
-      if (is_beyond(right, *first) && is_beyond(left, *second) && may_pair(*first, *second)) {
+static bool splits_an_operation(const Fork *fork) {
+  FOR_EACH (first, fork->sides[0].operations) {
+    FOR_EACH (second, fork->sides[1].operations) {
+      if (is_beyond(&fork->sides[1], *first) && is_beyond(&fork->sides[0], *second) &&
+          may_pair(*first, *second)) {
         return true;
       }
     }
@@ -190,29 +103,32 @@ static bool sides_may_pair(const Side *left, const Side *right) {
   return false;
 }
 
-static bool splits_an_operation(LLVMValueRef branch, const Divergence *divergence) {
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
-  LLVMBasicBlockRef join = join_of(divergence, block);
-  Side *sides = NEW(Side, LLVMGetNumSuccessors(branch));
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
-    map_add(&sides[i].blocks, block);
-    map_add(&sides[i].blocks, join ? join : block);
-    explore(&sides[i], LLVMGetSuccessor(branch, i));
-    for (unsigned earlier = 0; earlier < i; earlier++) {
-      if (sides_may_pair(&sides[earlier], &sides[i])) {
-        return true;
+// Whether threads may pass one barrier by and come to another, rather than only to their end.
+static bool splits_a_barrier(const Fork *fork) {
+  for (unsigned i = 0; i < LENGTH(fork->sides); i++) {
+    FOR_EACH (barrier, fork->sides[i].barriers) {
+      Side other = fork->sides[1 - i];
+      if (is_beyond(&other, *barrier)) {
+        Side rest = {0};
+        if (fork->join) {
+          explore(&rest, fork->join);
+        }
+        return other.barriers.count + rest.barriers.count > 0;
       }
     }
   }
   return false;
 }
 
-static bool has_split_operation(LLVMValueRef kernel, const Divergence *divergence) {
+static bool any_fork(LLVMValueRef kernel, const Divergence *divergence,
+                     bool (*test)(const Fork *fork)) {
   FOR_EACH_BLOCK (block, kernel) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (LLVMGetNumSuccessors(branch) > 1 && map_has(&divergence->values, branch) &&
-        splits_an_operation(branch, divergence)) {
-      return true;
+    if (LLVMGetNumSuccessors(branch) > 1 && map_has(&divergence->values, branch)) {
+      Fork fork = explore_fork(branch, divergence);
+      if (test(&fork)) {
+        return true;
+      }
     }
   }
   return false;
@@ -261,10 +177,13 @@ Values plan_turns(const Unit *unit, LLVMValueRef kernel, WaitAbility ability) {
   if (!needs_all && barriers.count + operations.count > 0) {
     Divergence divergence = find_divergence_between(unit, kernel, &barriers);
     size_t divergent_operations = count_divergent(&operations, &divergence);
-    needs_barriers = ability != WAITS_OF_THE_LIVING && count_divergent(&barriers, &divergence) > 0;
-    needs_all = ability == WAITS_IN_LOCKSTEP
-                    ? needs_barriers || divergent_operations > 0
-                    : divergent_operations > 1 && has_split_operation(kernel, &divergence);
+    needs_barriers =
+        count_divergent(&barriers, &divergence) > 0 &&
+        (ability != WAITS_OF_THE_LIVING || any_fork(kernel, &divergence, splits_a_barrier));
+    needs_all =
+        ability == WAITS_IN_LOCKSTEP
+            ? needs_barriers || divergent_operations > 0
+            : divergent_operations > 1 && any_fork(kernel, &divergence, splits_an_operation);
   }
   if (needs_all || needs_barriers) {
     extend(&plan, &barriers);

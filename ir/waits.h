@@ -18,6 +18,12 @@ typedef enum {
   WAITS_OF_THE_LIVING,
 } WaitAbility;
 
+// Whether a thread could learn from an instruction, by repeating it, that another has stored.
+bool may_watch_others(LLVMValueRef instruction);
+
+// Those of them that are in a loop, and decide whether they run again.
+Values find_polls(LLVMValueRef kernel);
+
 // Inlines all that may wait. This must come first.
 void inline_waits(Unit *unit);
 

@@ -90,6 +90,8 @@ void spirv_bind_launch(Build *build) {
   inline_into_kernels(&build->unit, needs_parameters);
   FOR_EACH (entry, build->entries) {
     LLVMValueRef kernel = entry->function;
+    // The optimiser has seen no use of it.
+    remove_parameter_attribute(kernel, SHARED_PARAMETER, "readnone");
     entry->shared_bytes = place_shared_variables(kernel, LLVMGetParam(kernel, SHARED_PARAMETER));
     LLVMValueRef launch = gather_words(kernel, FIRST_LAUNCH_WORD, LAUNCH_WORDS, WORD_BYTES);
     Values calls = find_instructions(kernel, is_launch);

@@ -104,11 +104,34 @@ __global__ void spirv_return_before_barrier(int n, int *x) {
   x[threadIdx.x + n] = x[0];
 }
 
+__global__ void spirv_returns_in_a_loop(int n, int *x) {
+  for (int step = n; step > 0; step /= 2) {
+    if (threadIdx.x >= step) {
+      if (x[threadIdx.x] == 0) {
+        return;
+      }
+      x[threadIdx.x] = 0;
+    }
+    __syncthreads();
+  }
+}
+
 __global__ void everywhere_two_calls(int *x) {
   if (threadIdx.x % 2) {
     x[0] = __shfl_xor_sync(ALL, x[1], 1);
   } else {
     x[2] = __shfl_xor_sync(ALL, x[3], 1) + 1;
+  }
+}
+
+// Two warps may share a wavefront, which would come to the barrier twice.
+__global__ void everywhere_two_barriers(int *x) {
+  if (threadIdx.x < 32) {
+    x[0] = 1;
+    __syncthreads();
+  } else {
+    __syncthreads();
+    x[1] = x[0];
   }
 }
 
