@@ -18,7 +18,9 @@ void lower_wide_division(Unit *unit) {
       }
     }
   }
+  // LLVM's loop freezes the operands and counts their leading zeros.
   if (has_changed) {
-    lower_constants(unit); // LLVM freezes the operands.
+    lower_constants(unit);
+    lower_integer_intrinsics(unit);
   }
 }

@@ -251,8 +251,13 @@ static Values compute(Value instruction, Values x, Values y) {
   case LLVMLShr:
   case LLVMAShr:
     return x.count > 1 ? shift(opcode, x, y.items[0]) : by_limb(opcode, x, y);
+  case LLVMAnd:
+  case LLVMOr:
+  case LLVMXor:
+    return by_limb(opcode, x, y);
   default:
-    return LLVMIsABinaryOperator(instruction) ? by_limb(opcode, x, y) : cannot_split(instruction);
+    return LLVMIsABinaryOperator(instruction) && x.count == 1 ? by_limb(opcode, x, y)
+                                                              : cannot_split(instruction);
   }
 }
 

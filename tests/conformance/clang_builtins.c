@@ -89,6 +89,8 @@ TEST(reversals_and_rotations) {
   SAME(__builtin_rotateright16(UINT(0x1234), UINT(4)), 0x4123);
   SAME(__builtin_rotateleft64(ULONG(0x8000000000000001), ULONG(64)), 0x8000000000000001);
   SAME(__builtin_elementwise_fshr(UINT(1), UINT(0x10), UINT(36)), 0x10000001);
+  unsigned _BitInt(96) wide = UINT(1);
+  SAME((int)__builtin_elementwise_fshl(wide << 95, wide << 95, wide * 99), 4);
 }
 
 #define CHECK_COUNTS(width)                                                                        \
