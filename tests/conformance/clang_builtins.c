@@ -18,7 +18,8 @@ TEST(idioms, SWEEP) {
 #define VECTOR(Type, count) Type __attribute__((ext_vector_type(count)))
 
 static int64_t clamped(int64_t x, int64_t least, int64_t most) {
-  return x < least ? least : x > most ? most : x;
+  x = x < least ? least : x;
+  return x > most ? most : x;
 }
 
 #define CHECK_OPERATION(Type, operation, exact)                                                    \
