@@ -34,34 +34,51 @@ static void follow_trap(LLVMValueRef call) {
   build_assembly(LLVMGetNextInstruction(call), function_type("v", ""), "", "", NULL);
 }
 
-static LLVMValueRef build_hidden_zero(LLVMValueRef before, LLVMTypeRef type) {
+// Replaces an operand, or each element of one that is a vector.
+static void change_operand(LLVMValueRef instruction, unsigned operand,
+                           LLVMValueRef (*change)(LLVMValueRef before, LLVMValueRef value)) {
+  LLVMValueRef whole = LLVMGetOperand(instruction, operand);
+  LLVMTypeRef type = LLVMTypeOf(whole);
+  bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+  LLVMValueRef result = is_vector ? whole : change(instruction, whole);
+  LLVMBuilderRef builder = build_before(instruction);
+  for (unsigned i = 0; is_vector && i < LLVMGetVectorSize(type); i++) {
+    LLVMValueRef element = LLVMBuildExtractElement(builder, whole, constant_i32(i), "");
+    result =
+        LLVMBuildInsertElement(builder, result, change(instruction, element), constant_i32(i), "");
+  }
+  LLVMSetOperand(instruction, operand, result);
+}
+
+static LLVMValueRef hide_if_zero(LLVMValueRef before, LLVMValueRef value) {
+  if (!LLVMIsNull(value)) {
+    return value;
+  }
   LLVMValueRef word = build_hidden(before, constant_i32(0), SCALAR_COPY);
-  unsigned bits = (unsigned)size_of(function_of(before), type) * CHAR_BIT;
+  unsigned bits = (unsigned)size_of(function_of(before), LLVMTypeOf(value)) * CHAR_BIT;
   LLVMBuilderRef builder = build_before(before);
   return LLVMBuildBitCast(builder, LLVMBuildIntCast2(builder, word, integer_type(bits), false, ""),
-                          type, "");
+                          LLVMTypeOf(value), "");
 }
 
 // It takes 0 - x, and so -x + 0, for -x. That has the wrong sign where x is 0.
-static void hide_zeros(LLVMValueRef sum, unsigned operand) {
-  LLVMValueRef term = LLVMGetOperand(sum, operand);
-  LLVMTypeRef type = LLVMTypeOf(term);
-  if (!LLVMIsAConstant(term) || (LLVMGetFastMathFlags(sum) & LLVMFastMathNoSignedZeros)) {
-    return;
-  }
-  if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
-    LLVMSetOperand(sum, operand, LLVMIsNull(term) ? build_hidden_zero(sum, type) : term);
-    return;
-  }
-  for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
-    LLVMValueRef element = LLVMGetAggregateElement(term, i);
-    if (element && LLVMIsNull(element)) {
-      LLVMValueRef zero = build_hidden_zero(sum, LLVMTypeOf(element));
-      LLVMSetOperand(sum, operand,
-                     LLVMBuildInsertElement(build_before(sum), LLVMGetOperand(sum, operand), zero,
-                                            constant_i32(i), ""));
+static void hide_zero_terms(LLVMValueRef sum) {
+  bool keeps_signs = (LLVMGetFastMathFlags(sum) & LLVMFastMathNoSignedZeros) == 0;
+  for (unsigned i = 0; keeps_signs && i < operand_count(sum); i++) {
+    if (LLVMIsAConstant(LLVMGetOperand(sum, i))) {
+      change_operand(sum, i, hide_if_zero);
     }
   }
+}
+
+static LLVMValueRef hide_if_float(LLVMValueRef before, LLVMValueRef value) {
+  bool is_float = LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFloatTypeKind;
+  return is_float ? build_hidden(before, value, VECTOR_COPY) : value;
+}
+
+// It makes one instruction of (half)(x * y), which adds 0 to the product, and so loses a -0.
+static void hide_narrowed_value(LLVMValueRef conversion) {
+  change_operand(conversion, 0, hide_if_float);
 }
 
 // At -O0 it cannot select the division of an integer of some odd widths.
@@ -81,8 +98,9 @@ static void widen_division(LLVMValueRef division, bool is_signed) {
 static void avoid_fault(LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   if (opcode == LLVMFAdd || opcode == LLVMFSub) {
-    hide_zeros(instruction, 0);
-    hide_zeros(instruction, 1);
+    hide_zero_terms(instruction);
+  } else if (opcode == LLVMFPTrunc) {
+    hide_narrowed_value(instruction);
   } else if (opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem) {
     widen_division(instruction, opcode == LLVMSDiv || opcode == LLVMSRem);
   } else if (calls_intrinsic(instruction, "llvm.arithmetic.fence.")) {

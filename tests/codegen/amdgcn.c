@@ -120,6 +120,13 @@ __global__ void from_zero(const float *x, double *out) {
   out[threadIdx.x] = 0 - x[threadIdx.x];
 }
 
+// CHECK-LABEL: {{^}}narrowed_product:
+// CHECK-NOT: v_fma_mix
+// CHECK: v_cvt_f16_f32
+__global__ void narrowed_product(const float *x, half *out) {
+  out[threadIdx.x] = (half)(x[threadIdx.x] * x[threadIdx.x + 1]);
+}
+
 // CHECK-LABEL: {{^}}saturating:
 // CHECK-NOT: v_cndmask
 // CHECK: v_cvt_i32_f32
