@@ -4,7 +4,9 @@
 #include "support/text.h"
 #include "tools/info/info.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { MEBIBYTE = 1024 * 1024 };
 
@@ -92,7 +94,25 @@ bool print_devices(bool as_json) {
   return check_for_devices();
 }
 
+// gpucc reads both streams as the list of targets, and drivers print warnings as they start.
+static void open_drivers_quietly(void) {
+  int original = dup(STDERR_FILENO);
+  int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  bool is_quiet = original >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+  gpucc_device_count();
+  if (is_quiet) {
+    dup2(original, STDERR_FILENO);
+  }
+  if (original >= 0) {
+    close(original);
+  }
+  if (nowhere >= 0) {
+    close(nowhere);
+  }
+}
+
 bool print_device_targets(void) {
+  open_drivers_quietly();
   Strings printed = {0};
   for (int i = 0; i < gpucc_device_count(); i++) {
     if (!strings_contain(&printed, info_of(i)->target)) {

@@ -7,6 +7,7 @@
 // WITHOUT   is an extension that no device has
 // FAIL_AT   is the number of the call that fails
 // BUILD_LOG makes builds from SPIR-V fail, with that log
+// WARNING   is printed as the drivers start
 // REFUSE    is the call that refuses binaries
 #define CL_TARGET_OPENCL_VERSION 300
 #include "fatbin/log.h"
@@ -154,6 +155,7 @@ static cl_int give_text(const char *text, ANSWER) {
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
   MAY_FAIL()
   signal(SIGUSR1, SIG_IGN); // as a driver's LLVM takes it over
+  fputs(setting("WARNING"), stderr);
   *count = 0;
   for (const char *rest = setting("DEVICES"); *rest; rest += strcspn(rest, ","), rest += !!*rest) {
     for (const Model *model = MODELS; model < MODELS + LENGTH(MODELS); model++) {
