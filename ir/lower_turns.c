@@ -192,8 +192,7 @@ void link_turns(Unit *unit) {
                               : NULL;
   if (library) {
     library_link(unit->module, library);
-    run_llvm_pipeline(
-        unit, "always-inline,globaldce,function(sroa,sccp,simplifycfg,adce,fix-irreducible)");
+    run_llvm_pipeline(unit, "always-inline,globaldce,function(sroa,sccp,simplifycfg,adce)");
   }
 }
 

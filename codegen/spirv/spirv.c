@@ -80,6 +80,11 @@ static void tidy(Unit *unit) {
                               : "function(sroa,instsimplify,simplifycfg,adce)");
 }
 
+// Intel's compiler for CPUs cannot make subgroups of a kernel with a jump into a loop.
+static void make_reducible(Unit *unit) {
+  run_llvm_pipeline(unit, "function(lower-switch,fix-irreducible)");
+}
+
 static const struct {
   const char *name;
   void (*run)(Unit *unit);
@@ -93,6 +98,7 @@ static const struct {
     {"link-builtins", .run = link_builtins},
     {"bind-launch", .run_on_build = spirv_bind_launch},
     {"tidy", .run = tidy},
+    {"make-reducible", .run = make_reducible},
     {"drop-compiler-barriers", .run = drop_compiler_barriers},
     {"word-atomics", .run = lower_to_word_atomics},
     {"lower-atomics", .run = spirv_lower_atomics},

@@ -88,8 +88,11 @@ static bool complete_active_mask(Turn *turn, bool has_completed) {
   return lanes_where(has_completed) == 0 && is_first;
 }
 
+// A driver's compiler must not see where the first round starts. It would jump there, into the
+// middle of the loop, and then be unable to keep lanes together.
 void gpucc_start_turns(Turn *turn) {
-  *turn = (Turn){.next = TURN_START};
+  enum { MORE_THAN_ANY_BLOCK = 2048 };
+  *turn = (Turn){.next = TURN_START + __gpucc_builtin_block_size_x() / MORE_THAN_ANY_BLOCK};
 }
 
 uint32_t gpucc_take_turn(Turn *turn, uint32_t kinds) {

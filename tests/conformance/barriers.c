@@ -181,6 +181,25 @@ TEST(votes_after_some_lanes_return, .threads = 96) {
   HOLDS(!__syncthreads_or(INT(0)));
 }
 
+TEST(votes_at_two_calls_between_barriers, .blocks = 2, .threads = 96) {
+  unsigned sum = 0;
+  __syncthreads();
+  for (unsigned round = 0; round <= blockIdx.x; round++) {
+    sum += __reduce_min_sync(__ballot_sync(ALL_LANES, 1), threadIdx.x);
+    if ((threadIdx.x + round) % 2 == UINT(0)) {
+      sum += __ballot_sync(ALL_LANES, own_lane() < 2);
+    } else {
+      sum = 2 * sum + __ballot_sync(ALL_LANES, own_lane() < 4);
+    }
+  }
+  unsigned first = threadIdx.x / 32 * 32;
+  bool is_even = threadIdx.x % 2 == 0;
+  unsigned after_one = is_even ? first + 11 : 2 * first + 11;
+  unsigned after_two = is_even ? 2 * (after_one + first) + 7 : after_one + first + 7;
+  SAME(sum, blockIdx.x == 0 ? after_one : after_two);
+  SAME(__syncthreads_count(is_even), 48);
+}
+
 TEST(a_vote_steers_a_loop_and_orders_memory, .threads = 40) {
   __shared__ int distances[40];
   int t = threadIdx.x;

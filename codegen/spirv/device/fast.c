@@ -1,17 +1,13 @@
-// The fast family, on OpenCL's native functions.
+// The fast family, on the driver's own functions, which its maker has tuned. OpenCL's `native_`
+// forms have no bound on their error, and in Intel's runtime for CPUs they are good to 13 bits.
 #include <gpucc/device/builtins.h>
 
-#define NATIVE(name, length)                                                                       \
-  float native_##name(float x) __asm__("_Z" #length "__spirv_ocl_native_" #name "f");              \
+#define FROM_OPENCL(name, length)                                                                  \
+  float opencl_##name(float x) __asm__("_Z" #length "__spirv_ocl_" #name "f");                     \
   float __gpucc_builtin_fast_##name##f(float x) {                                                  \
-    return native_##name(x);                                                                       \
+    return opencl_##name(x);                                                                       \
   }
-NATIVE(exp2, 23)
-NATIVE(log2, 23)
-NATIVE(sin, 22)
-NATIVE(cos, 22)
-
-float native_divide(float x, float y) __asm__("_Z25__spirv_ocl_native_divideff");
-float __gpucc_builtin_fast_dividef(float x, float y) {
-  return native_divide(x, y);
-}
+FROM_OPENCL(exp2, 16)
+FROM_OPENCL(log2, 16)
+FROM_OPENCL(sin, 15)
+FROM_OPENCL(cos, 15)
