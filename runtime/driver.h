@@ -30,6 +30,15 @@ typedef struct LeftOut {
   const char *reason; // completes "it ..."
 } LeftOut;
 
+// Sets `max_block` and `max_grid`, from `max_block_threads`, for a device that could take more than
+// CUDA allows. So a size that works on one back end works on the others.
+static inline void limit_dimensions_as_cuda(gpucc_device_info *info) {
+  enum { MAX_DEPTH = 64 };
+  unsigned threads = info->max_block_threads;
+  info->max_block = (gpucc_dim3){threads, threads, threads < MAX_DEPTH ? threads : MAX_DEPTH};
+  info->max_grid = (gpucc_dim3){INT32_MAX, UINT16_MAX, UINT16_MAX};
+}
+
 // One variant of one kernel, ready to launch on one device.
 typedef struct {
   const FatbinKernel *kernel;

@@ -7,23 +7,16 @@
 #include "runtime/error.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// The limits on a launch are CUDA's, so that a size that works here works there.
-static const gpucc_device_info LIMITS = {
-    .max_block_threads = CPU_MAX_BLOCK_THREADS,
-    .max_block = {CPU_MAX_BLOCK_THREADS, CPU_MAX_BLOCK_THREADS, 64},
-    .max_grid = {INT_MAX, USHRT_MAX, USHRT_MAX},
-    .max_shared_bytes = CPU_MAX_SHARED_BYTES,
-};
-
 static gpucc_status open_devices(Device *devices, int room, int *count) {
   *count = room > 0;
-  devices->info = LIMITS;
+  devices->info.max_block_threads = CPU_MAX_BLOCK_THREADS;
+  devices->info.max_shared_bytes = CPU_MAX_SHARED_BYTES;
+  limit_dimensions_as_cuda(&devices->info);
   devices->info.compute_units = pool_size();
   devices->info.memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
   processor_name(devices->name, sizeof devices->name);

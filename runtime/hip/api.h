@@ -36,12 +36,6 @@ struct HipProperties {
   X(hipErrorInvalidKernelFile, 218)                                                                \
   X(hipErrorLaunchOutOfResources, 701)                                                             \
   X(hipDeviceAttributeHostNativeAtomicSupported, 15)                                               \
-  X(hipDeviceAttributeMaxBlockDimX, 26)                                                            \
-  X(hipDeviceAttributeMaxBlockDimY, 27)                                                            \
-  X(hipDeviceAttributeMaxBlockDimZ, 28)                                                            \
-  X(hipDeviceAttributeMaxGridDimX, 29)                                                             \
-  X(hipDeviceAttributeMaxGridDimY, 30)                                                             \
-  X(hipDeviceAttributeMaxGridDimZ, 31)                                                             \
   X(hipDeviceAttributeMaxThreadsPerBlock, 56)                                                      \
   X(hipDeviceAttributeMultiprocessorCount, 63)                                                     \
   X(hipDeviceAttributeMaxSharedMemoryPerBlock, 74)                                                 \

@@ -36,12 +36,6 @@ static HipResult describe(Device *device, HipDevice *state) {
       {hipDeviceAttributeHostNativeAtomicSupported, &state->has_host_atomics},
       {hipDeviceAttributeMultiprocessorCount, &info->compute_units},
       {hipDeviceAttributeMaxThreadsPerBlock, &info->max_block_threads},
-      {hipDeviceAttributeMaxBlockDimX, &info->max_block.x},
-      {hipDeviceAttributeMaxBlockDimY, &info->max_block.y},
-      {hipDeviceAttributeMaxBlockDimZ, &info->max_block.z},
-      {hipDeviceAttributeMaxGridDimX, &info->max_grid.x},
-      {hipDeviceAttributeMaxGridDimY, &info->max_grid.y},
-      {hipDeviceAttributeMaxGridDimZ, &info->max_grid.z},
       {hipDeviceAttributeMaxSharedMemoryPerBlock, &shared_bytes},
   };
   HipResult result = read_names(device, state);
@@ -50,6 +44,7 @@ static HipResult describe(Device *device, HipDevice *state) {
         hip.hipDeviceGetAttribute((int *)queries[i].value, queries[i].attribute, state->ordinal);
   }
   info->max_shared_bytes = shared_bytes;
+  limit_dimensions_as_cuda(info);
   return result == hipSuccess ? hip.hipDeviceTotalMem(&info->memory_bytes, state->ordinal) : result;
 }
 
@@ -200,19 +195,14 @@ static gpucc_status find_variable(const Device *device, void *loaded, const char
   return hip_leave(device, displaced, result);
 }
 
-// The hardware counts a grid in threads, with 32 bits for each dimension.
+// The hardware counts a grid in threads, with 32 bits for each dimension. Only x can be so large.
 static gpucc_status check_extent(const gpucc_config *config) {
-  const unsigned blocks[] = {config->grid.x, config->grid.y, config->grid.z};
-  const unsigned threads[] = {config->block.x, config->block.y, config->block.z};
-  for (int axis = 0; axis < 3; axis++) {
-    uint64_t extent = (uint64_t)blocks[axis] * threads[axis];
-    if (extent > UINT32_MAX) {
-      return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
-                  "grid.%c times block.%c is %" PRIu64 ", and the limit is %" PRIu32, "xyz"[axis],
-                  "xyz"[axis], extent, UINT32_MAX);
-    }
-  }
-  return GPUCC_OK;
+  uint64_t extent = (uint64_t)config->grid.x * config->block.x;
+  return extent <= UINT32_MAX
+             ? GPUCC_OK
+             : FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                    "grid.x times block.x is %" PRIu64 ", and the limit is %" PRIu32, extent,
+                    UINT32_MAX);
 }
 
 // HIP copies each argument to the offset in the image's metadata, and adds the hidden ones.

@@ -10,7 +10,6 @@
 #include "tests/runtime/inputs/stand_in.h"
 
 #include <elf.h>
-#include <limits.h>
 
 #define DECLARE(Result, name, ...) Result name(__VA_ARGS__);
 HIP_FUNCTIONS(DECLARE)
@@ -111,11 +110,6 @@ static int attribute_value(unsigned attribute) {
     return setting("HOST_ATOMICS", 1);
   case hipDeviceAttributeMultiprocessorCount:
     return 304;
-  case hipDeviceAttributeMaxGridDimX:
-    return INT_MAX;
-  case hipDeviceAttributeMaxGridDimY:
-  case hipDeviceAttributeMaxGridDimZ:
-    return USHRT_MAX;
   case hipDeviceAttributeMaxSharedMemoryPerBlock:
     return SHARED_BYTES;
   default:
