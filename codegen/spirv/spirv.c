@@ -103,6 +103,7 @@ static const struct {
     {"word-atomics", .run = lower_to_word_atomics},
     {"lower-atomics", .run = spirv_lower_atomics},
     {"fuse-arithmetic", .run = spirv_fuse_arithmetic},
+    {"avoid-half-extremes", .run = spirv_avoid_half_extremes},
     {"basic", .run = lower_to_basic},
     {"finish", .run_on_build = spirv_finish},
 };

@@ -80,6 +80,10 @@ static bool identify(OpenclFacts *facts, Device *device) {
   facts->is_intel_gpu = (type & CL_DEVICE_TYPE_GPU) && starts_with(platform, INTEL_PLATFORM);
   facts->is_pocl = starts_with(platform, POCL_PLATFORM);
   facts->needs_lockstep = (type & CL_DEVICE_TYPE_CPU) && facts->is_pocl;
+  if (facts->needs_lockstep) {
+    // Otherwise PoCL 7.1 may repeat a load after a barrier, and see another thread's later store.
+    setenv("POCL_PREGION_VALUE_REMAT", "0", false);
+  }
   return type != 0 && *platform != '\0';
 }
 
