@@ -38,9 +38,7 @@ def output_of(*command: str | Path, text: str = "") -> str:
 
 def needs_in(assembly: str) -> dict[str, Needs]:
     """Reads the code object's metadata, whose keys are in alphabetical order."""
-    pattern = (
-        r"\.private_segment_fixed_size: +(\d+).*?\.symbol: +(\w+)\.kd.*?\.vgpr_count: +(\d+)"
-    )
+    pattern = r"\.private_segment_fixed_size: +(\d+).*?\.symbol: +(\w+)\.kd.*?\.vgpr_count: +(\d+)"
     return {
         name: Needs(int(registers), int(scratch))
         for scratch, name, registers in re.findall(pattern, assembly, re.DOTALL)
@@ -71,7 +69,7 @@ def from_clang(clang: str, ocml: Path, processor: str) -> dict[str, Needs]:
 
 def main(gpucc: str, clang: str, ocml: str) -> None:
     misses = []
-    print("| Processor | Kernels | Registers over Clang's: mean | Worst | Scratch bytes | Clang's |")
+    print("| Processor | Kernels | Registers over Clang's: mean | Worst | Scratch | Clang's |")
     print("|---|---|---|---|---|---|")
     for processor in default_processors(gpucc):
         ours = from_gpucc(gpucc, processor)

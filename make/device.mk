@@ -85,3 +85,9 @@ $(BUILD)/bitcode/$(AMDGCN_FOLDER)/maths/ocml.%: private MATHS_OPTIONS := -Xclang
 
 $(BUILD)/lib/gpucc/amdgcn-maths.bc: $(call in_both_types,$(AMDGCN_FOLDER)/maths)
 	$(call SAY,LINK) $(LLVM_BIN)/llvm-link $^ -o $@
+
+# ocml's licence asks that its notice go with any copy.
+OCML_LICENCE ?= $(wildcard /usr/share/doc/rocm-device-libs/copyright)
+DEVICE_LIBRARIES += $(if $(OCML_LICENCE),$(BUILD)/lib/gpucc/amdgcn-maths.licence)
+$(BUILD)/lib/gpucc/amdgcn-maths.licence: $(OCML_LICENCE)
+	@mkdir -p $(@D); cp $< $@

@@ -8,12 +8,13 @@
 // ocml's settings: IEEE arithmetic, with subnormals. All that it asks of the processor's version is
 // whether fma is fast, as it is from gfx900 on. On the older ones it is still right. The halves for
 // float and double both define them, and the linker may keep either.
-#define SETTING const __attribute__((address_space(4), selectany))
-SETTING bool __oclc_unsafe_math_opt = false;
-SETTING bool __oclc_finite_only_opt = false;
-SETTING bool __oclc_daz_opt = false;
-SETTING bool __oclc_correctly_rounded_sqrt32 = true;
-SETTING int __oclc_ISA_version = 9000;
+#define SETTING(T, name, value)                                                                    \
+  const __attribute__((address_space(4), selectany)) T name __asm__("__oclc_" #name) = value
+SETTING(bool, unsafe_math_opt, false);
+SETTING(bool, finite_only_opt, false);
+SETTING(bool, daz_opt, false);
+SETTING(bool, correctly_rounded_sqrt32, true);
+SETTING(int, ISA_version, 9000);
 
 #define UNARY(name)                                                                                \
   Real OCML(name)(Real x);                                                                         \
