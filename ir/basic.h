@@ -12,7 +12,7 @@
 // - The intrinsics are fabs, copysign, floor, ceil, trunc, rint, round, sqrt, fma, minnum and
 //   maxnum on float and double; and smin, smax, umin, umax, ctpop, ctlz and cttz on i32 and i64.
 // - A conversion to an integer is never used out of range.
-// - The result of a trunc is not the operand of a zext.
+// - The result of a trunc is not the operand of a zext, and no pointer is computed from null alone.
 #ifndef IR_BASIC_H
 #define IR_BASIC_H
 

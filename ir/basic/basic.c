@@ -54,6 +54,7 @@ void lower_to_basic(Unit *unit) {
       {.name = "lower-booleans", .run = lower_booleans},
       {.name = "lower-masks", .run = lower_masks},
       {.name = "lower-folded-constants", .run = lower_constants},
+      {.name = "lower-null-pointers", .run = lower_null_pointers},
       {.name = "remove-unused-intrinsics", .run = remove_unused_intrinsics},
       {.name = "check-basic", .run = check_basic},
   };

@@ -21,6 +21,7 @@ void lower_addresses(Unit *unit);
 void split_integers(Unit *unit);
 void lower_booleans(Unit *unit);
 void lower_masks(Unit *unit);
+void lower_null_pointers(Unit *unit);
 void check_basic(Unit *unit);
 
 // Whether any instruction may have the type.
