@@ -2,6 +2,7 @@
 // spells out in bytes each offset and size that depends on one, so the layout can then be replaced.
 // Other types stay, because LLVM keeps an array in registers only while it knows the elements.
 #include "ir/bridge.h"
+#include "ir/emit.h"
 #include "ir/passes.h"
 #include "support/map.h"
 
@@ -184,8 +185,7 @@ static LLVMValueRef part_address(const Access *access, uint64_t offset) {
 }
 
 static LLVMValueRef describe_part(const Access *access, uint64_t offset, LLVMValueRef part) {
-  uint64_t bits = offset | LLVMGetAlignment(access->whole);
-  LLVMSetAlignment(part, (unsigned)(bits & -bits));
+  LLVMSetAlignment(part, alignment_after(LLVMGetAlignment(access->whole), offset));
   LLVMSetVolatile(part, LLVMGetVolatile(access->whole));
   return part;
 }

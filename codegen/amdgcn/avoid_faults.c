@@ -2,15 +2,15 @@
 #include "codegen/amdgcn/passes.h"
 #include "codegen/machine.h"
 #include "ir/bridge.h"
+#include "ir/emit.h"
 
-#include <limits.h>
 #include <string.h>
 
 // With these, the operand comes back as it is, in a vector or a scalar register.
 #define VECTOR_COPY "=v,0"
 #define SCALAR_COPY "=s,0"
 
-enum { WORD_BITS = 32 };
+enum { REGISTER_BITS = 32, WIDEST_BITS = 128 };
 
 // It has no effects, so it keeps nothing else from being optimised.
 static LLVMValueRef build_hidden(LLVMValueRef before, LLVMValueRef value, const char *constraints) {
@@ -55,10 +55,8 @@ static LLVMValueRef hide_if_zero(LLVMValueRef before, LLVMValueRef value) {
     return value;
   }
   LLVMValueRef word = build_hidden(before, constant_i32(0), SCALAR_COPY);
-  unsigned bits = (unsigned)size_of(function_of(before), LLVMTypeOf(value)) * CHAR_BIT;
-  LLVMBuilderRef builder = build_before(before);
-  return LLVMBuildBitCast(builder, LLVMBuildIntCast2(builder, word, integer_type(bits), false, ""),
-                          LLVMTypeOf(value), "");
+  return emit_cast(LLVMBitCast, emit_resize(word, integer_type(bits_of(value)), false),
+                   LLVMTypeOf(value));
 }
 
 // It takes 0 - x, and so -x + 0, for -x. That has the wrong sign where x is 0.
@@ -84,15 +82,33 @@ static void hide_narrowed_value(LLVMValueRef conversion) {
 // At -O0 it cannot select the division of an integer of some odd widths.
 static void widen_division(LLVMValueRef division, bool is_signed) {
   LLVMTypeRef type = LLVMTypeOf(division);
-  if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) >= WORD_BITS) {
+  if (!is_integer(type) || bits_in(type) >= REGISTER_BITS) {
     return;
   }
-  LLVMBuilderRef builder = build_before(division);
-  LLVMTypeRef word = integer_type(WORD_BITS);
-  LLVMValueRef x = LLVMBuildIntCast2(builder, LLVMGetOperand(division, 0), word, is_signed, "");
-  LLVMValueRef y = LLVMBuildIntCast2(builder, LLVMGetOperand(division, 1), word, is_signed, "");
-  LLVMValueRef result = LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(division), x, y, "");
-  replace_instruction(division, LLVMBuildTrunc(builder, result, type, ""));
+  build_before(division);
+  Value x = emit_resize(LLVMGetOperand(division, 0), integer_type(REGISTER_BITS), is_signed);
+  Value y = emit_resize(LLVMGetOperand(division, 1), integer_type(REGISTER_BITS), is_signed);
+  Value result = emit_binary(LLVMGetInstructionOpcode(division), x, y);
+  replace_instruction(division, emit_resize(result, type, false));
+}
+
+// It divides the distance by the width too late to do so without a library.
+static void widen_funnel_shift(LLVMValueRef call, bool is_left) {
+  LLVMTypeRef type = LLVMTypeOf(call);
+  if (!is_integer(type) || bits_in(type) <= WORD_BITS || bits_in(type) >= WIDEST_BITS) {
+    return;
+  }
+  build_before(call);
+  Value operands[3];
+  for (unsigned i = 0; i < LENGTH(operands); i++) {
+    operands[i] = emit_resize(LLVMGetOperand(call, i), integer_type(WIDEST_BITS), false);
+  }
+  unsigned padding = WIDEST_BITS - bits_in(type);
+  operands[1] = emit_with_constant(LLVMShl, operands[1], padding);
+  operands[2] = emit_with_constant(LLVMURem, operands[2], bits_in(type));
+  operands[2] = emit_with_constant(LLVMAdd, operands[2], is_left ? 0 : padding);
+  Value result = emit_intrinsic(is_left ? "fshl" : "fshr", NULL, operands, LENGTH(operands));
+  replace_instruction(call, emit_resize(result, type, false));
 }
 
 static void avoid_fault(LLVMValueRef instruction) {
@@ -103,6 +119,8 @@ static void avoid_fault(LLVMValueRef instruction) {
     hide_narrowed_value(instruction);
   } else if (opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem) {
     widen_division(instruction, opcode == LLVMSDiv || opcode == LLVMSRem);
+  } else if (calls_intrinsic(instruction, "llvm.fsh")) {
+    widen_funnel_shift(instruction, calls_intrinsic(instruction, "llvm.fshl."));
   } else if (calls_intrinsic(instruction, "llvm.arithmetic.fence.")) {
     replace_fence(instruction);
   } else if (calls_function(instruction, "llvm.trap")) {
