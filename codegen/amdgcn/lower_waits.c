@@ -26,43 +26,50 @@ static bool stores_for_others(LLVMValueRef instruction) {
   return address && !all_origins_are(address, is_stack_object);
 }
 
-// Whether threads can get from a block to an instruction that passes the test, with no barrier
-// before it and no block that is already in `seen`.
-static bool leads_to(LLVMBasicBlockRef block, bool (*test)(LLVMValueRef instruction), Map *seen) {
-  if (!map_add(seen, block)) {
-    return false;
-  }
-  FOR_EACH_IN_BLOCK (instruction, block) {
-    if (test(instruction) || is_block_barrier(instruction)) {
-      return test(instruction);
+static bool is_return(LLVMValueRef instruction) {
+  return LLVMIsAReturnInst(instruction);
+}
+
+typedef bool Test(LLVMValueRef instruction);
+
+// Whether threads can get from an instruction to one that passes the test, with no barrier before
+// it and through no block that is already in `seen`.
+static bool leads_to(LLVMValueRef start, Test *test, Map *seen) {
+  for (LLVMValueRef next = start; next; next = LLVMGetNextInstruction(next)) {
+    if (test(next) || is_block_barrier(next)) {
+      return test(next);
     }
   }
-  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(start));
   for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
-    if (leads_to(LLVMGetSuccessor(terminator, i), test, seen)) {
+    LLVMBasicBlockRef block = LLVMGetSuccessor(terminator, i);
+    if (map_add(seen, block) && leads_to(LLVMGetFirstInstruction(block), test, seen)) {
       return true;
     }
   }
   return false;
 }
 
-static bool meets_barrier(LLVMBasicBlockRef side, LLVMBasicBlockRef join) {
+// `end` may be null.
+static bool leads_to_before(LLVMBasicBlockRef side, Test *test, LLVMBasicBlockRef end) {
   Map seen = {0};
-  if (join) {
-    map_add(&seen, join);
-  }
-  return leads_to(side, is_block_barrier, &seen);
+  map_add(&seen, end ? end : side);
+  return side != end && leads_to(LLVMGetFirstInstruction(side), test, &seen);
+}
+
+static bool is_parting_store(LLVMValueRef instruction) {
+  Map seen = {0};
+  return stores_for_others(instruction) && leads_to(instruction, is_return, &seen);
 }
 
 // The optimiser may have moved the store to where the sides join, or beyond.
 static bool hides_a_store(LLVMValueRef branch, LLVMBasicBlockRef join) {
   unsigned count = LLVMGetNumSuccessors(branch);
   for (unsigned waiting = 0; waiting < count; waiting++) {
-    for (unsigned leaving = 0; leaving < count; leaving++) {
-      Map seen = {0};
-      map_add(&seen, LLVMGetSuccessor(branch, waiting));
-      if (meets_barrier(LLVMGetSuccessor(branch, waiting), join) &&
-          leads_to(LLVMGetSuccessor(branch, leaving), stores_for_others, &seen)) {
+    LLVMBasicBlockRef side = LLVMGetSuccessor(branch, waiting);
+    bool has_barrier = leads_to_before(side, is_block_barrier, join);
+    for (unsigned leaving = 0; has_barrier && leaving < count; leaving++) {
+      if (leads_to_before(LLVMGetSuccessor(branch, leaving), is_parting_store, side)) {
         return true;
       }
     }
