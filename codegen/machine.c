@@ -50,8 +50,11 @@ void machine_configure(Build *build, MachineChoice choice) {
   }
 }
 
+// Some targets infer address spaces within the pipeline, and some after it.
 void machine_optimize(Unit *unit) {
+  lower_absolute_addresses(unit);
   run_llvm_module_pipeline(unit, format("default<O%u>", unit->settings->optimization));
+  lower_absolute_addresses(unit);
 }
 
 static bool emit(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type,

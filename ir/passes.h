@@ -65,6 +65,9 @@ void read_arguments(LLVMValueRef kernel, const Signature *signature, LLVMBuilder
 // parameter or comes before all of them. Returns the offset of dynamic shared memory.
 uint64_t place_shared_variables(LLVMValueRef kernel, LLVMValueRef block);
 
+// Computes as integers the addresses that are offsets from a constant number.
+void lower_absolute_addresses(Unit *unit);
+
 // Converts to integers of under 32 bits, and to bfloat16, as nvcc does.
 void lower_narrow_conversions(Unit *unit);
 

@@ -24,7 +24,9 @@ void spirv_bind_launch(Build *build);
 void spirv_lower_atomics(Unit *unit);
 
 void spirv_fuse_arithmetic(Unit *unit);
-void spirv_avoid_half_extremes(Unit *unit);
+
+// This takes basic IR.
+void spirv_lower_extremes(Unit *unit);
 
 // Basic IR to what LLVM's SPIR-V code generator expects. The unit gets that generator's machine.
 void spirv_finish(Build *build);

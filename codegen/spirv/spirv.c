@@ -103,8 +103,8 @@ static const struct {
     {"word-atomics", .run = lower_to_word_atomics},
     {"lower-atomics", .run = spirv_lower_atomics},
     {"fuse-arithmetic", .run = spirv_fuse_arithmetic},
-    {"avoid-half-extremes", .run = spirv_avoid_half_extremes},
     {"basic", .run = lower_to_basic},
+    {"lower-extremes", .run = spirv_lower_extremes},
     {"finish", .run_on_build = spirv_finish},
 };
 

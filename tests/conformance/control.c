@@ -128,6 +128,17 @@ TEST(guards_protect_their_operands, .threads = 32) {
   SAME(!pointer || *pointer != 0, 1 - threadIdx.x % 2);
 }
 
+TEST(offsets_from_null, .threads = 4) {
+  typedef struct {
+    int count, items[9];
+  } List;
+  const List *none = NULL;
+  int *own = (int *)test.memory + threadIdx.x;
+  *own = 7;
+  SAME(*(INT(1) ? own : &none->items[threadIdx.x]), 7);
+  SAME((uintptr_t)&none->items[threadIdx.x], 4 + 4 * threadIdx.x);
+}
+
 TEST(division_truncates) {
   SAME(INT(-7) / INT(2), -3);
   SAME(INT(-7) % INT(2), -1);
