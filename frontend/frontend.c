@@ -3,6 +3,8 @@
 
 #include "frontend/clang/bridge.h"
 #include "frontend/passes.h"
+#include "ir/bridge.h"
+#include "ir/pointers.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -14,6 +16,21 @@ static void inline_calls(Unit *unit) {
   } else {
     run_llvm_pipeline(unit, "always-inline,globaldce");
   }
+}
+
+static bool orders_accesses(LLVMValueRef instruction) {
+  return accessed_address(instruction) && llvm_is_atomic(instruction) &&
+         !llvm_is_relaxed(instruction);
+}
+
+static bool has_ordered_atomic(LLVMValueRef function) {
+  return has_instruction(function, orders_accesses);
+}
+
+// LLVM takes a function that acquires or releases to touch only the atomic itself, and would move
+// other accesses across its calls.
+static void inline_ordered_atomics(Unit *unit) {
+  inline_into_kernels(unit, has_ordered_atomic);
 }
 
 // SROA comes early at every level, because pointers can only be traced through registers.
@@ -31,6 +48,7 @@ static const Pass PASSES[] = {
     {"promote-inlined", .llvm_pipeline = "function(sroa)"},
     {"resolve-constants", .run = resolve_constants},
     {"check-resolved", .run = check_resolved},
+    {"inline-ordered-atomics", .run = inline_ordered_atomics},
     {"changed-arguments", .run = lower_changed_arguments},
     {"restrict-kernels", .run = lower_restrict_in_kernels},
 };

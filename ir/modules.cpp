@@ -100,6 +100,12 @@ void llvm_remove_all_attributes(LLVMValueRef function_or_call) {
   }
 }
 
+void llvm_keep_only_reciprocal_flag(LLVMValueRef instruction) {
+  FastMathFlags flags;
+  flags.setAllowReciprocal(unwrap<Instruction>(instruction)->hasAllowReciprocal());
+  unwrap<Instruction>(instruction)->copyFastMathFlags(flags);
+}
+
 bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(unwrap(instruction));
   return call && call->getCalledFunction()->isTargetIntrinsic() &&

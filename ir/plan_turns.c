@@ -12,7 +12,7 @@ static bool is_wait(const Builtin *builtin) {
   return builtin && (builtin->effect == EFFECT_BARRIER || builtin->effect == EFFECT_EXCHANGE);
 }
 
-static bool waits_for_block(LLVMValueRef instruction) {
+bool waits_for_block(LLVMValueRef instruction) {
   const Builtin *builtin = builtin_of_call(instruction);
   return is_wait(builtin) && starts_with(builtin->name, "block_");
 }
@@ -136,14 +136,18 @@ static bool any_fork(LLVMValueRef kernel, const Divergence *divergence,
 
 // ---- The plan ----
 
-// A back end may already have made a thread's index an intrinsic of its own.
-static Divergence find_divergence_between(const Unit *unit, LLVMValueRef kernel,
-                                          const Values *barriers) {
+Values find_loads_racing_between_barriers(LLVMValueRef kernel) {
+  Values barriers = find_instructions(kernel, waits_for_block);
   Map resumptions = {0};
-  FOR_EACH (barrier, *barriers) {
+  FOR_EACH (barrier, barriers) {
     map_add(&resumptions, llvm_split_block_before(LLVMGetNextInstruction(*barrier), "after"));
   }
-  Values sources = find_racing_loads(kernel, &resumptions);
+  return find_racing_loads(kernel, &resumptions);
+}
+
+// A back end may already have made a thread's index an intrinsic of its own.
+static Divergence find_all_divergence(const Unit *unit, LLVMValueRef kernel) {
+  Values sources = find_loads_racing_between_barriers(kernel);
   FOR_EACH_INSTRUCTION (instruction, kernel) {
     if (llvm_differs_by_lane(unit->machine, instruction)) {
       PUSH(sources, instruction);
@@ -175,7 +179,7 @@ Values plan_turns(const Unit *unit, LLVMValueRef kernel, WaitAbility ability) {
   bool needs_all = plan.count > 0;
   bool needs_barriers = false;
   if (!needs_all && barriers.count + operations.count > 0) {
-    Divergence divergence = find_divergence_between(unit, kernel, &barriers);
+    Divergence divergence = find_all_divergence(unit, kernel);
     size_t divergent_operations = count_divergent(&operations, &divergence);
     needs_barriers =
         count_divergent(&barriers, &divergence) > 0 &&

@@ -24,6 +24,11 @@ bool may_watch_others(LLVMValueRef instruction);
 // Those of them that are in a loop, and decide whether they run again.
 Values find_polls(LLVMValueRef kernel);
 
+bool waits_for_block(LLVMValueRef instruction);
+
+// As find_racing_loads. It starts a block after each barrier.
+Values find_loads_racing_between_barriers(LLVMValueRef kernel);
+
 // Inlines all that may wait. This must come first.
 void inline_waits(Unit *unit);
 

@@ -67,6 +67,10 @@ static void forget_facts(LLVMValueRef instruction) {
     LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
   }
   LLVMDisposeValueMetadataEntries(entries);
+  // SPIR-V 1.3 cannot allow reordering without also ruling out infinities.
+  if (LLVMCanValueUseFastMathFlags(instruction)) {
+    llvm_keep_only_reciprocal_flag(instruction);
+  }
   rename_value(instruction, "");
 }
 

@@ -19,6 +19,7 @@ void spirv_lower_waits(Build *build) {
   size_t count = build->entries.count;
   for (size_t i = 0; i < count; i++) {
     Entry entry = build->entries.items[i];
+    spirv_hide_uniform_loads(entry.function);
     Values plan = plan_turns(&build->unit, entry.function, WAITS_BY_WARP);
     if (!build->options->wants_one_image &&
         plan_turns(&build->unit, entry.function, WAITS_IN_LOCKSTEP).count > plan.count) {

@@ -17,6 +17,9 @@ void spirv_lower_traps(Build *build);
 // Makes kernels take turns where they must, and adds the forms for SPIRV_LOCKSTEP to the entries.
 void spirv_lower_waits(Build *build);
 
+// A part of that.
+void spirv_hide_uniform_loads(LLVMValueRef kernel);
+
 // Connects the builtins and the shared variables to the kernels' parameters.
 void spirv_bind_launch(Build *build);
 
