@@ -100,10 +100,8 @@ void llvm_remove_all_attributes(LLVMValueRef function_or_call) {
   }
 }
 
-void llvm_keep_only_reciprocal_flag(LLVMValueRef instruction) {
-  FastMathFlags flags;
-  flags.setAllowReciprocal(unwrap<Instruction>(instruction)->hasAllowReciprocal());
-  unwrap<Instruction>(instruction)->copyFastMathFlags(flags);
+void llvm_clear_fast_math_flags(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
 }
 
 bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction) {

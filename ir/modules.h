@@ -20,7 +20,7 @@ void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned sp
 void llvm_remove_all_attributes(LLVMValueRef function_or_call);
 
 // LLVMSetFastMathFlags can only add.
-void llvm_keep_only_reciprocal_flag(LLVMValueRef instruction);
+void llvm_clear_fast_math_flags(LLVMValueRef instruction);
 
 // Whether an instruction calls an intrinsic that gives each lane its own value on that machine.
 bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction);

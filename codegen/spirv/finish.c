@@ -67,9 +67,9 @@ static void forget_facts(LLVMValueRef instruction) {
     LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
   }
   LLVMDisposeValueMetadataEntries(entries);
-  // SPIR-V 1.3 cannot allow reordering without also ruling out infinities.
+  // Under any of these, drivers take away the meaning of infinities.
   if (LLVMCanValueUseFastMathFlags(instruction)) {
-    llvm_keep_only_reciprocal_flag(instruction);
+    llvm_clear_fast_math_flags(instruction);
   }
   rename_value(instruction, "");
 }
