@@ -200,7 +200,7 @@ void lower_waits(Unit *unit, WaitAbility ability) {
   inline_waits(unit);
   FOR_EACH_FUNCTION (function, unit->module) {
     if (is_kernel(function)) {
-      Values plan = plan_turns(unit, function, ability);
+      Values plan = plan_turns(function, ability);
       lower_turns(function, &plan);
     }
   }

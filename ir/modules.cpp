@@ -5,12 +5,9 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -102,14 +99,6 @@ void llvm_remove_all_attributes(LLVMValueRef function_or_call) {
 
 void llvm_clear_fast_math_flags(LLVMValueRef instruction) {
   unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
-}
-
-bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction) {
-  const auto *call = dyn_cast<IntrinsicInst>(unwrap(instruction));
-  return call && call->getCalledFunction()->isTargetIntrinsic() &&
-         reinterpret_cast<TargetMachine *>(machine)
-                 ->getTargetTransformInfo(*call->getFunction())
-                 .getInstructionUniformity(call) == InstructionUniformity::NeverUniform;
 }
 
 LLVMValueRef llvm_constant_address(LLVMTargetDataRef layout, LLVMValueRef constant,

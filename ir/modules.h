@@ -2,7 +2,7 @@
 #ifndef IR_MODULES_H
 #define IR_MODULES_H
 
-#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Target.h>
 
 #include <stdbool.h>
 
@@ -21,9 +21,6 @@ void llvm_remove_all_attributes(LLVMValueRef function_or_call);
 
 // LLVMSetFastMathFlags can only add.
 void llvm_clear_fast_math_flags(LLVMValueRef instruction);
-
-// Whether an instruction calls an intrinsic that gives each lane its own value on that machine.
-bool llvm_differs_by_lane(LLVMTargetMachineRef machine, LLVMValueRef instruction);
 
 // The variable that a constant is an address in, and the offset there. Null for another constant.
 LLVMValueRef llvm_constant_address(LLVMTargetDataRef layout, LLVMValueRef constant,

@@ -2,7 +2,6 @@
 #include "ir/bridge.h"
 #include "ir/builtins.h"
 #include "ir/divergence.h"
-#include "ir/modules.h"
 #include "ir/passes.h"
 #include "ir/waits.h"
 
@@ -145,17 +144,6 @@ Values find_loads_racing_between_barriers(LLVMValueRef kernel) {
   return find_racing_loads(kernel, &resumptions);
 }
 
-// A back end may already have made a thread's index an intrinsic of its own.
-static Divergence find_all_divergence(const Unit *unit, LLVMValueRef kernel) {
-  Values sources = find_loads_racing_between_barriers(kernel);
-  FOR_EACH_INSTRUCTION (instruction, kernel) {
-    if (llvm_differs_by_lane(unit->machine, instruction)) {
-      PUSH(sources, instruction);
-    }
-  }
-  return find_divergence(kernel, &sources);
-}
-
 static size_t count_divergent(const Values *waits, const Divergence *divergence) {
   size_t count = 0;
   FOR_EACH (wait, *waits) {
@@ -172,18 +160,20 @@ static void extend(Values *values, const Values *more) {
 
 // A lane that has given way is missing from the hardware's warp operations. That is right if it
 // waits at a barrier, and otherwise they too must wait for their turn.
-Values plan_turns(const Unit *unit, LLVMValueRef kernel, WaitAbility ability) {
+Values plan_turns(LLVMValueRef kernel, WaitAbility ability) {
   Values barriers = find_instructions(kernel, waits_for_block);
   Values operations = find_instructions(kernel, waits_for_lanes);
   Values plan = find_polls(kernel);
   bool needs_all = plan.count > 0;
   bool needs_barriers = false;
   if (!needs_all && barriers.count + operations.count > 0) {
-    Divergence divergence = find_all_divergence(unit, kernel);
+    Values loads = find_loads_racing_between_barriers(kernel);
+    Divergence divergence = find_divergence(kernel, &loads);
     size_t divergent_operations = count_divergent(&operations, &divergence);
     needs_barriers =
         count_divergent(&barriers, &divergence) > 0 &&
-        (ability != WAITS_OF_THE_LIVING || any_fork(kernel, &divergence, splits_a_barrier));
+        (ability != WAITS_OF_THE_LIVING || any_fork(kernel, &divergence, splits_a_barrier) ||
+         stores_on_the_way_out(kernel, &divergence));
     needs_all =
         ability == WAITS_IN_LOCKSTEP
             ? needs_barriers || divergent_operations > 0

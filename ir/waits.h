@@ -6,6 +6,7 @@
 #ifndef IR_WAITS_H
 #define IR_WAITS_H
 
+#include "ir/divergence.h"
 #include "ir/portable.h"
 
 // What a target's own barriers and warp operations can do.
@@ -29,12 +30,15 @@ bool waits_for_block(LLVMValueRef instruction);
 // As find_racing_loads. It starts a block after each barrier.
 Values find_loads_racing_between_barriers(LLVMValueRef kernel);
 
+// Whether some threads may store and return while others go to a barrier.
+bool stores_on_the_way_out(LLVMValueRef kernel, const Divergence *divergence);
+
 // Inlines all that may wait. This must come first.
 void inline_waits(Unit *unit);
 
-// The instructions at which a thread must give way; most often none. The barriers and warp
-// operations must still be builtins.
-Values plan_turns(const Unit *unit, LLVMValueRef kernel, WaitAbility ability);
+// The instructions at which a thread must give way; most often none. Threads' indices, barriers
+// and warp operations must still be builtins.
+Values plan_turns(LLVMValueRef kernel, WaitAbility ability);
 
 // Leaves calls of a scheduler (ir/device/turn.h), which link_turns then defines. That adds a little
 // shared memory, and calls builtins with all threads of the block.

@@ -3,6 +3,7 @@
 #include "codegen/amdgcn/passes.h"
 #include "codegen/machine.h"
 #include "ir/builtins.h"
+#include "ir/waits.h"
 
 // There is no instruction that converts to a wider integer.
 enum { SATURATING_BITS = 32 };
@@ -68,7 +69,8 @@ void amdgcn_optimize(Build *build) {
   if (!finish_pass(unit, "standard")) {
     return;
   }
-  amdgcn_lower_waits(unit);
+  lower_waits(unit, WAITS_OF_THE_LIVING);
+  amdgcn_place_objects(unit);
   if (finish_pass(unit, "lower-waits")) {
     define_waits(build);
     refuse_large_shared_memory(build);

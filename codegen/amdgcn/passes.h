@@ -31,9 +31,6 @@ void amdgcn_link_library(Build *build, const char *name);
 // Optimises, and then defines the builtins that are left.
 void amdgcn_optimize(Build *build);
 
-// Has a kernel take turns if its threads wait for each other as the hardware cannot.
-void amdgcn_lower_waits(Unit *unit);
-
 // Rewrites what LLVM's code generator would get wrong. No optimisation may follow.
 void amdgcn_avoid_faults(Unit *unit);
 

@@ -4,12 +4,12 @@
 #include "ir/modules.h"
 #include "ir/waits.h"
 
-static Entry make_lockstep_form(const Unit *unit, const Entry *entry) {
+static Entry make_lockstep_form(const Entry *entry) {
   Entry copy = *entry;
   copy.function = llvm_clone_function(entry->function);
   copy.symbol = plain_symbol(LOCKSTEP_PREFIX, entry->signature->name);
   rename_value(copy.function, copy.symbol);
-  Values plan = plan_turns(unit, copy.function, WAITS_IN_LOCKSTEP);
+  Values plan = plan_turns(copy.function, WAITS_IN_LOCKSTEP);
   lower_turns(copy.function, &plan);
   return copy;
 }
@@ -20,10 +20,10 @@ void spirv_lower_waits(Build *build) {
   for (size_t i = 0; i < count; i++) {
     Entry entry = build->entries.items[i];
     spirv_hide_uniform_loads(entry.function);
-    Values plan = plan_turns(&build->unit, entry.function, WAITS_BY_WARP);
+    Values plan = plan_turns(entry.function, WAITS_BY_WARP);
     if (!build->options->wants_one_image &&
-        plan_turns(&build->unit, entry.function, WAITS_IN_LOCKSTEP).count > plan.count) {
-      PUSH(build->entries, make_lockstep_form(&build->unit, &entry));
+        plan_turns(entry.function, WAITS_IN_LOCKSTEP).count > plan.count) {
+      PUSH(build->entries, make_lockstep_form(&entry));
     }
     lower_turns(entry.function, &plan);
   }

@@ -135,6 +135,15 @@ __global__ void everywhere_two_barriers(int *x) {
   }
 }
 
+__global__ void everywhere_store_and_return(int n, int *x) {
+  if (threadIdx.x >= n) {
+    x[threadIdx.x] = 0;
+    return;
+  }
+  __syncthreads();
+  x[n] = x[threadIdx.x + n];
+}
+
 __global__ void everywhere_lock(int *lock) {
   while (atomicCAS(lock, 0, 1) != 0) {
   }

@@ -1,29 +1,27 @@
-// The hardware's barrier passes over threads that have returned, but also over lanes that are yet
+// A barrier that passes over threads that have returned also passes over lanes that are yet
 // to take their side of a branch. If those store on their way out, the others would miss it:
 //
 //   if (t >= n) { tile[t] = 0; return; }
 //   __syncthreads();
-//
-// Such a kernel takes turns at its barriers.
-#include "codegen/amdgcn/passes.h"
-#include "ir/builtins.h"
 #include "ir/divergence.h"
 #include "ir/pointers.h"
 #include "ir/waits.h"
 
-static bool is_block_barrier(LLVMValueRef instruction) {
-  return calls_function(instruction, BUILTIN_PREFIX "block_barrier") ||
-         calls_function(instruction, BUILTIN_PREFIX "block_count");
+static bool stores_itself(LLVMValueRef instruction) {
+  LLVMValueRef address = written_address(instruction);
+  return address && !all_origins_are(address, is_stack_object);
 }
 
 // What is cold writes the log, which no thread reads.
 static bool stores_for_others(LLVMValueRef instruction) {
   LLVMValueRef callee = direct_callee(instruction);
-  if (callee && !LLVMIsDeclaration(callee)) {
-    return !has_attribute(callee, "cold") && has_instruction(callee, stores_for_others);
+  Reach reach = callee && !has_attribute(callee, "cold") ? reach_of(callee) : (Reach){0};
+  FOR_EACH (function, reach.functions) {
+    if (has_instruction(*function, stores_itself)) {
+      return true;
+    }
   }
-  LLVMValueRef address = written_address(instruction);
-  return address && !all_origins_are(address, is_stack_object);
+  return stores_itself(instruction);
 }
 
 static bool is_return(LLVMValueRef instruction) {
@@ -36,7 +34,7 @@ typedef bool Test(LLVMValueRef instruction);
 // it and through no block that is already in `seen`.
 static bool leads_to(LLVMValueRef start, Test *test, Map *seen) {
   for (LLVMValueRef next = start; next; next = LLVMGetNextInstruction(next)) {
-    if (test(next) || is_block_barrier(next)) {
+    if (test(next) || waits_for_block(next)) {
       return test(next);
     }
   }
@@ -67,7 +65,7 @@ static bool hides_a_store(LLVMValueRef branch, LLVMBasicBlockRef join) {
   unsigned count = LLVMGetNumSuccessors(branch);
   for (unsigned waiting = 0; waiting < count; waiting++) {
     LLVMBasicBlockRef side = LLVMGetSuccessor(branch, waiting);
-    bool has_barrier = leads_to_before(side, is_block_barrier, join);
+    bool has_barrier = leads_to_before(side, waits_for_block, join);
     for (unsigned leaving = 0; has_barrier && leaving < count; leaving++) {
       if (leads_to_before(LLVMGetSuccessor(branch, leaving), is_parting_store, side)) {
         return true;
@@ -77,29 +75,12 @@ static bool hides_a_store(LLVMValueRef branch, LLVMBasicBlockRef join) {
   return false;
 }
 
-static bool stores_on_the_way_out(LLVMValueRef kernel) {
-  if (!has_instruction(kernel, is_block_barrier)) {
-    return false;
-  }
-  Divergence divergence = find_divergence(kernel, &(Values){0});
+bool stores_on_the_way_out(LLVMValueRef kernel, const Divergence *divergence) {
   FOR_EACH_BLOCK (block, kernel) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (map_has(&divergence.values, branch) && hides_a_store(branch, join_of(&divergence, block))) {
+    if (map_has(&divergence->values, branch) && hides_a_store(branch, join_of(divergence, block))) {
       return true;
     }
   }
   return false;
-}
-
-void amdgcn_lower_waits(Unit *unit) {
-  inline_waits(unit);
-  FOR_EACH_FUNCTION (function, unit->module) {
-    if (is_kernel(function)) {
-      Values plan = plan_turns(
-          unit, function, stores_on_the_way_out(function) ? WAITS_BY_WARP : WAITS_OF_THE_LIVING);
-      lower_turns(function, &plan);
-    }
-  }
-  link_turns(unit);
-  amdgcn_place_objects(unit);
 }
