@@ -7,16 +7,12 @@ static bool is_log_builtin(const Builtin *builtin) {
   return builtin && builtin->effect == EFFECT_LOG;
 }
 
+static bool writes_log(LLVMValueRef instruction) {
+  return is_log_builtin(builtin_of_call(instruction));
+}
+
 bool uses_log(LLVMValueRef kernel) {
-  Reach reach = reach_of(kernel);
-  FOR_EACH (function, reach.functions) {
-    FOR_EACH_INSTRUCTION (instruction, *function) {
-      if (is_log_builtin(builtin_of_call(instruction))) {
-        return true;
-      }
-    }
-  }
-  return false;
+  return reaches_instruction(kernel, writes_log);
 }
 
 void link_log(Unit *unit) {

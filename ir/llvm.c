@@ -172,6 +172,17 @@ static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, Map *seen) {
   return false;
 }
 
+bool may_follow(LLVMValueRef later, LLVMValueRef earlier) {
+  for (LLVMValueRef next = LLVMGetNextInstruction(earlier); next;
+       next = LLVMGetNextInstruction(next)) {
+    if (next == later) {
+      return true;
+    }
+  }
+  Map seen = {0};
+  return leads_to(LLVMGetInstructionParent(earlier), LLVMGetInstructionParent(later), &seen);
+}
+
 bool is_in_loop(LLVMValueRef instruction) {
   Map seen = {0};
   LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);

@@ -66,6 +66,9 @@ unsigned operand_count(LLVMValueRef user);
 // Null unless the value has just one use. The value may be null.
 LLVMValueRef only_user(LLVMValueRef value);
 
+// Whether one call of their function may run `later` after `earlier`.
+bool may_follow(LLVMValueRef later, LLVMValueRef earlier);
+
 // Whether one call of its function may run an instruction more than once.
 bool is_in_loop(LLVMValueRef instruction);
 

@@ -15,13 +15,8 @@ static bool stores_itself(LLVMValueRef instruction) {
 // What is cold writes the log, which no thread reads.
 static bool stores_for_others(LLVMValueRef instruction) {
   LLVMValueRef callee = direct_callee(instruction);
-  Reach reach = callee && !has_attribute(callee, "cold") ? reach_of(callee) : (Reach){0};
-  FOR_EACH (function, reach.functions) {
-    if (has_instruction(*function, stores_itself)) {
-      return true;
-    }
-  }
-  return stores_itself(instruction);
+  return stores_itself(instruction) ||
+         (callee && !has_attribute(callee, "cold") && reaches_instruction(callee, stores_itself));
 }
 
 static bool is_return(LLVMValueRef instruction) {

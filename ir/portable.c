@@ -63,6 +63,16 @@ Reach reach_of(LLVMValueRef function) {
   return reach;
 }
 
+bool reaches_instruction(LLVMValueRef function, bool (*test)(LLVMValueRef instruction)) {
+  Reach reach = reach_of(function);
+  FOR_EACH (reached, reach.functions) {
+    if (has_instruction(*reached, test)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 uint64_t lay_out_shared(const Reach *reach, uint64_t *offsets) {
   const Values *variables = &reach->shared_variables;
   offsets = offsets ? offsets : NEW(uint64_t, variables->count);

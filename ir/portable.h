@@ -64,6 +64,9 @@ typedef struct {
 
 Reach reach_of(LLVMValueRef function);
 
+// Whether a function, or one that it calls, has an instruction that passes a test.
+bool reaches_instruction(LLVMValueRef function, bool (*test)(LLVMValueRef instruction));
+
 // Lays out a kernel's shared variables in order. Returns the offset of dynamic shared memory, which
 // follows the rest. `offsets`, if not null, gets one for each variable.
 uint64_t lay_out_shared(const Reach *reach, uint64_t *offsets);

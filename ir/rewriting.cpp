@@ -85,6 +85,7 @@ LLVMValueRef llvm_move_to_new_function(LLVMValueRef function, LLVMTypeRef type) 
       AttributeList::get(old->getContext(), old->getAttributes().getFnAttrs(), {}, {}));
   moved->copyMetadata(old, 0);
   moved->takeName(old);
+  moved->updateAfterNameChange(); // It may be an intrinsic.
   moved->splice(moved->begin(), old);
   return wrap(moved);
 }

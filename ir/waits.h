@@ -19,10 +19,10 @@ typedef enum {
   WAITS_OF_THE_LIVING,
 } WaitAbility;
 
-// Whether a thread could learn from an instruction, by repeating it, that another has stored.
+// Whether a thread could learn, by repeating an instruction, that another has stored.
 bool may_watch_others(LLVMValueRef instruction);
 
-// Those of them that are in a loop, and decide whether they run again.
+// The accesses by which a thread may wait for that.
 Values find_polls(LLVMValueRef kernel);
 
 bool waits_for_block(LLVMValueRef instruction);

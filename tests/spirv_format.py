@@ -49,7 +49,23 @@ def commands_for(tools: Path, processor: str, module: str) -> Iterator[list[str]
         ]
 
 
+def imports_of(module: bytes) -> Iterator[str]:
+    """The names that a module leaves to be linked, but for those of built-in variables."""
+    header_words, decorate, linkage_attributes, imported = 5, 71, 41, 1
+    words = memoryview(module).cast("I")[header_words:]
+    while words:
+        length, opcode = divmod(words[0], 1 << 16)
+        instruction, words = words[:length], words[max(length, 1) :]
+        if opcode == decorate and (instruction[2], instruction[-1]) == (linkage_attributes, imported):
+            name = instruction[3:-1].tobytes().rstrip(b"\0").decode()
+            if not name.startswith("__spirv_BuiltIn"):
+                yield name
+
+
 def failure_of(tools: Path, processor: str, module: bytes) -> str | None:
+    # Such a module is valid, and a driver built on LLVM may even know the name.
+    if imports := list(imports_of(module)):
+        return f"it imports {', '.join(imports)}"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "module.spv").write_bytes(module)
         for command in commands_for(tools, processor, "module.spv"):

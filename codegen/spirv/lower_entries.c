@@ -7,6 +7,7 @@
 
 enum {
   WORD_BYTES = sizeof(uint64_t),
+  SHARED_ALIGNMENT = 128,
   SHARED_PARAMETER = 0,
   FIRST_LAUNCH_WORD = 1,
   LAUNCH_WORDS = sizeof(SpirvLaunch) / WORD_BYTES,
@@ -86,13 +87,27 @@ static bool needs_parameters(LLVMValueRef function) {
   return has_instruction(function, is_launch) || reach_of(function).shared_variables.count > 0;
 }
 
+static uint64_t place_shared(LLVMValueRef kernel) {
+  // The optimiser has seen no use of it.
+  remove_parameter_attribute(kernel, SHARED_PARAMETER, "readnone");
+  LLVMValueRef block = LLVMGetParam(kernel, SHARED_PARAMETER);
+  uint64_t alignment = 0;
+  Reach reach = reach_of(kernel);
+  FOR_EACH (variable, reach.shared_variables) {
+    alignment = LLVMGetAlignment(*variable) > alignment ? LLVMGetAlignment(*variable) : alignment;
+  }
+  if (alignment <= SHARED_ALIGNMENT) {
+    return place_shared_variables(kernel, block);
+  }
+  block = spirv_build_aligned(build_before(after_stack_objects(kernel)), block, alignment);
+  return alignment + place_shared_variables(kernel, block);
+}
+
 void spirv_bind_launch(Build *build) {
   inline_into_kernels(&build->unit, needs_parameters);
   FOR_EACH (entry, build->entries) {
     LLVMValueRef kernel = entry->function;
-    // The optimiser has seen no use of it.
-    remove_parameter_attribute(kernel, SHARED_PARAMETER, "readnone");
-    entry->shared_bytes = place_shared_variables(kernel, LLVMGetParam(kernel, SHARED_PARAMETER));
+    entry->shared_bytes = place_shared(kernel);
     LLVMValueRef launch = gather_words(kernel, FIRST_LAUNCH_WORD, LAUNCH_WORDS, WORD_BYTES);
     Values calls = find_instructions(kernel, is_launch);
     FOR_EACH (call, calls) {

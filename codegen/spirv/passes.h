@@ -29,7 +29,10 @@ void spirv_lower_atomics(Unit *unit);
 void spirv_fuse_arithmetic(Unit *unit);
 
 // This takes basic IR.
-void spirv_lower_extremes(Unit *unit);
+void spirv_align_stack_objects(Unit *unit);
+
+// The first address from `pointer` on that has an alignment.
+LLVMValueRef spirv_build_aligned(LLVMBuilderRef builder, LLVMValueRef pointer, uint64_t alignment);
 
 // Basic IR to what LLVM's SPIR-V code generator expects. The unit gets that generator's machine.
 void spirv_finish(Build *build);

@@ -104,7 +104,7 @@ static const struct {
     {"lower-atomics", .run = spirv_lower_atomics},
     {"fuse-arithmetic", .run = spirv_fuse_arithmetic},
     {"basic", .run = lower_to_basic},
-    {"lower-extremes", .run = spirv_lower_extremes},
+    {"align-stack-objects", .run = spirv_align_stack_objects},
     {"finish", .run_on_build = spirv_finish},
 };
 
@@ -123,20 +123,17 @@ static bool is_double(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
 }
 
+static bool uses_double(LLVMValueRef instruction) {
+  return involves_type(instruction, is_double);
+}
+
 // A driver refuses a whole module for one thing that its device lacks.
 static const char *processor_for(const Build *build, const Entry *entry) {
   if (starts_with(entry->symbol, LOCKSTEP_PREFIX)) {
     return SPIRV_LOCKSTEP;
   }
-  Reach reach = reach_of(LLVMGetNamedFunction(build->unit.module, entry->symbol));
-  FOR_EACH (function, reach.functions) {
-    FOR_EACH_INSTRUCTION (instruction, *function) {
-      if (involves_type(instruction, is_double)) {
-        return SPIRV_FP64;
-      }
-    }
-  }
-  return SPIRV_BASE;
+  LLVMValueRef kernel = LLVMGetNamedFunction(build->unit.module, entry->symbol);
+  return reaches_instruction(kernel, uses_double) ? SPIRV_FP64 : SPIRV_BASE;
 }
 
 typedef struct {

@@ -87,6 +87,15 @@ __global__ void nowhere_queue_of_work(int *next, int n, int *x) {
   }
 }
 
+__global__ void nowhere_queue_of_a_block(int n, int **x) {
+  __shared__ int next;
+  next = 0;
+  __syncthreads();
+  for (int i = atomicAdd(&next, 1); i < n; i = atomicAdd(&next, 1)) {
+    *x[i] = i;
+  }
+}
+
 __global__ void nowhere_volatile_sum(int n, volatile int *parts) {
   int sum = 0;
   for (int i = 0; i < n; i++) {
@@ -149,6 +158,20 @@ __global__ void everywhere_lock(int *lock) {
   }
   lock[1]++;
   atomicExch(lock, 0);
+}
+
+__global__ void everywhere_semaphore(int *users) {
+  while (atomicAdd(users, 1) >= 4) {
+    atomicSub(users, 1);
+  }
+  atomicSub(users, 1);
+}
+
+__global__ void everywhere_spin_through_an_array(int n, const volatile int *flags) {
+  int seen[8] = {0};
+  while (seen[n] == 0) {
+    seen[flags[1]] = flags[0];
+  }
 }
 
 static __noinline__ int is_set(const volatile int *flag) {

@@ -234,6 +234,18 @@ TEST(warp_barrier_in_a_reduction, .threads = 64) {
   SAME(sums[t / 32 * 32], t < 32 ? 496 : 1520);
 }
 
+TEST(warp_barrier_in_one_warp, .threads = 96) {
+  __shared__ float values[32];
+  if (threadIdx.x < UINT(32)) {
+    values[threadIdx.x] = expf(FLOAT(0)) * (float)threadIdx.x;
+    __syncwarp();
+    EXACTLY(values[31 - threadIdx.x], 31 - threadIdx.x);
+  }
+  SAME(atomicAdd((int *)test.memory + threadIdx.x, 1), 0);
+  __syncthreads();
+  SAME(((int *)test.memory)[95 - threadIdx.x], 1);
+}
+
 TEST(warp_barrier_with_masks, .threads = 44) {
   __shared__ int values[44];
   int t = threadIdx.x;

@@ -68,6 +68,41 @@ TEST(lock_taken_by_every_lane, .blocks = 3, .threads = 40, .launches = 2) {
   atomicExch(lock, 0);
 }
 
+// Each lane adds 1 to a count while it holds a lock, which starts as 0.
+#define CHECK_LOCK(take, give_back)                                                                \
+  unsigned *lock = (unsigned *)test.memory;                                                        \
+  volatile unsigned *count = lock + 1;                                                             \
+  take;                                                                                            \
+  __threadfence();                                                                                 \
+  *count = *count + 1;                                                                             \
+  __threadfence();                                                                                 \
+  give_back;                                                                                       \
+  __syncthreads();                                                                                 \
+  SAME(*count, blockDim.x)
+
+static __device__ void take_lowest_bit(unsigned *word) {
+  for (unsigned found = 0, unlocked = 1; found != unlocked;) {
+    unlocked = found & ~1U;
+    found = atomicCAS(word, unlocked, unlocked | 1);
+  }
+}
+
+TEST(lock_in_one_bit, .threads = 40) {
+  CHECK_LOCK(take_lowest_bit(lock), atomicAnd(lock, ~1U));
+}
+
+TEST(lock_taken_by_adding, .threads = 40) {
+  CHECK_LOCK(while (atomicAdd(lock, 1) != 0){}, atomicExch(lock, 0));
+}
+
+TEST(plain_flag_behind_a_fence, .threads = 40) {
+  unsigned *turn = (unsigned *)test.memory;
+  while (*turn != 39 - threadIdx.x) {
+    __threadfence();
+  }
+  SAME(atomicAdd(turn, 1), 39 - threadIdx.x);
+}
+
 TEST(lanes_take_turns_backwards, .threads = 40) {
   __shared__ unsigned turn;
   unsigned *order = (unsigned *)test.memory;

@@ -165,3 +165,13 @@ TEST(shared_address_is_not_null) {
   first = INT(6);
   SAME(*(int *)ULONG((uintptr_t)pointer), 6);
 }
+
+// The integer hides the alignment, which a compiler would otherwise take for granted.
+TEST(large_alignments, .threads = 3) {
+  __shared__ __align__(1024) char shared[8];
+  __align__(256) char own[8] = {0};
+  own[INT(7)] = shared[threadIdx.x] = 5;
+  SAME(ULONG((uintptr_t)shared) % 1024, 0);
+  SAME(ULONG((uintptr_t)own) % 256, 0);
+  SAME(own[INT(7)] + shared[threadIdx.x], 10);
+}

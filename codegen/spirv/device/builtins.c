@@ -141,9 +141,12 @@ unsigned __gpucc_builtin_active_mask(void) {
   return __gpucc_builtin_ballot(ALL_LANES, 1);
 }
 
+// A subgroup's own barrier needs all its lanes. A ballot also brings together those that are there.
 void __gpucc_builtin_warp_barrier(unsigned mask) {
   (void)mask;
-  control_barrier(SCOPE_SUBGROUP, SCOPE_SUBGROUP, SEMANTICS_ACQUIRE_RELEASE | SEMANTICS_ALL_MEMORY);
+  memory_barrier(SCOPE_SUBGROUP, SEMANTICS_ACQUIRE_RELEASE | SEMANTICS_ALL_MEMORY);
+  group_ballot(SCOPE_SUBGROUP, true);
+  memory_barrier(SCOPE_SUBGROUP, SEMANTICS_ACQUIRE_RELEASE | SEMANTICS_ALL_MEMORY);
 }
 
 unsigned __gpucc_builtin_match(unsigned mask, unsigned value) {
