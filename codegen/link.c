@@ -17,8 +17,9 @@ bool visit_symbols(const Text *object, SymbolVisitor *visit, void *context) {
   if (!binary) {
     return report_error(NOWHERE, "internal fault: the object is invalid: %s", message);
   }
-  LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
-  for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+  LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary); // null if there is none
+  for (; symbol && !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol);
+       LLVMMoveToNextSymbol(symbol)) {
     visit(binary, symbol, context);
   }
   LLVMDisposeSymbolIterator(symbol);

@@ -72,6 +72,9 @@ void lower_variables(Unit *unit) {
     const char *shared_name = after_prefix(name_of(global), SHARED_SYMBOL_PREFIX);
     const char *index_name = after_prefix(name_of(global), BUILTIN_PREFIX);
     const Builtin *first_axis = index_name ? builtin_named(format("%s_x", index_name)) : NULL;
+    if (LLVMTypeOf(global) != pointer_type()) {
+      continue; // It is ours, or check_subset will refuse it.
+    }
     if (shared_name) {
       lower_shared(unit->module, global, format("%s.shared", shared_name));
     } else if (first_axis) {

@@ -74,3 +74,15 @@ void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee) {
     add_property(*loop, "llvm.loop.parallel_accesses", group);
   }
 }
+
+void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others) {
+  DominatorTree dominators(*unwrap<Function>(function));
+  LoopInfo loops(dominators);
+  for (BasicBlock &block : *unwrap<Function>(function)) {
+    const Loop *loop = *others ? loops.getLoopFor(&block) : nullptr;
+    while (loop && !loop->contains(unwrap(*others))) {
+      loop = loop->getParentLoop();
+    }
+    *others++ = loop ? wrap(loop->getHeader()) : nullptr;
+  }
+}

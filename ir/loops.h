@@ -20,6 +20,10 @@ typedef struct {
 // leaves the answer for the next loop-unroll pass. A factor of 1 leaves the loop as it is.
 void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const InnerLoop *loop));
 
+// Replaces each of `others`, one for each block of a function, with the header of the innermost
+// loop that holds both blocks, or with null.
+void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others);
+
 // Promises that, in each innermost loop around a call of `callee`, the iterations are independent.
 void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee);
 

@@ -2,6 +2,7 @@
 #include "ir/bridge.h"
 #include "ir/builtins.h"
 #include "ir/divergence.h"
+#include "ir/loops.h"
 #include "ir/passes.h"
 #include "ir/waits.h"
 
@@ -28,12 +29,14 @@ static bool has_wait(LLVMValueRef function) {
   return has_instruction(function, may_wait);
 }
 
-// The way to a `switch`'s impossible default would look like a way round every barrier.
+// Loops that a driver's compiler would merge are merged here, where the plan can see it. The way to
+// a `switch`'s impossible default would look like a way round every barrier.
 void inline_waits(Unit *unit) {
   inline_into_kernels(unit, has_wait);
   FOR_EACH_FUNCTION (function, unit->module) {
     if (is_kernel(function) && has_wait(function)) {
-      run_llvm_function_pipeline(unit, function, "sroa,lower-switch,unreachableblockelim");
+      run_llvm_function_pipeline(
+          unit, function, "sroa,simplifycfg<no-keep-loops>,lower-switch,unreachableblockelim");
     }
   }
 }
@@ -66,12 +69,14 @@ static void explore(Side *side, LLVMBasicBlockRef block) {
 // A branch has two sides, because switches have been lowered.
 typedef struct {
   Side sides[2];
-  LLVMBasicBlockRef join;
+  LLVMBasicBlockRef block, join;
+  LLVMBasicBlockRef header; // of the innermost loop around those two, or null
 } Fork;
 
-static Fork explore_fork(LLVMValueRef branch, const Divergence *divergence) {
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
-  Fork fork = {.join = join_of(divergence, block)};
+static Fork explore_fork(LLVMBasicBlockRef block, LLVMBasicBlockRef join,
+                         LLVMBasicBlockRef header) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  Fork fork = {.block = block, .join = join, .header = header};
   for (unsigned i = 0; i < LENGTH(fork.sides); i++) {
     map_add(&fork.sides[i].blocks, block);
     map_add(&fork.sides[i].blocks, fork.join ? fork.join : block);
@@ -119,12 +124,42 @@ static bool splits_a_barrier(const Fork *fork) {
   return false;
 }
 
+static bool goes_round(const Fork *fork) {
+  FOR_EACH_USE (use, LLVMBasicBlockAsValue(fork->header)) {
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
+    if (from != fork->join &&
+        (map_has(&fork->sides[0].blocks, from) || map_has(&fork->sides[1].blocks, from))) {
+      return fork->header != fork->join;
+    }
+  }
+  return false;
+}
+
+// Hardware brings lanes together within one round of a loop. Those that go round again first, as
+// when an inner loop has been merged with the outer, are missing at the join.
+static bool joins_across_rounds(const Fork *fork) {
+  if (!fork->header || !goes_round(fork)) {
+    return false;
+  }
+  Side rest = {0};
+  map_add(&rest.blocks, fork->header);
+  explore(&rest, fork->join);
+  return rest.barriers.count + rest.operations.count > 0;
+}
+
 static bool any_fork(LLVMValueRef kernel, const Divergence *divergence,
                      bool (*test)(const Fork *fork)) {
+  ARRAY(LLVMBasicBlockRef) headers = {0};
   FOR_EACH_BLOCK (block, kernel) {
+    PUSH(headers, join_of(divergence, block));
+  }
+  llvm_common_loop_headers(kernel, headers.items);
+  size_t number = 0;
+  FOR_EACH_BLOCK (block, kernel) {
+    LLVMBasicBlockRef header = headers.items[number++];
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     if (LLVMGetNumSuccessors(branch) > 1 && map_has(&divergence->values, branch)) {
-      Fork fork = explore_fork(branch, divergence);
+      Fork fork = explore_fork(block, join_of(divergence, block), header);
       if (test(&fork)) {
         return true;
       }
@@ -178,6 +213,7 @@ Values plan_turns(LLVMValueRef kernel, WaitAbility ability) {
         ability == WAITS_IN_LOCKSTEP
             ? needs_barriers || divergent_operations > 0
             : divergent_operations > 1 && any_fork(kernel, &divergence, splits_an_operation);
+    needs_all = needs_all || any_fork(kernel, &divergence, joins_across_rounds);
   }
   if (needs_all || needs_barriers) {
     extend(&plan, &barriers);

@@ -79,7 +79,7 @@ static gpucc_status check_limits(const gpucc_device_info *device, const Function
     return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
                 "a block of %ux%ux%u has %u threads, and the limit is %u%s", block.x, block.y,
                 block.z, threads, function->max_block_threads,
-                is_the_kernels ? " for a kernel with this many registers" : "");
+                is_the_kernels ? " for a kernel with this many registers and variables" : "");
   }
   if (function->static_shared_bytes > device->max_shared_bytes ||
       config->shared_bytes > device->max_shared_bytes - function->static_shared_bytes) {

@@ -1,5 +1,6 @@
 // SPIR-V's warp operations serve whichever lanes are there. PoCL builds them on barriers of the
 // whole work-group instead, so a kernel for which that matters gets a second form.
+#include "codegen/machine.h"
 #include "codegen/spirv/passes.h"
 #include "ir/modules.h"
 #include "ir/waits.h"
@@ -28,4 +29,19 @@ void spirv_lower_waits(Build *build) {
     lower_turns(entry.function, &plan);
   }
   link_turns(&build->unit);
+}
+
+// The limit is that of GPUs, which never get a lockstep form.
+void spirv_refuse_large_shared_memory(Build *build) {
+  Entries lockstep = {0};
+  Entries others = {0};
+  FOR_EACH (entry, build->entries) {
+    Entries *list = starts_with(entry->symbol, LOCKSTEP_PREFIX) ? &lockstep : &others;
+    PUSH(*list, *entry);
+  }
+  build->entries = others;
+  refuse_large_shared_memory(build);
+  FOR_EACH (entry, lockstep) {
+    PUSH(build->entries, *entry);
+  }
 }

@@ -20,6 +20,9 @@ void spirv_lower_waits(Build *build);
 // A part of that.
 void spirv_hide_uniform_loads(LLVMValueRef kernel);
 
+// After that, and with the builtins linked.
+void spirv_refuse_large_shared_memory(Build *build);
+
 // Connects the builtins and the shared variables to the kernels' parameters.
 void spirv_bind_launch(Build *build);
 

@@ -96,6 +96,7 @@ static const struct {
     {"move-variables", .run_on_build = move_variables},
     {"dispatch-on-spaces", .run = dispatch_on_spaces},
     {"link-builtins", .run = link_builtins},
+    {"check-shared", .run_on_build = spirv_refuse_large_shared_memory},
     {"bind-launch", .run_on_build = spirv_bind_launch},
     {"tidy", .run = tidy},
     {"make-reducible", .run = make_reducible},

@@ -60,6 +60,23 @@ TEST(ballot_steers_a_loop, .threads = 32) {
   }
 }
 
+// The compiler makes one loop of the two, in whose rounds the lanes are no longer together.
+TEST(ballot_after_an_inner_loop, .threads = 64) {
+  unsigned number = own_lane();
+  unsigned period = own_lane() % 4 + INT(1);
+  do {
+    do {
+      number += 5;
+    } while (number % period != 0);
+  } while (__ballot_sync(ALL_LANES, number < 200) != 0);
+  unsigned wanted = own_lane();
+  for (unsigned round = 0; round < 40; round++) {
+    for (wanted += 5; wanted % period != 0; wanted += 5) {
+    }
+  }
+  SAME(number, wanted);
+}
+
 // A warp is 32 lanes, however wide the hardware is.
 static __device__ void check_warps_of_32(Test test) {
   int lanes = blockDim.x - threadIdx.x / 32 * 32 < 32 ? blockDim.x % 32 : 32;
