@@ -2,6 +2,8 @@
 // and then the contents. It gets that name only when it is complete, so there are no locks.
 #include "runtime/cache.h"
 
+#include "runtime/settings.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -30,9 +32,7 @@ typedef struct {
 } Entry;
 
 static uint64_t size_limit(void) {
-  const char *setting = secure_getenv("GPUCC_CACHE_BYTES");
-  long long bytes = setting ? strtoll(setting, NULL, 10) : 0;
-  return bytes > 0 ? (uint64_t)bytes : USUAL_LIMIT;
+  return bytes_setting("GPUCC_CACHE_BYTES", USUAL_LIMIT);
 }
 
 static bool find_folder(char folder[FOLDER_BYTES]) {

@@ -3,6 +3,7 @@
 
 #include "runtime/error.h"
 #include "runtime/print.h"
+#include "runtime/settings.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -41,10 +42,8 @@ static void forget_in_child(void) {
 }
 
 static uint64_t wanted_capacity(void) {
-  const char *setting = getenv("GPUCC_PRINTF_BYTES");
-  long long bytes = setting ? strtoll(setting, NULL, 10) : 0;
-  bytes = bytes > 0 ? bytes : USUAL_CAPACITY;
-  return bytes < MAX_CAPACITY ? (uint64_t)bytes : MAX_CAPACITY;
+  uint64_t bytes = bytes_setting("GPUCC_PRINTF_BYTES", USUAL_CAPACITY);
+  return bytes < MAX_CAPACITY ? bytes : MAX_CAPACITY;
 }
 
 static gpucc_status create(const Device *device, DeviceLog *state) {

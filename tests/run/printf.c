@@ -188,7 +188,7 @@ static void capture_output(void) {
 }
 
 int main(void) {
-  setenv("GPUCC_PRINTF_BYTES", "65536", true);
+  setenv("GPUCC_PRINTF_BYTES", "64K", true);
   // A GPU is unusable after a fault, so one of the two has its own process.
   pid_t child = fork();
   capture_output();
