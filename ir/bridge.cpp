@@ -15,6 +15,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -64,6 +65,13 @@ void llvm_mark_pure(LLVMValueRef function) {
   pure->setSpeculatable();
   pure->setWillReturn();
   pure->setNoSync();
+}
+
+unsigned llvm_significant_bits(LLVMValueRef value, LLVMValueRef user, bool is_signed) {
+  const auto *place = unwrap<Instruction>(user);
+  const DataLayout &layout = place->getDataLayout();
+  return is_signed ? ComputeMaxSignificantBits(unwrap(value), layout, nullptr, place)
+                   : computeKnownBits(unwrap(value), layout, nullptr, place).countMaxActiveBits();
 }
 
 void llvm_mark_call_pure(LLVMValueRef call) {

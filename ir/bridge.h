@@ -75,6 +75,9 @@ LLVMValueRef llvm_demote_to_stack(LLVMValueRef instruction);
 // Writes each block's immediate post-dominator, or null, in the order of the function's blocks.
 void llvm_post_dominators(LLVMValueRef function, LLVMBasicBlockRef *post_dominators);
 
+// How many bits are sure to hold an integer, or each element of a vector, at an instruction.
+unsigned llvm_significant_bits(LLVMValueRef value, LLVMValueRef user, bool is_signed);
+
 // Writes `count` new alias scopes, of one new domain.
 void llvm_create_alias_scopes(LLVMContextRef context, LLVMMetadataRef *scopes, size_t count);
 

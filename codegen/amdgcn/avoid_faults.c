@@ -79,17 +79,46 @@ static void hide_narrowed_value(LLVMValueRef conversion) {
   change_operand(conversion, 0, hide_if_float);
 }
 
-// At -O0 it cannot select the division of an integer of some odd widths.
-static void widen_division(LLVMValueRef division, bool is_signed) {
-  LLVMTypeRef type = LLVMTypeOf(division);
-  if (!is_integer(type) || bits_in(type) >= REGISTER_BITS) {
-    return;
+static bool operands_fit(LLVMValueRef division, unsigned bits, bool is_signed) {
+  return llvm_significant_bits(LLVMGetOperand(division, 0), division, is_signed) <= bits &&
+         llvm_significant_bits(LLVMGetOperand(division, 1), division, is_signed) <= bits;
+}
+
+static LLVMValueRef hide_if_whole_registers(LLVMValueRef before, LLVMValueRef value) {
+  bool is_whole = bits_of(value) == REGISTER_BITS || bits_of(value) == WORD_BITS;
+  return is_whole ? build_hidden(before, value, VECTOR_COPY) : value;
+}
+
+// It divides as floats where both operands have 24 bits and a sign, even in an unsigned division.
+// With a reciprocal that is off by one unit, that is exact only up to 22 bits.
+static void hide_range_of_dividend(LLVMValueRef division, bool is_signed) {
+  enum { TEMPTING_BITS = 25, EXACT_BITS = 22 };
+  if (operands_fit(division, TEMPTING_BITS, true) &&
+      !operands_fit(division, EXACT_BITS + is_signed, is_signed)) {
+    change_operand(division, 0, hide_if_whole_registers);
   }
+}
+
+// At -O0 it cannot select the division of an integer of some odd widths. Returns the new division.
+static LLVMValueRef widen_division(LLVMValueRef division, bool is_signed) {
+  LLVMTypeRef type = LLVMTypeOf(division);
+  if (!is_integer(type) || bits_in(type) == REGISTER_BITS || bits_in(type) >= WORD_BITS) {
+    return division;
+  }
+  LLVMTypeRef wide = integer_type(bits_in(type) < REGISTER_BITS ? REGISTER_BITS : WORD_BITS);
   build_before(division);
-  Value x = emit_resize(LLVMGetOperand(division, 0), integer_type(REGISTER_BITS), is_signed);
-  Value y = emit_resize(LLVMGetOperand(division, 1), integer_type(REGISTER_BITS), is_signed);
+  Value x = emit_resize(LLVMGetOperand(division, 0), wide, is_signed);
+  Value y = emit_resize(LLVMGetOperand(division, 1), wide, is_signed);
   Value result = emit_binary(LLVMGetInstructionOpcode(division), x, y);
   replace_instruction(division, emit_resize(result, type, false));
+  return result;
+}
+
+static void mend_division(LLVMValueRef division, bool is_signed) {
+  LLVMValueRef widened = widen_division(division, is_signed);
+  if (LLVMIsAInstruction(widened)) {
+    hide_range_of_dividend(widened, is_signed);
+  }
 }
 
 // It divides the distance by the width too late to do so without a library.
@@ -118,7 +147,7 @@ static void avoid_fault(LLVMValueRef instruction) {
   } else if (opcode == LLVMFPTrunc) {
     hide_narrowed_value(instruction);
   } else if (opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem) {
-    widen_division(instruction, opcode == LLVMSDiv || opcode == LLVMSRem);
+    mend_division(instruction, opcode == LLVMSDiv || opcode == LLVMSRem);
   } else if (calls_intrinsic(instruction, "llvm.fsh")) {
     widen_funnel_shift(instruction, calls_intrinsic(instruction, "llvm.fshl."));
   } else if (calls_intrinsic(instruction, "llvm.arithmetic.fence.")) {

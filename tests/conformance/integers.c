@@ -184,3 +184,23 @@ TEST(minimum_and_maximum_by_name) {
   SAME(ullmin(LONG(-1), 1ULL << 40), 1ULL << 40);
   SAME(ullmax(LONG(-1), 1), ULLONG_MAX);
 }
+
+// A compiler may divide such numbers as floats. Just under a multiple, a reciprocal that was
+// rounded up gives a quotient that is one too high.
+#define CHECK_NARROW_DIVISION(Type, top)                                                           \
+  do {                                                                                             \
+    Type divisor = (Type)(UINT(test.thread * 1999 + 3) & (top));                                   \
+    Type quotient = (Type)UINT((top) / UINT(divisor));                                             \
+    Type dividend = (Type)(UINT(quotient * divisor - 1) & (top));                                  \
+    SAME(dividend / divisor, quotient - 1);                                                        \
+    SAME(dividend % divisor, divisor - 1);                                                         \
+  } while (0)
+
+TEST(division_of_numbers_that_fit_a_float, .blocks = 4, .threads = 256) {
+  CHECK_NARROW_DIVISION(unsigned, 0xffffffU);
+  CHECK_NARROW_DIVISION(unsigned, 0x7fffffU);
+  CHECK_NARROW_DIVISION(int, 0x7fffffU);
+  CHECK_NARROW_DIVISION(unsigned long long, 0xffffffU);
+  SAME((unsigned)(short)INT(-2) / (unsigned)(short)INT(-1), 0);
+  SAME(~2U % (unsigned char)UINT(7), 1);
+}
