@@ -2,6 +2,7 @@
 #include "fatbin/log.h"
 #include "codegen/machine.h"
 #include "ir/builtins.h"
+#include "ir/waits.h"
 
 static bool is_log_builtin(const Builtin *builtin) {
   return builtin && builtin->effect == EFFECT_LOG;
@@ -37,5 +38,6 @@ void link_log(Unit *unit) {
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, *name);
     forbid_inline(function);
     add_attribute(function, "cold");
+    add_attribute(function, SELF_CONTAINED_ATTRIBUTE);
   }
 }

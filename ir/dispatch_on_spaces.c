@@ -22,13 +22,15 @@ static unsigned possible_spaces(LLVMValueRef pointer) {
 }
 
 // In CUDA such an access sees other blocks' stores, which takes an atomic one to pass a cache.
-static bool is_volatile_word(LLVMValueRef access) {
+static bool passes_caches(LLVMValueRef access) {
   size_t bytes = llvm_accessed_bytes(access);
   LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
   LLVMTypeKind kind = LLVMGetTypeKind(type);
+  bool is_narrow_load =
+      LLVMIsALoadInst(access) && (type == integer_type(8) || type == integer_type(16));
   return llvm_is_volatile(access) && LLVMGetAlignment(access) >= bytes &&
-         (type == integer_type(32) || type == integer_type(64) || kind == LLVMFloatTypeKind ||
-          kind == LLVMDoubleTypeKind || kind == LLVMPointerTypeKind);
+         (is_narrow_load || type == integer_type(32) || type == integer_type(64) ||
+          kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind || kind == LLVMPointerTypeKind);
 }
 
 static void specialise(LLVMValueRef access, unsigned space) {
@@ -95,7 +97,7 @@ void dispatch_on_spaces(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
       if (accessed_address(instruction) &&
-          (llvm_is_atomic(instruction) || is_volatile_word(instruction))) {
+          (llvm_is_atomic(instruction) || passes_caches(instruction))) {
         PUSH(accesses, instruction);
       }
     }

@@ -79,7 +79,9 @@ static bool signals(LLVMValueRef instruction) {
 static bool may_write_to(LLVMValueRef instruction, LLVMValueRef address) {
   LLVMValueRef written = written_address(instruction);
   if (!written) {
-    return direct_callee(instruction) && reaches_instruction(direct_callee(instruction), signals);
+    LLVMValueRef callee = direct_callee(instruction);
+    return callee && !has_attribute(callee, SELF_CONTAINED_ATTRIBUTE) &&
+           reaches_instruction(callee, signals);
   }
   Origins origins = origins_of(address);
   Origins others = origins_of(written);

@@ -57,7 +57,31 @@ static Value emit_swap(Value atomic, Value address, Value expected, Value wanted
   return LLVMBuildExtractValue(the_builder(), in_scope_of(atomic, swap), 0, "");
 }
 
-// ---- With a loop ----
+// ---- On the word around it ----
+
+typedef struct {
+  Value address, shift; // of the word, and of the part in it
+  Value first;          // what a load has found there
+} Word;
+
+static Word emit_word(Value atomic) {
+  LLVMTypeRef type =
+      llvm_accessed_bytes(atomic) < WORD_BYTES ? integer_type(32) : bits_type(atomic);
+  Word word = {.address = accessed_address(atomic), .shift = LLVMConstNull(type)};
+  if (type != bits_type(atomic)) {
+    Value offset =
+        emit_with_constant(LLVMAnd, convert(word.address, integer_type(64)), WORD_BYTES - 1);
+    Value back = emit_negate(offset);
+    word.address = LLVMBuildGEP2(the_builder(), integer_type(8), word.address, &back, 1, "");
+    word.shift = emit_with_constant(LLVMMul, emit_resize(offset, type, false), BYTE_BITS);
+  }
+  word.first = in_scope_of(atomic, LLVMBuildLoad2(the_builder(), type, word.address, ""));
+  return word;
+}
+
+static Value emit_part(Value atomic, const Word *word, Value bits) {
+  return emit_resize(emit_binary(LLVMLShr, bits, word->shift), bits_type(atomic), false);
+}
 
 static Value emit_new_bits(Value atomic, Value old) {
   LLVMTypeRef type = LLVMTypeOf(old);
@@ -71,30 +95,19 @@ static Value emit_new_bits(Value atomic, Value old) {
 }
 
 static Value emit_loop(Value atomic) {
-  LLVMTypeRef part_type = bits_type(atomic);
-  LLVMTypeRef word_type = bits_in(part_type) < 32 ? integer_type(32) : part_type;
-  Value address = accessed_address(atomic);
-  Value shift = LLVMConstNull(word_type);
-  if (word_type != part_type) {
-    Value offset = emit_with_constant(LLVMAnd, convert(address, integer_type(64)), WORD_BYTES - 1);
-    Value back = emit_negate(offset);
-    address = LLVMBuildGEP2(the_builder(), integer_type(8), address, &back, 1, "");
-    shift = emit_with_constant(LLVMMul, emit_resize(offset, word_type, false), BYTE_BITS);
-  }
-  Value first = in_scope_of(atomic, LLVMBuildLoad2(the_builder(), word_type, address, ""));
-
+  Word word = emit_word(atomic);
+  LLVMTypeRef type = LLVMTypeOf(word.first);
   LLVMBasicBlockRef head = LLVMGetInstructionParent(atomic);
   LLVMBasicBlockRef done = llvm_split_block_before(atomic, "swapped");
   LLVMBasicBlockRef loop = LLVMInsertBasicBlockInContext(llvm_context(), done, "retry");
   LLVMSetSuccessor(LLVMGetBasicBlockTerminator(head), 0, loop);
-  Value word = LLVMBuildPhi(build_at_end(loop), word_type, "");
-  Value old = emit_resize(emit_binary(LLVMLShr, word, shift), part_type, false);
-  Value change =
-      emit_resize(emit_binary(LLVMXor, emit_new_bits(atomic, old), old), word_type, false);
-  Value wanted = emit_binary(LLVMXor, word, emit_binary(LLVMShl, change, shift));
-  Value found = emit_swap(atomic, address, word, wanted);
-  LLVMBuildCondBr(the_builder(), emit_compare(LLVMIntEQ, found, word), done, loop);
-  LLVMAddIncoming(word, (Value[]){first, found}, (LLVMBasicBlockRef[]){head, loop}, 2);
+  Value expected = LLVMBuildPhi(build_at_end(loop), type, "");
+  Value old = emit_part(atomic, &word, expected);
+  Value change = emit_resize(emit_binary(LLVMXor, emit_new_bits(atomic, old), old), type, false);
+  Value wanted = emit_binary(LLVMXor, expected, emit_binary(LLVMShl, change, word.shift));
+  Value found = emit_swap(atomic, word.address, expected, wanted);
+  LLVMBuildCondBr(the_builder(), emit_compare(LLVMIntEQ, found, expected), done, loop);
+  LLVMAddIncoming(expected, (Value[]){word.first, found}, (LLVMBasicBlockRef[]){head, loop}, 2);
   build_before(atomic);
   return result_of(atomic, old);
 }
@@ -134,7 +147,10 @@ static void lower_atomic(Value atomic) {
   bool is_narrow = llvm_accessed_bytes(atomic) < WORD_BYTES;
   bool is_update = LLVMIsAAtomicRMWInst(atomic);
   build_before(atomic);
-  if (is_narrow && (LLVMIsALoadInst(atomic) || LLVMIsAStoreInst(atomic))) {
+  if (is_narrow && LLVMIsALoadInst(atomic)) {
+    Word word = emit_word(atomic);
+    replace_instruction(atomic, result_of(atomic, emit_part(atomic, &word, word.first)));
+  } else if (is_narrow && LLVMIsAStoreInst(atomic)) {
     llvm_make_non_atomic(atomic);
     LLVMSetVolatile(atomic, true);
   } else if (is_narrow || (is_update && !is_common(atomic))) {

@@ -12,11 +12,11 @@ static bool stores_itself(LLVMValueRef instruction) {
   return address && !all_origins_are(address, is_stack_object);
 }
 
-// What is cold writes the log, which no thread reads.
 static bool stores_for_others(LLVMValueRef instruction) {
   LLVMValueRef callee = direct_callee(instruction);
   return stores_itself(instruction) ||
-         (callee && !has_attribute(callee, "cold") && reaches_instruction(callee, stores_itself));
+         (callee && !has_attribute(callee, SELF_CONTAINED_ATTRIBUTE) &&
+          reaches_instruction(callee, stores_itself));
 }
 
 static bool is_return(LLVMValueRef instruction) {

@@ -26,7 +26,7 @@ static bool may_wait(LLVMValueRef instruction) {
 }
 
 static bool has_wait(LLVMValueRef function) {
-  return has_instruction(function, may_wait);
+  return !has_attribute(function, SELF_CONTAINED_ATTRIBUTE) && has_instruction(function, may_wait);
 }
 
 // Loops that a driver's compiler would merge are merged here, where the plan can see it. The way to

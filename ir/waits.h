@@ -9,6 +9,10 @@
 #include "ir/divergence.h"
 #include "ir/portable.h"
 
+// On a function of gpucc's whose stores no kernel reads, and whose spinning is safe on any
+// hardware.
+#define SELF_CONTAINED_ATTRIBUTE "gpucc.self-contained"
+
 // What a target's own barriers and warp operations can do.
 typedef enum {
   // Both need every thread of the block.

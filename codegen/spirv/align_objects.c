@@ -1,9 +1,10 @@
-// Large alignments are made by hand. LLVM's generator keeps a stack object's in a signed byte, and
-// OpenCL promises shared memory only that of its largest type.
+// Large alignments are made by hand. LLVM's generator keeps a stack object's in a signed byte,
+// Intel's runtime for CPUs loses smaller ones too, and OpenCL promises shared memory only that of
+// its largest type.
 #include "codegen/spirv/passes.h"
 #include "ir/emit.h"
 
-enum { MAX_STACK_ALIGNMENT = 64 };
+enum { MAX_STACK_ALIGNMENT = 16 };
 
 LLVMValueRef spirv_build_aligned(LLVMBuilderRef builder, LLVMValueRef pointer, uint64_t alignment) {
   Value address = emit_cast(LLVMPtrToInt, pointer, integer_type(64));

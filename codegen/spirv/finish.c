@@ -6,6 +6,8 @@
 #include "ir/emit.h"
 #include "ir/modules.h"
 
+#include <string.h>
+
 enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_SHARED = 3, SPIRV_GENERIC = 4 };
 
 // Below version 1.3 there is no standard shuffle or ballot, and from 1.4 LLVM emits instructions
@@ -108,16 +110,23 @@ static void finish_function(LLVMValueRef function) {
 }
 
 // Inference leaves a cast of null where a pointer may be null.
-static void fold_null_casts(Unit *unit) {
-  FOR_EACH_FUNCTION (function, unit->module) {
-    FOR_EACH_INSTRUCTION (instruction, function) {
-      for (unsigned i = 0; i < operand_count(instruction); i++) {
-        LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        if (LLVMIsAConstantExpr(operand) && LLVMGetConstOpcode(operand) == LLVMAddrSpaceCast) {
-          LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
-        }
-      }
+static void fold_null_casts(LLVMValueRef instruction) {
+  for (unsigned i = 0; i < operand_count(instruction); i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    if (LLVMIsAConstantExpr(operand) && LLVMGetConstOpcode(operand) == LLVMAddrSpaceCast) {
+      LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
     }
+  }
+}
+
+// LLVM guesses what each pointer points to, and Intel's GPU compiler can ask for the space only of
+// a pointer to bytes. An offset in bytes gives one.
+static void ask_about_bytes(LLVMValueRef instruction) {
+  LLVMValueRef callee = direct_callee(instruction);
+  if (callee && strstr(name_of(callee), "__spirv_GenericCastToPtrExplicit")) {
+    LLVMSetOperand(instruction, 0,
+                   build_byte_offset(build_before(instruction), LLVMGetOperand(instruction, 0),
+                                     constant_i64(0)));
   }
 }
 
@@ -133,5 +142,10 @@ void spirv_finish(Build *build) {
   llvm_renumber_spaces(unit->module, renumber);
   create_machine(build);
   run_llvm_pipeline(unit, "function(infer-address-spaces,dce)");
-  fold_null_casts(unit);
+  FOR_EACH_FUNCTION (function, unit->module) {
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      fold_null_casts(instruction);
+      ask_about_bytes(instruction);
+    }
+  }
 }

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de };
-enum { TEXT_BYTES = 256, MAX_LISTED_SIZES = 32, MAX_BLOCK_DEPTH = 64 };
+enum { TEXT_BYTES = 256, MAX_LISTED_SIZES = 32 };
 
 static const char INTEL_PLATFORM[] = "Intel(R) OpenCL";
 static const char POCL_PLATFORM[] = "Portable Computing Language";
@@ -114,10 +114,9 @@ static void read_limits(const OpenclFacts *facts, gpucc_device_info *info) {
       .memory_bytes = number(facts, CL_DEVICE_GLOBAL_MEM_SIZE),
       .compute_units = (unsigned)number(facts, CL_DEVICE_MAX_COMPUTE_UNITS),
       .max_block_threads = threads,
-      .max_block = {threads, threads, (unsigned)smaller(threads, MAX_BLOCK_DEPTH)},
-      .max_grid = {INT_MAX, USHRT_MAX, USHRT_MAX},
       .max_shared_bytes = number(facts, CL_DEVICE_LOCAL_MEM_SIZE),
   };
+  limit_dimensions_as_cuda(info);
 }
 
 // The answer is "OpenCL MAJOR.MINOR ...", with one digit each.

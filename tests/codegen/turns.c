@@ -9,6 +9,8 @@
 // RUN:   grep -oE "void (everywhere|$target)_[a-z_]+" %s | cut -c6- | sort | diff - %t.got || exit 1; \
 // RUN: done
 
+#include <assert.h>
+
 enum { ALL = ~0U };
 
 static int warp_sum(int value) {
@@ -52,6 +54,11 @@ __global__ void nowhere_warp_returns(int rows, int *x) {
     return;
   }
   x[threadIdx.x] = warp_sum(x[threadIdx.x]);
+}
+
+__global__ void nowhere_assertion(int n, int *x) {
+  assert(threadIdx.x < n);
+  printf("%d\n", warp_sum(x[threadIdx.x]));
 }
 
 __global__ void nowhere_vote_steers_a_loop(int *x) {

@@ -95,12 +95,17 @@ TEST(lock_taken_by_adding, .threads = 40) {
   CHECK_LOCK(while (atomicAdd(lock, 1) != 0){}, atomicExch(lock, 0));
 }
 
-TEST(plain_flag_behind_a_fence, .threads = 40) {
-  unsigned *turn = (unsigned *)test.memory;
-  while (*turn != 39 - threadIdx.x) {
-    __threadfence();
+// Within one warp, this would hang on NVIDIA's GPUs.
+TEST(plain_flag_behind_a_fence, .threads = 64) {
+  unsigned *flag = (unsigned *)test.memory;
+  if (threadIdx.x < 32) {
+    while (*flag == 0) {
+      __threadfence();
+    }
+    SAME(*flag, 5);
+  } else if (threadIdx.x == 63) {
+    atomicExch(flag, 5);
   }
-  SAME(atomicAdd(turn, 1), 39 - threadIdx.x);
 }
 
 TEST(lanes_take_turns_backwards, .threads = 40) {

@@ -20,10 +20,10 @@ unsigned group_shuffle(int scope, unsigned value,
 unsigned group_ballot(int scope, bool predicate) __asm__(BALLOT_FUNCTION);
 IN(SPACE_GLOBAL)
 void *to_global(void *pointer,
-                int storage) __asm__("_Z41__spirv_GenericCastToPtrExplicit_ToGlobalPU3AS4ci");
+                int storage) __asm__("_Z41__spirv_GenericCastToPtrExplicit_ToGlobalPvi");
 IN(SPACE_PRIVATE)
 void *to_private(void *pointer,
-                 int storage) __asm__("_Z42__spirv_GenericCastToPtrExplicit_ToPrivatePU3AS4ci");
+                 int storage) __asm__("_Z42__spirv_GenericCastToPtrExplicit_ToPrivatePvi");
 
 const SpirvLaunch *launch(void) __asm__(LAUNCH_FUNCTION);
 
