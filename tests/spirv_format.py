@@ -56,7 +56,8 @@ def imports_of(module: bytes) -> Iterator[str]:
     while words:
         length, opcode = divmod(words[0], 1 << 16)
         instruction, words = words[:length], words[max(length, 1) :]
-        if opcode == decorate and (instruction[2], instruction[-1]) == (linkage_attributes, imported):
+        is_linkage = opcode == decorate and instruction[2] == linkage_attributes
+        if is_linkage and instruction[-1] == imported:
             name = instruction[3:-1].tobytes().rstrip(b"\0").decode()
             if not name.startswith("__spirv_BuiltIn"):
                 yield name

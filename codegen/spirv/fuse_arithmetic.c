@@ -20,8 +20,7 @@ static void fuse(Value sum, bool is_difference) {
       build_before(sum);
       Value factor = negated_if(is_difference && side == 1, LLVMGetOperand(product, 0));
       Value addend = negated_if(is_difference && side == 0, LLVMGetOperand(sum, 1 - side));
-      replace_instruction(sum,
-                          EMIT_INTRINSIC("fma", factor, LLVMGetOperand(product, 1), addend));
+      replace_instruction(sum, EMIT_INTRINSIC("fma", factor, LLVMGetOperand(product, 1), addend));
       LLVMInstructionEraseFromParent(product);
       return;
     }

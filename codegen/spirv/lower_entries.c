@@ -7,7 +7,7 @@
 
 enum {
   WORD_BYTES = sizeof(uint64_t),
-  SHARED_ALIGNMENT = 128,
+  SHARED_ALIGNMENT = 128, // what OpenCL gives the block: that of its largest type
   SHARED_PARAMETER = 0,
   FIRST_LAUNCH_WORD = 1,
   LAUNCH_WORDS = sizeof(SpirvLaunch) / WORD_BYTES,

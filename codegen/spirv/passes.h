@@ -32,7 +32,7 @@ void spirv_lower_atomics(Unit *unit);
 void spirv_fuse_arithmetic(Unit *unit);
 
 // This takes basic IR.
-void spirv_align_stack_objects(Unit *unit);
+void spirv_shape_stack_objects(Unit *unit);
 
 // The first address from `pointer` on that has an alignment.
 LLVMValueRef spirv_build_aligned(LLVMBuilderRef builder, LLVMValueRef pointer, uint64_t alignment);

@@ -105,7 +105,7 @@ static const struct {
     {"lower-atomics", .run = spirv_lower_atomics},
     {"fuse-arithmetic", .run = spirv_fuse_arithmetic},
     {"basic", .run = lower_to_basic},
-    {"align-stack-objects", .run = spirv_align_stack_objects},
+    {"shape-stack-objects", .run = spirv_shape_stack_objects},
     {"finish", .run_on_build = spirv_finish},
 };
 

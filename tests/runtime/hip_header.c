@@ -17,7 +17,8 @@ _Static_assert(HIP_VERSION == HIP_VERSION_MAJOR * HIP_MAJOR_UNIT +
 
 #if HIP_VERSION_MAJOR >= 6
 #define SAME_OFFSET(member)                                                                        \
-  _Static_assert(offsetof(struct HipProperties, member) == offsetof(hipDeviceProp_t, member), #member);
+  _Static_assert(offsetof(struct HipProperties, member) == offsetof(hipDeviceProp_t, member),      \
+                 #member);
 SAME_OFFSET(name)
 SAME_OFFSET(gcnArchName)
 _Static_assert(sizeof(struct HipProperties) == sizeof(hipDeviceProp_t), "the properties' size");

@@ -1,0 +1,50 @@
+// Gives objects in memory the forms that LLVM's generator and the drivers get right.
+#include "codegen/spirv/passes.h"
+#include "ir/emit.h"
+#include "ir/pointers.h"
+
+// The generator keeps a stack object's alignment in a signed byte, and Intel's runtime for CPUs
+// loses smaller ones too.
+enum { MAX_STACK_ALIGNMENT = 16 };
+
+LLVMValueRef spirv_build_aligned(LLVMBuilderRef builder, LLVMValueRef pointer, uint64_t alignment) {
+  Value address = LLVMBuildPtrToInt(builder, pointer, integer_type(64), "");
+  Value padding = emit_with_constant(LLVMAnd, emit_negate(address), (int64_t)alignment - 1);
+  return build_byte_offset(builder, pointer, padding);
+}
+
+static Value add_words(Value function, uint64_t bytes, unsigned alignment) {
+  LLVMTypeRef type =
+      LLVMArrayType2(integer_type(32), align_up(bytes, sizeof(uint32_t)) / sizeof(uint32_t));
+  Value object = LLVMBuildAlloca(build_before(first_instruction(function)), type, "");
+  LLVMSetAlignment(object, alignment);
+  return object;
+}
+
+static bool calls_own_function(Value instruction) {
+  return direct_callee(instruction) && !LLVMIsDeclaration(direct_callee(instruction));
+}
+
+static void shape_stack_objects(Value function) {
+  // Where there are calls, Intel's GPU compiler can crash on an array of 64-bit elements.
+  bool has_calls = !is_kernel(function) || has_instruction(function, calls_own_function);
+  Values objects = find_instructions(function, is_stack_object);
+  FOR_EACH (object, objects) {
+    LLVMTypeRef type = LLVMGetAllocatedType(*object);
+    uint64_t bytes = size_of(function, type);
+    unsigned alignment = LLVMGetAlignment(*object);
+    if (alignment > MAX_STACK_ALIGNMENT) {
+      Value room = add_words(function, bytes + alignment, MAX_STACK_ALIGNMENT);
+      LLVMBuilderRef builder = build_before(after_stack_objects(function));
+      replace_instruction(*object, spirv_build_aligned(builder, room, alignment));
+    } else if (has_calls && LLVMGetElementType(type) == integer_type(64)) {
+      replace_instruction(*object, add_words(function, bytes, alignment));
+    }
+  }
+}
+
+void spirv_shape_stack_objects(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    shape_stack_objects(function);
+  }
+}
