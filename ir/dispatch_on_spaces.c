@@ -51,23 +51,23 @@ static void specialise(LLVMValueRef access, unsigned space) {
 // Has a copy of the access run in its place if the address is in one space, and gives that copy.
 static LLVMValueRef split_off(LLVMValueRef access, LLVMValueRef actual_space, unsigned space) {
   LLVMBasicBlockRef head = LLVMGetInstructionParent(access);
-  LLVMBasicBlockRef other = llvm_split_block_before(access, "other");
+  LLVMBasicBlockRef if_elsewhere = llvm_split_block_before(access, "elsewhere");
   LLVMBasicBlockRef join = llvm_split_block_before(LLVMGetNextInstruction(access), "join");
-  LLVMBasicBlockRef chosen = LLVMInsertBasicBlockInContext(llvm_context(), other, "chosen");
+  LLVMBasicBlockRef if_there = LLVMInsertBasicBlockInContext(llvm_context(), if_elsewhere, "there");
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
   LLVMBuilderRef builder = build_at_end(head);
   LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, actual_space, constant_i32(space), ""),
-                  chosen, other);
+                  if_there, if_elsewhere);
 
   LLVMValueRef copy = LLVMInstructionClone(access);
-  LLVMInsertIntoBuilder(build_at_end(chosen), copy);
+  LLVMInsertIntoBuilder(build_at_end(if_there), copy);
   LLVMBuildBr(builder, join);
   if (LLVMGetFirstUse(access)) {
     LLVMValueRef result =
         LLVMBuildPhi(build_before(LLVMGetFirstInstruction(join)), LLVMTypeOf(access), "");
     LLVMReplaceAllUsesWith(access, result);
-    LLVMAddIncoming(result, (LLVMValueRef[]){copy, access}, (LLVMBasicBlockRef[]){chosen, other},
-                    2);
+    LLVMAddIncoming(result, (LLVMValueRef[]){copy, access},
+                    (LLVMBasicBlockRef[]){if_there, if_elsewhere}, 2);
   }
   return copy;
 }

@@ -17,7 +17,7 @@ enum { LEAST_ALIGNMENT = 4 };
 typedef struct {
   LLVMTargetDataRef layout;
   Values globals;
-  Map offsets;
+  Map numbers, offsets;
   FatbinData *data;
   char *bytes;
   ARRAY(uint64_t) pointers;
@@ -39,6 +39,7 @@ static void place(Block *block, LLVMValueRef global) {
   uint64_t offset = align_up(data->size, alignment);
   data->size = align_up(offset + size_of(global, LLVMGlobalGetValueType(global)), LEAST_ALIGNMENT);
   data->alignment = alignment > data->alignment ? alignment : data->alignment;
+  map_set(&block->numbers, global, block->globals.count);
   PUSH(block->globals, global);
   map_set(&block->offsets, global, offset);
   if (LLVMGetLinkage(global) == LLVMExternalLinkage) {
@@ -119,20 +120,17 @@ static LLVMValueRef build_address(LLVMValueRef function, LLVMValueRef global, ui
   return LLVMBuildPointerCast(builder, address, LLVMTypeOf(global), "");
 }
 
-static void replace_globals_in(LLVMValueRef function, const Map *offsets) {
-  Values addresses = {0};
-  Map numbers = {0};
+static void replace_globals_in(LLVMValueRef function, const Block *block) {
+  LLVMValueRef *addresses = NEW(LLVMValueRef, block->globals.count);
   FOR_EACH_INSTRUCTION (instruction, function) {
     for (unsigned i = 0; i < operand_count(instruction); i++) {
       LLVMValueRef global = LLVMGetOperand(instruction, i);
-      if (!map_has(offsets, global)) {
-        continue;
+      if (map_has(&block->numbers, global)) {
+        LLVMValueRef *address = &addresses[map_get(&block->numbers, global)];
+        *address =
+            *address ? *address : build_address(function, global, map_get(&block->offsets, global));
+        LLVMSetOperand(instruction, i, *address);
       }
-      if (!map_has(&numbers, global)) {
-        map_set(&numbers, global, addresses.count);
-        PUSH(addresses, build_address(function, global, map_get(offsets, global)));
-      }
-      LLVMSetOperand(instruction, i, addresses.items[map_get(&numbers, global)]);
     }
   }
 }
@@ -200,7 +198,7 @@ FatbinData *lower_globals_to_data(Unit *unit) {
     llvm_expand_constant_users(*global);
   }
   FOR_EACH_FUNCTION (function, unit->module) {
-    replace_globals_in(function, &block.offsets);
+    replace_globals_in(function, &block);
   }
   pass_address_down(unit->module);
   run_llvm_pipeline(unit, "globaldce");

@@ -42,19 +42,19 @@ private:
   unsigned (*renumber)(unsigned);
 };
 
-} // namespace
-
-static void return_to_stack(AllocaInst *object) {
+void return_to_stack(AllocaInst *object) {
   Type *renumbered = object->getType();
   object->mutateType(PointerType::get(object->getContext(), 0));
-  auto *cast = new AddrSpaceCastInst(object, renumbered, "",
-                                     object->getParent()->getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> builder(&*object->getParent()->getFirstNonPHIOrDbgOrAlloca());
+  Value *cast = builder.CreateAddrSpaceCast(object, renumbered);
   for (Use &use : make_early_inc_range(object->uses())) {
     if (use.getUser() != cast) {
       use.set(cast);
     }
   }
 }
+
+} // namespace
 
 void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space)) {
   Renumbering types(renumber);
@@ -70,8 +70,7 @@ void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned sp
   }
   for (Function &function : *unwrap(module)) {
     for (Instruction &instruction : instructions(function)) {
-      RemapInstruction(&instruction, replacements, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
-                       &types);
+      RemapInstruction(&instruction, replacements, RF_IgnoreMissingLocals, &types);
     }
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (auto *object = dyn_cast<AllocaInst>(&instruction)) {

@@ -149,14 +149,14 @@ static bool joins_across_rounds(const Fork *fork) {
 
 static bool any_fork(LLVMValueRef kernel, const Divergence *divergence,
                      bool (*test)(const Fork *fork)) {
-  ARRAY(LLVMBasicBlockRef) headers = {0};
+  LLVMBasicBlockRef *headers = NEW(LLVMBasicBlockRef, LLVMCountBasicBlocks(kernel));
+  LLVMBasicBlockRef *next = headers;
   FOR_EACH_BLOCK (block, kernel) {
-    PUSH(headers, join_of(divergence, block));
+    *next++ = join_of(divergence, block);
   }
-  llvm_common_loop_headers(kernel, headers.items);
-  size_t number = 0;
+  llvm_common_loop_headers(kernel, headers);
   FOR_EACH_BLOCK (block, kernel) {
-    LLVMBasicBlockRef header = headers.items[number++];
+    LLVMBasicBlockRef header = *headers++;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     if (LLVMGetNumSuccessors(branch) > 1 && map_has(&divergence->values, branch)) {
       Fork fork = explore_fork(block, join_of(divergence, block), header);
