@@ -1,13 +1,17 @@
-// Describes loops to C, and attaches metadata to them. No policy lives here.
+// Describes loops to C, attaches metadata to them, and reshapes them.
 #include "ir/loops.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/DomTreeUpdater.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
@@ -27,6 +31,61 @@ void request_factor(Loop &loop, unsigned factor) {
   // Without properties for the result, LLVM would forbid later tools to unroll it further.
   add_property(loop, LLVMLoopUnrollFollowupUnrolled,
                MDNode::get(context, MDString::get(context, "gpucc.unrolled")));
+}
+
+bool is_convergent(const Instruction &instruction) {
+  return isa<CallBase>(instruction) && cast<CallBase>(instruction).isConvergent();
+}
+
+// Gives each predecessor of a block that only leads back to the header its own copy.
+void unshare_latch(BasicBlock *latch, BasicBlock *header, DomTreeUpdater &updater) {
+  while (latch->hasNPredecessorsOrMore(2) && !latch->getUniquePredecessor()) {
+    BasicBlock *way = SplitBlockPredecessors(latch, {*pred_begin(latch)}, ".way", &updater);
+    ValueToValueMapTy copies;
+    BasicBlock *copy =
+        DuplicateInstructionsInSplitBetween(latch, way, latch->getTerminator(), copies, updater);
+    for (PHINode &phi : header->phis()) {
+      Value *value = phi.getIncomingValueForBlock(latch);
+      phi.addIncoming(copies.count(value) ? static_cast<Value *>(copies[value]) : value, copy);
+    }
+    latch->removePredecessor(copy, /*KeepOneInputPHIs=*/true);
+    copy->getTerminator()->setSuccessor(0, header);
+    updater.recalculate(*header->getParent());
+  }
+}
+
+// The first such block of the loop, if some way round passes it by.
+BasicBlock *find_skippable_wait(const Loop &loop, const DominatorTree &dominators,
+                                const PostDominatorTree &post_dominators) {
+  SmallVector<BasicBlock *> latches;
+  loop.getLoopLatches(latches);
+  for (const DomTreeNode *node = post_dominators.getNode(loop.getHeader());
+       node && node->getBlock() && loop.contains(node->getBlock()); node = node->getIDom()) {
+    BasicBlock *block = node->getBlock();
+    if (any_of(*block, is_convergent)) {
+      bool is_in_every_round =
+          all_of(latches, [&](BasicBlock *latch) { return dominators.dominates(block, latch); });
+      return is_in_every_round ? nullptr : block;
+    }
+  }
+  return nullptr;
+}
+
+void nest_rounds(BasicBlock *header, BasicBlock *wait, DominatorTree &dominators) {
+  DomTreeUpdater updater(dominators, DomTreeUpdater::UpdateStrategy::Eager);
+  for (BasicBlock *latch : to_vector(predecessors(header))) {
+    if (dominators.dominates(header, latch) && !dominators.dominates(wait, latch) &&
+        latch->getSingleSuccessor() && none_of(*latch, is_convergent)) {
+      unshare_latch(latch, header, updater);
+    }
+  }
+  SetVector<BasicBlock *> outer;
+  for (BasicBlock *from : predecessors(header)) {
+    if (!dominators.dominates(header, from) || dominators.dominates(wait, from)) {
+      outer.insert(from);
+    }
+  }
+  SplitBlockPredecessors(header, outer.getArrayRef(), ".outer", &updater);
 }
 
 } // namespace
@@ -84,5 +143,20 @@ void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others) 
       loop = loop->getParentLoop();
     }
     *others++ = loop ? wrap(loop->getHeader()) : nullptr;
+  }
+}
+
+void llvm_nest_rounds_without_waits(LLVMValueRef function) {
+  DominatorTree dominators(*unwrap<Function>(function));
+  PostDominatorTree post_dominators(*unwrap<Function>(function));
+  LoopInfo loops(dominators);
+  SmallVector<std::pair<BasicBlock *, BasicBlock *>> found;
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    if (BasicBlock *wait = find_skippable_wait(*loop, dominators, post_dominators)) {
+      found.emplace_back(loop->getHeader(), wait);
+    }
+  }
+  for (auto [header, wait] : found) {
+    nest_rounds(header, wait, dominators);
   }
 }

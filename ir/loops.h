@@ -24,6 +24,10 @@ void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const Inne
 // loop that holds both blocks, or with null.
 void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others);
 
+// Finds each loop that a thread can leave only by way of a convergent call, but may go round
+// without one, and makes an inner loop of the rounds without.
+void llvm_nest_rounds_without_waits(LLVMValueRef function);
+
 // Promises that, in each innermost loop around a call of `callee`, the iterations are independent.
 void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee);
 

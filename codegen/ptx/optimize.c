@@ -65,6 +65,16 @@ static const Pass PASSES[] = {
     {"fold-revealed", .llvm_pipeline = "function(" INSTCOMBINE ")"},
 };
 
+// LLVM merges a do-while with the loop around it. If one block then serves both ways round, ptxas
+// 13.0 takes a warp to be whole at a vote after the inner loop, and does not wait for its lanes.
+static void nest_merged_loops(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (!LLVMIsDeclaration(function)) {
+      llvm_nest_rounds_without_waits(function);
+    }
+  }
+}
+
 void ptx_optimize(Build *build) {
   if (build->unit.settings->optimization >= 2) {
     RUN_PASSES(&build->unit, PASSES);
@@ -72,6 +82,7 @@ void ptx_optimize(Build *build) {
     machine_optimize(&build->unit);
   }
   lower_saturation(&build->unit, 64);
+  nest_merged_loops(&build->unit);
   ptx_widen_copies(&build->unit);
   ptx_lower_atomics(&build->unit);
 }
