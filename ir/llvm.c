@@ -55,6 +55,14 @@ bool is_16_bit_float(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
 }
 
+bool is_struct(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMStructTypeKind;
+}
+
+bool is_pointer(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
 static LLVMTypeRef type_of_letter(char letter) {
   if (letter == 'v') {
     return LLVMVoidTypeInContext(llvm_context());

@@ -36,6 +36,8 @@ LLVMValueRef constant_i32(uint64_t value);
 LLVMValueRef constant_i64(uint64_t value);
 bool is_bfloat16_type(LLVMTypeRef type);
 bool is_16_bit_float(LLVMTypeRef type);
+bool is_struct(LLVMTypeRef type);
+bool is_pointer(LLVMValueRef value);
 
 // Each type is a letter: v is void, p a pointer, i 32 bits and l 64.
 LLVMTypeRef function_type(const char *result, const char *parameters);

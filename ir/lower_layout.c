@@ -10,10 +10,6 @@
 
 enum { MAX_AGREED_BITS = 64 };
 
-static bool is_struct(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMStructTypeKind;
-}
-
 static bool is_aggregate(LLVMTypeRef type) {
   return is_struct(type) || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }

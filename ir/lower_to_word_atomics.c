@@ -26,8 +26,7 @@ static Value in_scope_of(Value original, Value access) {
 }
 
 static Value convert(Value value, LLVMTypeRef type) {
-  bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-  LLVMOpcode cast = is_pointer ? LLVMPtrToInt : LLVMBitCast;
+  LLVMOpcode cast = is_pointer(value) ? LLVMPtrToInt : LLVMBitCast;
   return emit_cast(LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMIntToPtr : cast, value, type);
 }
 

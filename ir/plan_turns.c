@@ -69,14 +69,14 @@ static void explore(Side *side, LLVMBasicBlockRef block) {
 // A branch has two sides, because switches have been lowered.
 typedef struct {
   Side sides[2];
-  LLVMBasicBlockRef block, join;
-  LLVMBasicBlockRef header; // of the innermost loop around those two, or null
+  LLVMBasicBlockRef join;
+  LLVMBasicBlockRef header; // of the innermost loop around the branch and the join, or null
 } Fork;
 
 static Fork explore_fork(LLVMBasicBlockRef block, LLVMBasicBlockRef join,
                          LLVMBasicBlockRef header) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  Fork fork = {.block = block, .join = join, .header = header};
+  Fork fork = {.join = join, .header = header};
   for (unsigned i = 0; i < LENGTH(fork.sides); i++) {
     map_add(&fork.sides[i].blocks, block);
     map_add(&fork.sides[i].blocks, fork.join ? fork.join : block);

@@ -1,18 +1,13 @@
 // HIP copies each argument to the offset that the code object states, and LLVM derives that from
 // the parameter's type. So each parameter gets a type that leads to the signature's offset.
 #include "codegen/amdgcn/passes.h"
-
-#include <llvm-c/DebugInfo.h>
+#include "ir/rewriting.h"
 
 // How one argument arrives.
 typedef struct {
   LLVMTypeRef type;   // of the new parameter
   uint64_t alignment; // if that points to the argument's bytes, and otherwise 0
 } Passing;
-
-static LLVMTypeRef pointer_into(unsigned space) {
-  return LLVMPointerTypeInContext(llvm_context(), space);
-}
 
 // The host can pass only global addresses. `end` is that of the argument before.
 static Passing choose_passing(const Entry *entry, unsigned index, uint64_t end) {
@@ -24,9 +19,9 @@ static Passing choose_passing(const Entry *entry, unsigned index, uint64_t end) 
   bool is_natural = size_of(kernel, type) == parameter->type->size &&
                     align_up(end, alignment_of(kernel, type)) == parameter->offset;
   if (by_value_type(kernel, index) || !is_natural) {
-    return (Passing){pointer_into(AMDGCN_ARGUMENT_SPACE), alignment};
+    return (Passing){pointer_type_in(SPACE_CONSTANT), alignment};
   }
-  return (Passing){.type = type == pointer_type() ? pointer_into(AMDGCN_GLOBAL_SPACE) : type};
+  return (Passing){.type = type == pointer_type() ? pointer_type_in(SPACE_GLOBAL) : type};
 }
 
 static LLVMValueRef build_argument(LLVMValueRef kernel, const Entry *entry, unsigned index,
@@ -48,21 +43,6 @@ static LLVMValueRef build_argument(LLVMValueRef kernel, const Entry *entry, unsi
   return value;
 }
 
-static void move_body(LLVMValueRef from, LLVMValueRef to) {
-  const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
-  unsigned count = LLVMGetAttributeCountAtIndex(from, whole);
-  LLVMAttributeRef *attributes = NEW(LLVMAttributeRef, count);
-  LLVMGetAttributesAtIndex(from, whole, attributes);
-  for (unsigned i = 0; i < count; i++) {
-    LLVMAddAttributeAtIndex(to, whole, attributes[i]);
-  }
-  LLVMSetSubprogram(to, LLVMGetSubprogram(from));
-  FOR_EACH_BLOCK (block, from) {
-    LLVMRemoveBasicBlockFromParent(block);
-    LLVMAppendExistingBasicBlock(to, block);
-  }
-}
-
 static LLVMValueRef rebuild_kernel(const Entry *entry) {
   unsigned count = LLVMCountParams(entry->function);
   Passing *passings = NEW(Passing, count);
@@ -74,10 +54,9 @@ static LLVMValueRef rebuild_kernel(const Entry *entry) {
     types[i] = passings[i].type;
     end = parameter->offset + parameter->type->size;
   }
-  LLVMValueRef kernel =
-      LLVMAddFunction(LLVMGetGlobalParent(entry->function), "",
-                      LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), types, count, false));
-  move_body(entry->function, kernel);
+  LLVMValueRef kernel = llvm_move_to_new_function(
+      entry->function,
+      LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), types, count, false));
   for (unsigned i = 0; i < count; i++) {
     LLVMReplaceAllUsesWith(LLVMGetParam(entry->function, i),
                            build_argument(kernel, entry, i, passings[i]));

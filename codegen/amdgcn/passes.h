@@ -5,8 +5,6 @@
 #include "codegen/amdgcn/processors.h"
 #include "codegen/backend.h"
 
-enum { AMDGCN_GLOBAL_SPACE = 1, AMDGCN_ARGUMENT_SPACE = 4, AMDGCN_PRIVATE_SPACE = 5 };
-
 enum { AMDGCN_MAX_BLOCK_THREADS = 1024 };
 
 // Moves stack objects to private memory, and variables to global memory. A library may bring more

@@ -15,7 +15,7 @@ static void place_stack_objects(LLVMValueRef function) {
     }
   }
   FOR_EACH (object, objects) {
-    llvm_move_stack_object(*object, AMDGCN_PRIVATE_SPACE);
+    llvm_move_stack_object(*object, SPACE_PRIVATE);
   }
 }
 
@@ -25,7 +25,7 @@ void amdgcn_place_objects(Unit *unit) {
   FOR_EACH_GLOBAL (global, unit->module) {
     if (is_generic(global)) {
       LLVMSetSection(global, "");
-      llvm_move_global(global, AMDGCN_GLOBAL_SPACE);
+      llvm_move_global(global, SPACE_GLOBAL);
     }
   }
   FOR_EACH_FUNCTION (function, unit->module) {

@@ -44,10 +44,6 @@ static void lower_ballots(LLVMModuleRef module) {
   }
 }
 
-static bool is_pointer(LLVMValueRef value) {
-  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-}
-
 // SPIR-V 1.3 compares only integers. Doing so before spaces are inferred also keeps a generic null
 // apart from the first address of shared memory.
 static void compare_as_integers(LLVMValueRef comparison) {

@@ -7,10 +7,6 @@ static LLVMTypeRef address_type(void) {
   return integer_type(WORD_BITS);
 }
 
-static bool is_pointer(Value value) {
-  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-}
-
 static Value lower_offset(Value address) {
   if (is_byte_offset(address)) {
     return NULL;

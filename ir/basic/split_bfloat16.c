@@ -3,10 +3,6 @@
 
 enum { BITS = 16, NAN_BITS = 0x7fff };
 
-static bool is_bfloat16(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
-}
-
 static Values split_constant(Value constant) {
   return one_part(LLVMConstBitCast(constant, integer_type(BITS)));
 }
@@ -34,7 +30,7 @@ static Values split_instruction(Value instruction, const Values *inputs) {
   case LLVMStore:
     return one_part(emit_partial_store(instruction, 0, x));
   case LLVMBitCast:
-    return one_part(emit_cast(LLVMBitCast, x, is_bfloat16(type) ? integer_type(BITS) : type));
+    return one_part(emit_cast(LLVMBitCast, x, is_bfloat16_type(type) ? integer_type(BITS) : type));
   case LLVMFPExt:
     return one_part(widen(x));
   case LLVMFPTrunc:
@@ -45,5 +41,5 @@ static Values split_instruction(Value instruction, const Values *inputs) {
 }
 
 void split_bfloat16(Unit *unit) {
-  split_values(unit, &(Splitting){is_bfloat16, split_constant, split_instruction});
+  split_values(unit, &(Splitting){is_bfloat16_type, split_constant, split_instruction});
 }

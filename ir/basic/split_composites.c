@@ -9,10 +9,6 @@ static bool is_vector(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }
 
-static bool is_struct(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMStructTypeKind;
-}
-
 static bool is_composite(LLVMTypeRef type) {
   return is_vector(type) || is_struct(type) || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }
