@@ -73,13 +73,16 @@ static const char *const PORTABLE_INTRINSICS[] = {
 // With its code, an image must fit the 2 GiB that x86-64 can address relatively.
 enum { MAX_VARIABLE_MIB = 2000, MIB = 1024 * 1024 };
 
+// A page. Loaders and the CPU's runtime give no more.
+enum { MAX_ALIGNMENT = 4096 };
+
 static const char NO_ADDRESS_SPACES[] =
     "pointers and variables take no address space here; use plain pointers, and __shared__";
 static const char BAD_ATOMIC[] = "an atomic operation needs an aligned object of at most 8 bytes";
 
 typedef struct {
   bool is_final; // resolve_constants has run
-  Map seen_constants;
+  Map seen_constants, overaligned;
   uint64_t variable_bytes;
   Map finished, active; // functions
   Location variable;    // the one being checked, when there is no instruction
@@ -150,9 +153,18 @@ static void count_bytes(Checker *checker, LLVMValueRef at, LLVMValueRef variable
   }
 }
 
+static void check_alignment(Checker *checker, LLVMValueRef at, LLVMValueRef variable) {
+  if (LLVMGetAlignment(variable) > MAX_ALIGNMENT && map_add(&checker->overaligned, variable)) {
+    refuse(checker, at,
+           format("a variable here is aligned to %u bytes, and the limit is %d",
+                  LLVMGetAlignment(variable), MAX_ALIGNMENT));
+  }
+}
+
 static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
                            bool is_in_initializer) {
   const char *name = source_name_of(variable);
+  check_alignment(checker, at, variable);
   if (starts_with(name_of(variable), SHARED_SYMBOL_PREFIX) ||
       (is_shared_variable(variable) &&
        (LLVMIsDeclaration(variable) || LLVMIsUndef(LLVMGetInitializer(variable))))) {
@@ -278,7 +290,11 @@ static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruct
 static void check_instruction(Checker *checker, LLVMValueRef instruction) {
   bool is_call = LLVMIsACallInst(instruction);
   for (unsigned i = 0; i < operand_count(instruction) - is_call; i++) {
-    check_constant(checker, instruction, LLVMGetOperand(instruction, i), false);
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    check_constant(checker, instruction, operand, false);
+    if (is_stack_object(operand)) {
+      check_alignment(checker, instruction, operand);
+    }
   }
   const char *reason = why_not_allowed(checker, instruction);
   if (reason) {
