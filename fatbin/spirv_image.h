@@ -4,7 +4,7 @@
 // An entry point's parameters are, in order:
 //
 // - a pointer to work-group memory, for the static and then the dynamic shared memory. It is the
-//   kernel's only memory of that kind;
+//   kernel's only memory of that kind, and the variant's size includes any padding for alignment;
 // - a SpirvLaunch, as 64-bit integers;
 // - the argument block, padded and cut into 64-bit integers. If it is larger than
 //   SPIRV_MAX_DIRECT_BYTES, one integer stands for it: the address of a copy in the device's

@@ -13,7 +13,8 @@ extern "C" {
 LLVMValueRef llvm_clone_function(LLVMValueRef function);
 
 // Gives every pointer in a module without variables the space that `renumber` chooses. Stack
-// objects are in space 0 afterwards, and their users go through a cast.
+// objects are in space 0 afterwards, and their users go through a cast. Parameters lose their
+// attributes.
 void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space));
 
 // Of a function or a call, and of its parameters and result.

@@ -136,6 +136,10 @@ void spirv_finish(Build *build) {
     }
   }
   llvm_renumber_spaces(unit->module, renumber);
+  FOR_EACH (entry, build->entries) {
+    LLVMValueRef kernel = LLVMGetNamedFunction(unit->module, entry->symbol);
+    LLVMSetParamAlignment(LLVMGetParam(kernel, SHARED_PARAMETER), SHARED_ALIGNMENT);
+  }
   create_machine(build);
   run_llvm_pipeline(unit, "function(infer-address-spaces,dce)");
   FOR_EACH_FUNCTION (function, unit->module) {

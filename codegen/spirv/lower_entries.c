@@ -7,9 +7,7 @@
 
 enum {
   WORD_BYTES = sizeof(uint64_t),
-  SHARED_ALIGNMENT = 128, // what OpenCL gives the block: that of its largest type
-  SHARED_PARAMETER = 0,
-  FIRST_LAUNCH_WORD = 1,
+  FIRST_LAUNCH_WORD = SHARED_PARAMETER + 1,
   LAUNCH_WORDS = sizeof(SpirvLaunch) / WORD_BYTES,
   FIRST_ARGUMENT_WORD = FIRST_LAUNCH_WORD + LAUNCH_WORDS,
 };
@@ -100,7 +98,7 @@ static uint64_t place_shared(LLVMValueRef kernel) {
     return place_shared_variables(kernel, block);
   }
   block = spirv_build_aligned(build_before(after_stack_objects(kernel)), block, alignment);
-  return alignment + place_shared_variables(kernel, block);
+  return alignment - SHARED_ALIGNMENT + place_shared_variables(kernel, block);
 }
 
 void spirv_bind_launch(Build *build) {

@@ -8,6 +8,10 @@
 #define KERNEL_PREFIX "gpucc_kernel_"
 #define LOCKSTEP_PREFIX "gpucc_lockstep_"
 
+// An entry point asks for this alignment of its shared memory, and pads for a larger one: older
+// drivers ignore the request, and what they give by themselves depends on the processor.
+enum { SHARED_PARAMETER = 0, SHARED_ALIGNMENT = 16 };
+
 // Gives the kernels the parameters of fatbin/spirv_image.h.
 void spirv_lower_entries(Build *build);
 

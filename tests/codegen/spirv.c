@@ -8,6 +8,7 @@
 // MODULE: OpEntryPoint Kernel %[[#FIRST:]] "gpucc_kernel_address_spaces"
 // MODULE: OpExecutionMode %[[#FIRST]] SubgroupSize 32
 // MODULE: OpExecutionMode %[[#FIRST]] ContractionOff
+// MODULE: OpDecorate %[[#]] Alignment 16
 
 static void copy(float *to, const float *from) {
   *to = *from;
@@ -18,7 +19,7 @@ typedef struct {
   float *items;
 } Span;
 
-// CHECK-LABEL: @gpucc_kernel_address_spaces(ptr addrspace(3)
+// CHECK-LABEL: @gpucc_kernel_address_spaces(ptr addrspace(3) align 16
 // CHECK-NOT: addrspace(4)
 // CHECK: load float, ptr addrspace(1)
 // CHECK: store float %{{.*}}, ptr addrspace(3)
@@ -31,6 +32,18 @@ __global__ void address_spaces(float *x, Span span) {
   copy(&tile[threadIdx.x], &x[threadIdx.x]);
   __syncthreads();
   copy(&span.items[threadIdx.x], &tile[31 - threadIdx.x]);
+}
+
+// No driver is trusted with more than 16.
+// CHECK-LABEL: @gpucc_kernel_aligned_shared(
+// CHECK: ptrtoint ptr addrspace(3) %0
+// CHECK: and i64 %{{.*}}, 31
+// CHECK: store float %{{.*}}, ptr addrspace(3)
+__global__ void aligned_shared(float *x) {
+  __shared__ __align__(32) float tile[32];
+  tile[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  x[threadIdx.x] = tile[31 - threadIdx.x];
 }
 
 // CHECK-LABEL: @gpucc_kernel_contraction(
