@@ -73,8 +73,8 @@ static const char *const PORTABLE_INTRINSICS[] = {
 // With its code, an image must fit the 2 GiB that x86-64 can address relatively.
 enum { MAX_VARIABLE_MIB = 2000, MIB = 1024 * 1024 };
 
-// A page. Loaders and the CPU's runtime give no more.
-enum { MAX_ALIGNMENT = 4096 };
+// NVIDIA's driver gives no more than the first two, and the CPU's runtime no more than the third.
+enum { MAX_STATIC_ALIGNMENT = 256, MAX_SHARED_ALIGNMENT = 1024, MAX_STACK_ALIGNMENT = 4096 };
 
 static const char NO_ADDRESS_SPACES[] =
     "pointers and variables take no address space here; use plain pointers, and __shared__";
@@ -153,21 +153,22 @@ static void count_bytes(Checker *checker, LLVMValueRef at, LLVMValueRef variable
   }
 }
 
-static void check_alignment(Checker *checker, LLVMValueRef at, LLVMValueRef variable) {
-  if (LLVMGetAlignment(variable) > MAX_ALIGNMENT && map_add(&checker->overaligned, variable)) {
+static void check_alignment(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
+                            const char *memory, unsigned limit) {
+  if (LLVMGetAlignment(variable) > limit && map_add(&checker->overaligned, variable)) {
     refuse(checker, at,
-           format("a variable here is aligned to %u bytes, and the limit is %d",
-                  LLVMGetAlignment(variable), MAX_ALIGNMENT));
+           format("a variable here is aligned to %u bytes, and the limit for %s is %u",
+                  LLVMGetAlignment(variable), memory, limit));
   }
 }
 
 static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
                            bool is_in_initializer) {
   const char *name = source_name_of(variable);
-  check_alignment(checker, at, variable);
   if (starts_with(name_of(variable), SHARED_SYMBOL_PREFIX) ||
       (is_shared_variable(variable) &&
        (LLVMIsDeclaration(variable) || LLVMIsUndef(LLVMGetInitializer(variable))))) {
+    check_alignment(checker, at, variable, "shared memory", MAX_SHARED_ALIGNMENT);
     if (is_in_initializer) {
       refuse(checker, at, "the address of a __shared__ variable cannot initialise a static one");
     }
@@ -183,6 +184,7 @@ static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef varia
     refuse(checker, at, format("the initialiser of '%s' leads back to its own address", name));
   } else if (map_add(&checker->seen_constants, variable)) {
     count_bytes(checker, at, variable);
+    check_alignment(checker, at, variable, "static data", MAX_STATIC_ALIGNMENT);
     map_set(&checker->active, variable, true);
     check_constant(checker, at, LLVMGetInitializer(variable), true);
     map_set(&checker->active, variable, false);
@@ -293,7 +295,7 @@ static void check_instruction(Checker *checker, LLVMValueRef instruction) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);
     check_constant(checker, instruction, operand, false);
     if (is_stack_object(operand)) {
-      check_alignment(checker, instruction, operand);
+      check_alignment(checker, instruction, operand, "a thread's variables", MAX_STACK_ALIGNMENT);
     }
   }
   const char *reason = why_not_allowed(checker, instruction);

@@ -1,11 +1,11 @@
-// Each alignment up to the limit, in each kind of memory. What a driver aligns by itself can depend
-// on the processor and on the size asked for, so each kernel is launched with many sizes.
+// Each alignment up to the limits, in each kind of memory. What a driver aligns by itself can
+// depend on the processor and on the size asked for, so each kernel is launched with many sizes.
 #include <stdint.h>
 
 enum { BLOCKS = 4, THREADS = 3, SIZE_STEP = 16, MAX_DYNAMIC_BYTES = 512 };
 enum { IN_GLOBAL, IN_SHARED, IN_DYNAMIC, ON_STACK, PLACES };
 
-#define FOR_EACH_ALIGNMENT(X) X(16) X(32) X(64) X(128) X(256) X(4096)
+#define FOR_EACH_ALIGNMENT(X) X(16) X(32) X(64) X(128) X(256) X(1024) X(4096)
 
 #ifdef __GPUCC__
 
@@ -17,15 +17,18 @@ static int misalignment(char *bytes, int count, int alignment) {
   return hidden[count - 1 - threadIdx.x] == 7 ? (int)((uintptr_t)hidden % alignment) : -1;
 }
 
+#define STATIC_ALIGNMENT(N) ((N) < 256 ? (N) : 256)
+#define SHARED_ALIGNMENT(N) ((N) < 1024 ? (N) : 1024)
+
 #define DEFINE_KERNEL(N)                                                                           \
   __global__ void aligned_to_##N(int dynamic_bytes, int (*out)[PLACES]) {                          \
-    static __align__(N) char global[5];                                                            \
-    __shared__ __align__(N) char shared[5];                                                        \
+    static __align__(STATIC_ALIGNMENT(N)) char global[5];                                          \
+    __shared__ __align__(SHARED_ALIGNMENT(N)) char shared[5];                                      \
     extern __shared__ char dynamic[];                                                              \
     __align__(N) char own[5];                                                                      \
     int *results = out[blockIdx.x * THREADS + threadIdx.x];                                        \
-    results[IN_GLOBAL] = misalignment(global, sizeof global, N);                                   \
-    results[IN_SHARED] = misalignment(shared, sizeof shared, N);                                   \
+    results[IN_GLOBAL] = misalignment(global, sizeof global, STATIC_ALIGNMENT(N));                 \
+    results[IN_SHARED] = misalignment(shared, sizeof shared, SHARED_ALIGNMENT(N));                 \
     results[IN_DYNAMIC] = misalignment(dynamic, dynamic_bytes, 16);                                \
     results[ON_STACK] = misalignment(own, sizeof own, N);                                          \
   }
