@@ -135,7 +135,7 @@ typedef struct _cl_event *ClEvent;
   X(void *, clDeviceMemAllocINTEL, ClContext, ClDevice, const uint64_t *, size_t, uint32_t,        \
     ClResult *)                                                                                    \
   X(void *, clHostMemAllocINTEL, ClContext, const uint64_t *, size_t, uint32_t, ClResult *)        \
-  X(ClResult, clMemBlockingFreeINTEL, ClContext, void *)                                           \
+  X(ClResult, clMemFreeINTEL, ClContext, void *)                                                   \
   X(ClResult, clEnqueueMemcpyINTEL, ClQueue, uint32_t, void *, const void *, size_t, OPENCL_EVENTS)
 
 #ifndef CL_VERSION_1_0 // Khronos's headers have their own

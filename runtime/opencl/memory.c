@@ -85,10 +85,11 @@ static gpucc_status allocate_unaligned(const OpenclDevice *state, void **start, 
   return check_allocation("clDeviceMemAllocINTEL", result);
 }
 
+// Nothing that is queued may use it. PoCL's blocking free crashes if another thread is queuing a
+// copy.
 static gpucc_status free_unaligned(const OpenclDevice *state, void *start) {
   if (state->facts.has_usm) {
-    return opencl_check("clMemBlockingFreeINTEL",
-                        state->facts.usm.clMemBlockingFreeINTEL(state->context, start));
+    return opencl_check("clMemFreeINTEL", state->facts.usm.clMemFreeINTEL(state->context, start));
   }
   opencl.clSVMFree(state->context, start);
   return GPUCC_OK;

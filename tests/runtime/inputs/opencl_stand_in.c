@@ -337,7 +337,7 @@ void *clHostMemAllocINTEL(cl_context context, const cl_mem_properties_intel *pro
   return allocate(context, HOST_USM, size, 0, alignment);
 }
 
-cl_int clMemBlockingFreeINTEL(cl_context context, void *start) {
+cl_int clMemFreeINTEL(cl_context context, void *start) {
   MAY_FAIL()
   release(context, start, DEVICE_USM);
   return CL_SUCCESS;
@@ -470,7 +470,7 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
   }
   OFFER(clDeviceMemAllocINTEL)
   OFFER(clHostMemAllocINTEL)
-  OFFER(clMemBlockingFreeINTEL)
+  OFFER(clMemFreeINTEL)
   OFFER(clEnqueueMemcpyINTEL)
   return NULL;
 }
