@@ -97,7 +97,9 @@ static uint64_t place_shared(LLVMValueRef kernel) {
   if (alignment <= SHARED_ALIGNMENT) {
     return place_shared_variables(kernel, block);
   }
-  block = spirv_build_aligned(build_before(after_stack_objects(kernel)), block, alignment);
+  LLVMBuilderRef builder = build_before(after_stack_objects(kernel));
+  LLVMValueRef address = LLVMBuildPtrToInt(builder, block, integer_type(64), "");
+  block = build_byte_offset(builder, block, spirv_emit_padding(address, alignment));
   return alignment - SHARED_ALIGNMENT + place_shared_variables(kernel, block);
 }
 

@@ -8,8 +8,8 @@
 #define KERNEL_PREFIX "gpucc_kernel_"
 #define LOCKSTEP_PREFIX "gpucc_lockstep_"
 
-// An entry point asks for this alignment of its shared memory, and pads for a larger one: older
-// drivers ignore the request, and what they give by themselves depends on the processor.
+// An entry point asks for this alignment of its shared memory, and pads for a larger one. A driver
+// that ignores the request is taken to give as much, since the block is the kernel's only one.
 enum { SHARED_PARAMETER = 0, SHARED_ALIGNMENT = 16 };
 
 // Gives the kernels the parameters of fatbin/spirv_image.h.
@@ -38,8 +38,8 @@ void spirv_fuse_arithmetic(Unit *unit);
 // This takes basic IR.
 void spirv_shape_stack_objects(Unit *unit);
 
-// The first address from `pointer` on that has an alignment.
-LLVMValueRef spirv_build_aligned(LLVMBuilderRef builder, LLVMValueRef pointer, uint64_t alignment);
+// The bytes from an address, which is an integer, to the next that has an alignment.
+LLVMValueRef spirv_emit_padding(LLVMValueRef address, uint64_t alignment);
 
 // Basic IR to what LLVM's SPIR-V code generator expects. The unit gets that generator's machine.
 void spirv_finish(Build *build);

@@ -7,10 +7,8 @@
 // loses smaller ones too.
 enum { MAX_STACK_ALIGNMENT = 16 };
 
-LLVMValueRef spirv_build_aligned(LLVMBuilderRef builder, LLVMValueRef pointer, uint64_t alignment) {
-  Value address = LLVMBuildPtrToInt(builder, pointer, integer_type(64), "");
-  Value padding = emit_with_constant(LLVMAnd, emit_negate(address), (int64_t)alignment - 1);
-  return build_byte_offset(builder, pointer, padding);
+LLVMValueRef spirv_emit_padding(LLVMValueRef address, uint64_t alignment) {
+  return emit_with_constant(LLVMAnd, emit_negate(address), (int64_t)alignment - 1);
 }
 
 static Value add_words(Value function, uint64_t bytes, unsigned alignment) {
@@ -19,6 +17,19 @@ static Value add_words(Value function, uint64_t bytes, unsigned alignment) {
   Value object = LLVMBuildAlloca(build_before(first_instruction(function)), type, "");
   LLVMSetAlignment(object, alignment);
   return object;
+}
+
+// Intel's compiler for CPUs would take the low bits of a stack address to be the same in all lanes,
+// so the address goes through a volatile word.
+static Value add_aligned_object(Value function, uint64_t bytes, unsigned alignment) {
+  Value room = add_words(function, bytes + alignment, MAX_STACK_ALIGNMENT);
+  Value word = add_words(function, sizeof(uint64_t), sizeof(uint64_t));
+  LLVMBuilderRef builder = build_before(after_stack_objects(function));
+  LLVMSetVolatile(LLVMBuildStore(builder, emit_cast(LLVMPtrToInt, room, integer_type(64)), word),
+                  true);
+  Value address = LLVMBuildLoad2(builder, integer_type(64), word, "");
+  LLVMSetVolatile(address, true);
+  return build_byte_offset(builder, room, spirv_emit_padding(address, alignment));
 }
 
 static bool calls_own_function(Value instruction) {
@@ -34,9 +45,7 @@ static void shape_stack_objects(Value function) {
     uint64_t bytes = size_of(function, type);
     unsigned alignment = LLVMGetAlignment(*object);
     if (alignment > MAX_STACK_ALIGNMENT) {
-      Value room = add_words(function, bytes + alignment, MAX_STACK_ALIGNMENT);
-      LLVMBuilderRef builder = build_before(after_stack_objects(function));
-      replace_instruction(*object, spirv_build_aligned(builder, room, alignment));
+      replace_instruction(*object, add_aligned_object(function, bytes, alignment));
     } else if (has_calls && LLVMGetElementType(type) == integer_type(64)) {
       replace_instruction(*object, add_words(function, bytes, alignment));
     }

@@ -8,7 +8,9 @@
 // MODULE: OpEntryPoint Kernel %[[#FIRST:]] "gpucc_kernel_address_spaces"
 // MODULE: OpExecutionMode %[[#FIRST]] SubgroupSize 32
 // MODULE: OpExecutionMode %[[#FIRST]] ContractionOff
-// MODULE: OpDecorate %[[#]] Alignment 16
+// MODULE: OpDecorate %[[#SHARED:]] Alignment 16
+// MODULE: %[[#FIRST]] = OpFunction
+// MODULE-NEXT: %[[#SHARED]] = OpFunctionParameter
 
 static void copy(float *to, const float *from) {
   *to = *from;

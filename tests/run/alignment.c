@@ -2,7 +2,7 @@
 // depend on the processor and on the size asked for, so each kernel is launched with many sizes.
 #include <stdint.h>
 
-enum { BLOCKS = 4, THREADS = 3, SIZE_STEP = 16, MAX_DYNAMIC_BYTES = 512 };
+enum { BLOCKS = 4, THREADS = 32, ODD_BYTES = 37, SIZE_STEP = 16, MAX_DYNAMIC_BYTES = 512 };
 enum { IN_GLOBAL, IN_SHARED, IN_DYNAMIC, ON_STACK, PLACES };
 
 #define FOR_EACH_ALIGNMENT(X) X(16) X(32) X(64) X(128) X(256) X(1024) X(4096)
@@ -22,10 +22,10 @@ static int misalignment(char *bytes, int count, int alignment) {
 
 #define DEFINE_KERNEL(N)                                                                           \
   __global__ void aligned_to_##N(int dynamic_bytes, int (*out)[PLACES]) {                          \
-    static __align__(STATIC_ALIGNMENT(N)) char global[5];                                          \
-    __shared__ __align__(SHARED_ALIGNMENT(N)) char shared[5];                                      \
+    static __align__(STATIC_ALIGNMENT(N)) char global[ODD_BYTES];                                  \
+    __shared__ __align__(SHARED_ALIGNMENT(N)) char shared[ODD_BYTES];                              \
     extern __shared__ char dynamic[];                                                              \
-    __align__(N) char own[5];                                                                      \
+    __align__(N) char own[ODD_BYTES];                                                              \
     int *results = out[blockIdx.x * THREADS + threadIdx.x];                                        \
     results[IN_GLOBAL] = misalignment(global, sizeof global, STATIC_ALIGNMENT(N));                 \
     results[IN_SHARED] = misalignment(shared, sizeof shared, SHARED_ALIGNMENT(N));                 \
@@ -61,7 +61,7 @@ static void check(Launch *launch, int alignment, int dynamic_bytes) {
 #define CHECK_KERNEL(N) check(aligned_to_##N##_launch, N, bytes);
 
 int main(void) {
-  for (int bytes = THREADS; bytes < MAX_DYNAMIC_BYTES; bytes += SIZE_STEP) {
+  for (int bytes = ODD_BYTES; bytes < MAX_DYNAMIC_BYTES; bytes += SIZE_STEP) {
     FOR_EACH_ALIGNMENT(CHECK_KERNEL)
   }
   return 0;
