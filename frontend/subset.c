@@ -154,11 +154,11 @@ static void count_bytes(Checker *checker, LLVMValueRef at, LLVMValueRef variable
 }
 
 static void check_alignment(Checker *checker, LLVMValueRef at, LLVMValueRef variable,
-                            const char *memory, unsigned limit) {
+                            const char *subject, unsigned limit) {
   if (LLVMGetAlignment(variable) > limit && map_add(&checker->overaligned, variable)) {
     refuse(checker, at,
-           format("a variable here is aligned to %u bytes, and the limit for %s is %u",
-                  LLVMGetAlignment(variable), memory, limit));
+           format("%s is aligned to %u bytes, and the limit is %u", subject,
+                  LLVMGetAlignment(variable), limit));
   }
 }
 
@@ -168,7 +168,11 @@ static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef varia
   if (starts_with(name_of(variable), SHARED_SYMBOL_PREFIX) ||
       (is_shared_variable(variable) &&
        (LLVMIsDeclaration(variable) || LLVMIsUndef(LLVMGetInitializer(variable))))) {
-    check_alignment(checker, at, variable, "shared memory", MAX_SHARED_ALIGNMENT);
+    // All dynamic arrays have become one.
+    check_alignment(checker, at, variable,
+                    LLVMIsDeclaration(variable) ? "an 'extern __shared__' array of this file"
+                                                : "this shared variable",
+                    MAX_SHARED_ALIGNMENT);
     if (is_in_initializer) {
       refuse(checker, at, "the address of a __shared__ variable cannot initialise a static one");
     }
@@ -184,7 +188,11 @@ static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef varia
     refuse(checker, at, format("the initialiser of '%s' leads back to its own address", name));
   } else if (map_add(&checker->seen_constants, variable)) {
     count_bytes(checker, at, variable);
-    check_alignment(checker, at, variable, "static data", MAX_STATIC_ALIGNMENT);
+    check_alignment(checker, at, variable,
+                    starts_with(name_of(variable), "__const.")
+                        ? "the static data of this initialiser"
+                        : "this static variable",
+                    MAX_STATIC_ALIGNMENT);
     map_set(&checker->active, variable, true);
     check_constant(checker, at, LLVMGetInitializer(variable), true);
     map_set(&checker->active, variable, false);
@@ -295,7 +303,7 @@ static void check_instruction(Checker *checker, LLVMValueRef instruction) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);
     check_constant(checker, instruction, operand, false);
     if (is_stack_object(operand)) {
-      check_alignment(checker, instruction, operand, "a thread's variables", MAX_STACK_ALIGNMENT);
+      check_alignment(checker, instruction, operand, "this local variable", MAX_STACK_ALIGNMENT);
     }
   }
   const char *reason = why_not_allowed(checker, instruction);
