@@ -32,12 +32,13 @@ typedef struct {
   uint64_t words[];
 } LogRecord;
 
+// Some devices have no atomics on more than 32 bits.
 typedef struct {
-  uint64_t capacity; // for records, in bytes
-  uint64_t used;     // goes on past the capacity
-  uint64_t dropped;  // calls that found no room
+  uint64_t capacity;   // for records, in bytes
+  uint32_t used_words; // may go past the capacity
+  uint32_t dropped[2]; // calls that found no room, low half first
   // Only the first assertion to fail is kept, and there is always room for it.
-  uint32_t assertion_state, unused;
+  uint32_t assertion_state;
   uint32_t block[3], thread[3];
   char assertion[LOG_ASSERTION_BYTES];
   uint64_t records[];

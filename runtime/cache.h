@@ -3,7 +3,7 @@
 #ifndef RUNTIME_CACHE_H
 #define RUNTIME_CACHE_H
 
-#include "runtime/sha256.h"
+#include "fatbin/sha256.h"
 
 #include <stdbool.h>
 

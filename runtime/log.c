@@ -24,9 +24,14 @@ typedef struct {
 
 static DeviceLog logs[MAX_DEVICES];
 
+static uint64_t used_bytes(const DeviceLog *state) {
+  uint64_t bytes = (uint64_t)state->log->used_words * LOG_WORD_BYTES;
+  return bytes < state->capacity ? bytes : state->capacity;
+}
+
 static void clear(const DeviceLog *state) {
   Log *log = state->log;
-  memset(log->records, 0, log->used < state->capacity ? log->used : state->capacity);
+  memset(log->records, 0, used_bytes(state));
   *log = (Log){.capacity = state->capacity};
 }
 
@@ -86,7 +91,7 @@ gpucc_status log_launch(const Device *device, const Function *function, const gp
 // A thread that another's fault has ended may have left its record unfinished.
 static void print_records(const DeviceLog *state) {
   const Log *log = state->log;
-  uint64_t end = log->used < state->capacity ? log->used : state->capacity;
+  uint64_t end = used_bytes(state);
   for (uint64_t start = 0; start + sizeof(LogRecord) <= end;) {
     const LogRecord *record = (const LogRecord *)&log->records[start / LOG_WORD_BYTES];
     if (record->size == 0 || record->size % LOG_WORD_BYTES != 0 || record->size > end - start) {
@@ -98,11 +103,12 @@ static void print_records(const DeviceLog *state) {
   if (end > 0) {
     fflush(stdout);
   }
-  if (log->dropped > 0) {
+  uint64_t dropped = (uint64_t)log->dropped[1] << 32 | log->dropped[0];
+  if (dropped > 0) {
     fprintf(stderr,
             "gpucc: %" PRIu64 " calls of printf were dropped, because the buffer of %" PRIu64
             " bytes was full; sync more often, or set GPUCC_PRINTF_BYTES\n",
-            log->dropped, state->capacity);
+            dropped, state->capacity);
   }
 }
 

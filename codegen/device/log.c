@@ -81,6 +81,22 @@ static void put_call(Writer *writer, const char *format, Arguments arguments) {
   put_strings(writer, format, arguments);
 }
 
+// A full log counts no further, so that its count cannot wrap.
+static LogRecord *reserve(Log *log, uint64_t words) {
+  uint64_t capacity = log->capacity / LOG_WORD_BYTES;
+  uint64_t start = __atomic_load_n(&log->used_words, __ATOMIC_RELAXED);
+  if (start + words <= capacity) {
+    start = __atomic_fetch_add(&log->used_words, (uint32_t)words, __ATOMIC_RELAXED);
+  }
+  if (start + words <= capacity) {
+    return (LogRecord *)&log->records[start];
+  }
+  if (__atomic_fetch_add(&log->dropped[0], 1, __ATOMIC_RELAXED) == UINT32_MAX) {
+    __atomic_fetch_add(&log->dropped[1], 1, __ATOMIC_RELAXED);
+  }
+  return nullptr;
+}
+
 void __gpucc_builtin_print(const char *format, const char *kinds, const unsigned long *values) {
   if (!format) {
     return;
@@ -92,14 +108,11 @@ void __gpucc_builtin_print(const char *format, const char *kinds, const unsigned
   Writer writer = {};
   put_call(&writer, format, arguments);
 
-  Log *log = log_address;
   uint64_t size = (writer.size + LOG_WORD_BYTES - 1) / LOG_WORD_BYTES * LOG_WORD_BYTES;
-  uint64_t start = __atomic_fetch_add(&log->used, size, __ATOMIC_RELAXED);
-  if (start + size > log->capacity) {
-    __atomic_fetch_add(&log->dropped, 1, __ATOMIC_RELAXED);
+  LogRecord *record = reserve(log_address, size / LOG_WORD_BYTES);
+  if (!record) {
     return;
   }
-  LogRecord *record = (LogRecord *)&log->records[start / LOG_WORD_BYTES];
   record->size = (uint32_t)size;
   put_call(&(Writer){.record = record, .limit = size}, format, arguments);
   // Another thread's fault may end this one at any point.

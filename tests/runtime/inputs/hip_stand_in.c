@@ -333,7 +333,7 @@ static bool begins_with(const char *text, const char *start) {
 static void fail_assertion(HipModule module) {
   Log *log = *(Log **)variable_bytes(module, LOG_SYMBOL, sizeof(Log *));
   EXPECT(log && log == host_memory[current], "the GPU cannot reach the log");
-  EXPECT(log->used == 0 && log->assertion_state == LOG_NO_ASSERTION, "the log is not empty");
+  EXPECT(log->used_words == 0 && log->assertion_state == LOG_NO_ASSERTION, "the log is not empty");
   snprintf(log->assertion, sizeof log->assertion, "a stand-in's assertion failed");
   log->assertion_state = LOG_ASSERTION_WRITTEN;
 }

@@ -366,7 +366,7 @@ static void drop_a_printf(const Kernel *kernel, const uint64_t *data) {
     found = find((void *)*data);
   }
   REQUIRE(found->kind != HOST_USM || kernel->owner->has_host_atomics);
-  ((Log *)reach(kernel, data[-1]))->dropped++;
+  ((Log *)reach(kernel, data[-1]))->dropped[0]++;
 }
 
 static void run(const Kernel *kernel) {

@@ -1,5 +1,5 @@
 // SHA-256. The names of the working variables and functions are the standard's.
-#include "runtime/sha256.h"
+#include "fatbin/sha256.h"
 
 #include <limits.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 // SHA-256, as in FIPS 180-4. The runtime may depend on no library that has it.
-#ifndef RUNTIME_SHA256_H
-#define RUNTIME_SHA256_H
+#ifndef FATBIN_SHA256_H
+#define FATBIN_SHA256_H
 
 #include <stddef.h>
 

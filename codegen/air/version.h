@@ -1,0 +1,13 @@
+// The versions of Apple's formats that go with a version of macOS.
+#ifndef CODEGEN_AIR_VERSION_H
+#define CODEGEN_AIR_VERSION_H
+
+#include <stdint.h>
+
+typedef struct {
+  uint16_t macos;
+  uint16_t air[2], language[2], container[3]; // each from its major number on
+  const char *triple;
+} AirVersion;
+
+#endif
