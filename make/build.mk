@@ -113,5 +113,6 @@ install: all
 	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
 # Each of the first three may add to PACKED, KERNEL_SOURCES and TIDY_PREREQUISITES.
-include make/extract.mk make/conformance.mk make/accuracy.mk make/programs.mk make/lint.mk
+include make/extract.mk make/conformance.mk make/accuracy.mk make/metal.mk make/programs.mk \
+  make/lint.mk
 -include $(patsubst %.o,%.d,$(call objects,$(COMPILER_SOURCES) $(INFO_SOURCES)))
