@@ -1,54 +1,104 @@
-// Keeps each device's live allocations in a search tree of address ranges.
+// Keeps each device's live allocations in a treap of address ranges. The C library's tsearch will
+// not do: Apple's does not balance its tree, and addresses tend to come in order.
 #include "runtime/allocations.h"
 
 #include "runtime/locks.h"
 
-#include <search.h>
 #include <stdlib.h>
 
-static void *trees[MAX_DEVICES];
+typedef struct Node {
+  Allocation allocation;
+  struct Node *lower, *higher;
+  uint32_t priority; // random, and no less than any beneath it, which keeps the tree shallow
+} Node;
 
-// Ranges that overlap are equal, so a range of one byte finds the allocation around it.
-static int compare_ranges(const void *left_range, const void *right_range) {
-  const Allocation *left = left_range;
-  const Allocation *right = right_range;
-  if (left->start < right->start) {
-    return right->start - left->start >= left->size ? -1 : 0;
-  }
-  return left->start - right->start >= right->size ? 1 : 0;
+static Node *trees[MAX_DEVICES];
+
+// Marsaglia's xorshift.
+static uint32_t next_priority(void) {
+  static uint32_t state = 1;
+  state ^= state << 13;
+  state ^= state >> 17;
+  state ^= state << 5;
+  return state;
 }
 
-static Allocation *find_locked(const Allocation *range) {
-  void *node = tfind(range, &trees[range->device->index], compare_ranges);
-  return node ? *(Allocation **)node : NULL;
+static bool overlap(const Allocation *left, const Allocation *right) {
+  return left->start < right->start ? right->start - left->start < left->size
+                                    : left->start - right->start < right->size;
+}
+
+static Node **link_towards(Node *node, uintptr_t address) {
+  return address < node->allocation.start ? &node->lower : &node->higher;
+}
+
+// The link to an allocation that overlaps the range. It holds null if there is none.
+static Node **find_locked(const Allocation *range) {
+  Node **link = &trees[range->device->index];
+  while (*link && !overlap(&(*link)->allocation, range)) {
+    link = link_towards(*link, range->start);
+  }
+  return link;
+}
+
+static void split(Node *tree, uintptr_t address, Node **lower, Node **higher) {
+  if (!tree) {
+    *lower = *higher = NULL;
+  } else if (tree->allocation.start < address) {
+    *lower = tree;
+    split(tree->higher, address, &tree->higher, higher);
+  } else {
+    *higher = tree;
+    split(tree->lower, address, lower, &tree->lower);
+  }
+}
+
+static Node *join(Node *lower, Node *higher) {
+  if (!lower || !higher) {
+    return lower ? lower : higher;
+  }
+  if (lower->priority > higher->priority) {
+    lower->higher = join(lower->higher, higher);
+    return lower;
+  }
+  higher->lower = join(lower, higher->lower);
+  return higher;
+}
+
+static void insert_locked(Node *node) {
+  node->priority = next_priority();
+  Node **link = &trees[node->allocation.device->index];
+  while (*link && (*link)->priority > node->priority) {
+    link = link_towards(*link, node->allocation.start);
+  }
+  split(*link, node->allocation.start, &node->lower, &node->higher);
+  *link = node;
 }
 
 static bool remove_locked(const Allocation *range) {
-  Allocation *found = find_locked(range);
+  Node **link = find_locked(range);
+  Node *found = *link;
   if (!found) {
     return false;
   }
-  tdelete(found, &trees[range->device->index], compare_ranges);
+  *link = join(found->lower, found->higher);
   free(found);
   return true;
 }
 
 bool allocations_add(Allocation allocation) {
-  Allocation *copy = malloc(sizeof *copy);
-  if (!copy) {
+  Node *node = malloc(sizeof *node);
+  if (!node) {
     return false;
   }
-  *copy = allocation;
+  node->allocation = allocation;
   pthread_mutex_lock(&tables_lock);
   // A record in the way is of memory that the program freed through the vendor's own API.
-  while (remove_locked(copy)) {
+  while (remove_locked(&allocation)) {
   }
-  bool added = tsearch(copy, &trees[allocation.device->index], compare_ranges) != NULL;
+  insert_locked(node);
   pthread_mutex_unlock(&tables_lock);
-  if (!added) {
-    free(copy);
-  }
-  return added;
+  return true;
 }
 
 bool allocations_remove(Allocation allocation) {
@@ -61,10 +111,10 @@ bool allocations_remove(Allocation allocation) {
 bool allocations_find(const Device *device, const void *address, Allocation *found) {
   Allocation byte = {.device = (Device *)device, .start = (uintptr_t)address, .size = 1};
   pthread_mutex_lock(&tables_lock);
-  const Allocation *allocation = find_locked(&byte);
-  if (allocation) {
-    *found = *allocation;
+  const Node *node = *find_locked(&byte);
+  if (node) {
+    *found = node->allocation;
   }
   pthread_mutex_unlock(&tables_lock);
-  return allocation != NULL;
+  return node != NULL;
 }
