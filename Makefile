@@ -5,7 +5,8 @@
 # make lint     runs clang-format, clang-tidy, ruff and mypy
 # make bench    compares gpucc with nvcc on this machine's GPU
 # make pack     makes build/pack: the run tests and benchmarks, for a machine without LLVM
-# docs/development.md has the rest.
+# make mac-kit  makes build/gpucc-mac-kit.tar.gz, which runs the tests on a Mac
+# docs/development.md has the rest. On a Mac, make and make install give only the runtime.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -17,14 +18,37 @@ WERROR ?=
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all demo test install lint bench pack conformance conformance-nvcc random-programs clean
+.PHONY: all demo test install lint bench pack mac-kit conformance conformance-nvcc random-programs \
+  clean
+
+# The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
+ifeq ($(shell uname -s),Darwin)
+
+export BUILD PREFIX CFLAGS WERROR
+
+all:
+	@macos/build "$$BUILD"
+	@echo "Built the runtime and gpucc-info in $$BUILD. gpucc itself runs only on Linux."
+
+# macOS kills a program whose file has been overwritten in place.
+install: all
+	mkdir -p "$$DESTDIR$$PREFIX"
+	rm -f "$$DESTDIR$$PREFIX/bin/gpucc-info"
+	cp -R $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
+
+demo test lint bench pack mac-kit conformance conformance-nvcc random-programs:
+	@echo "'make $@' needs gpucc itself, which runs only on Linux." >&2
+	@echo "There, 'make mac-kit' packs the example and the tests for a Mac." >&2
+	@exit 1
+
+else
 
 # The real work is in make/, which can only be read once LLVM is installed.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 INNER = $(MAKE) $(JOBS) -f make/build.mk
 export BUILD PREFIX LLVM_CONFIG CFLAGS CXXFLAGS WERROR
 
-all install bench pack conformance conformance-nvcc:
+all install bench pack mac-kit conformance conformance-nvcc:
 	@scripts/packages check build
 	@+$(INNER) $@
 
@@ -40,6 +64,8 @@ test random-programs:
 lint:
 	@scripts/packages check build lint
 	@+$(INNER) $@
+
+endif
 
 clean:
 	rm -rf $(BUILD)

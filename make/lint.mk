@@ -2,8 +2,8 @@
 
 .PHONY: lint lint-format lint-python
 
-CODE := $(shell find bench codegen driver examples fatbin frontend include ir runtime support \
-  tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
+CODE := $(shell find bench codegen driver examples fatbin frontend include ir macos runtime \
+  support tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
 PYTHON := $(shell find bench tests -name '*.py' | sort)
 
 lint-format:

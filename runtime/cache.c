@@ -15,6 +15,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 #define ENTRY_SUFFIX ".gpucc"
 #define DRAFT_SUFFIX "-XXXXXX"
 
@@ -36,9 +40,9 @@ static uint64_t size_limit(void) {
 }
 
 static bool find_folder(char folder[FOLDER_BYTES]) {
-  const char *chosen = secure_getenv("GPUCC_CACHE");
-  const char *caches = secure_getenv("XDG_CACHE_HOME");
-  const char *home = secure_getenv("HOME");
+  const char *chosen = trusted_setting("GPUCC_CACHE");
+  const char *caches = trusted_setting("XDG_CACHE_HOME");
+  const char *home = trusted_setting("HOME");
   int length = 0;
   if (chosen && *chosen) {
     length = strcmp(chosen, "off") == 0 ? 0 : snprintf(folder, FOLDER_BYTES, "%s", chosen);

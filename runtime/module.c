@@ -13,12 +13,11 @@
 
 static gpucc_status read_copy(Module *module, const void *bytes, size_t size,
                               const char *description) {
-  _Static_assert(_Alignof(max_align_t) >= FATBIN_ALIGNMENT, "malloc aligns the images");
-  module->bytes = malloc(size > 0 ? size : 1);
-  if (!module->bytes) {
+  void *copy = NULL;
+  if (posix_memalign(&copy, FATBIN_ALIGNMENT, size > 0 ? size : 1) != 0) {
     return FAIL_HOST_MEMORY();
   }
-  memcpy(module->bytes, bytes, size);
+  module->bytes = memcpy(copy, bytes, size);
   FatbinResult result = fatbin_read(&module->fatbin, module->bytes, size);
   if (result != FATBIN_OK) {
     return FAIL(result == FATBIN_OUT_OF_MEMORY ? GPUCC_ERROR_OUT_OF_MEMORY : GPUCC_ERROR_BAD_FATBIN,

@@ -4,10 +4,19 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+const char *trusted_setting(const char *variable) {
+#ifdef __APPLE__
+  return issetugid() ? NULL : getenv(variable);
+#else
+  return secure_getenv(variable);
+#endif
+}
 
 uint64_t bytes_setting(const char *variable, uint64_t usual) {
   static const char UNITS[] = "KMG";
-  const char *setting = secure_getenv(variable);
+  const char *setting = trusted_setting(variable);
   char *end = NULL;
   long long number = setting ? strtoll(setting, &end, 10) : 0;
   if (number <= 0 || *end == '\0') {

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+// As getenv, but null in a program that has more rights than its user.
+const char *trusted_setting(const char *variable);
+
 // A positive number, which K, M or G may follow. Anything else gives `usual`.
 uint64_t bytes_setting(const char *variable, uint64_t usual);
 

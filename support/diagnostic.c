@@ -2,6 +2,7 @@
 #include "support/diagnostic.h"
 
 #include "support/file.h"
+#include "support/glibc.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,8 @@
 // Files and paths.
 #include "support/file.h"
 
+#include "support/glibc.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

@@ -77,7 +77,7 @@ const char *after_prefix(const char *string, const char *prefix) {
 Strings split(const char *string, char separator) {
   Strings parts = {0};
   for (;;) {
-    const char *end = strchrnul(string, separator);
+    const char *end = string + strcspn(string, (const char[]){separator, '\0'});
     PUSH(parts, copy_string(string, (size_t)(end - string)));
     if (*end == '\0') {
       return parts;

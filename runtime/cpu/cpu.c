@@ -1,5 +1,6 @@
 // The driver for the host's own processor. Its memory is the host's.
 #include "fatbin/cpu_image.h"
+#include "runtime/cpu/host.h"
 #include "runtime/cpu/image.h"
 #include "runtime/cpu/pages.h"
 #include "runtime/cpu/pool.h"
@@ -7,35 +8,12 @@
 #include "runtime/error.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static gpucc_status open_devices(Device *devices, int room, int *count) {
   *count = room > 0;
-  devices->info.max_block_threads = CPU_MAX_BLOCK_THREADS;
-  devices->info.max_shared_bytes = CPU_MAX_SHARED_BYTES;
-  limit_dimensions_as_cuda(&devices->info);
-  devices->info.compute_units = pool_size();
-  devices->info.memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-  processor_name(devices->name, sizeof devices->name);
-  snprintf(devices->target, sizeof devices->target, "cpu");
-  return GPUCC_OK;
-}
-
-static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
-  *pointer = pages_allocate_buffer(bytes);
-  if (!*pointer) {
-    return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "too few of its %zu bytes are free",
-                device->info.memory_bytes);
-  }
-  return GPUCC_OK;
-}
-
-static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
-  (void)device;
-  pages_release_buffer(pointer, bytes);
+  host_describe(devices, pool_size());
   return GPUCC_OK;
 }
 
@@ -58,17 +36,7 @@ static gpucc_status sync_device(const Device *device) {
 
 static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
   gpucc_status status = sync_device(device);
-  if (status != GPUCC_OK) {
-    return status;
-  }
-  bool has_destination = pages_exist(to, bytes);
-  if (!has_destination || !pages_exist(from, bytes)) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "cannot copy %zu bytes: the %s is not all mapped; it may have been freed", bytes,
-                has_destination ? "source" : "destination");
-  }
-  memmove(to, from, bytes);
-  return GPUCC_OK;
+  return status == GPUCC_OK ? host_copy(device, to, from, bytes) : status;
 }
 
 static unsigned rank_image(const Device *device, const FatbinImage *image) {
@@ -114,8 +82,8 @@ const Driver CPU_DRIVER = {
     .name = "cpu",
     .uses_host_memory = true,
     .open = open_devices,
-    .allocate = allocate,
-    .release = release,
+    .allocate = host_allocate,
+    .release = host_release,
     .allocate_on_host = allocate_on_host,
     .copy = copy,
     .sync = sync_device,

@@ -110,7 +110,7 @@ void pages_release_buffer(void *pointer, size_t bytes) {
   }
 }
 
-// With MS_ASYNC, msync does nothing but this check.
+// With MS_ASYNC, msync makes this check, and waits for nothing.
 bool pages_exist(const void *start, size_t bytes) {
   size_t offset = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
   uintptr_t released_start = 0;
