@@ -35,13 +35,19 @@ typedef unsigned long long Wide;
 TEST(add_integers) {
   STEPS(atomicAdd, int, 5, -2, -7);
   STEPS(atomicAdd, unsigned, UINT_MAX, 2, 3U);
+}
+
+TEST(add_integers_with_wide_atomics) {
   STEPS(atomicAdd, Wide, 0xffffffff, 0x300000000, 0x200000001ULL);
 }
 
 TEST(add_reals) {
   STEPS(atomicAdd, float, 1.5F, -0.75F, -2.25F);
-  STEPS(atomicAdd, double, 1, 1 + 0x1p-52, 0x1p-52);
   STEP(atomicAdd, float, 1 + 0x1p-23F, 1 + 0x1p-22F, 0x1p-24F);
+}
+
+TEST(add_reals_with_doubles) {
+  STEPS(atomicAdd, double, 1, 1 + 0x1p-52, 0x1p-52);
 }
 
 TEST(subtract) {
@@ -52,13 +58,19 @@ TEST(subtract) {
 TEST(exchange) {
   STEPS(atomicExch, int, 5, -7, -7);
   STEPS(atomicExch, unsigned, UINT_MAX, 3, 3U);
-  STEPS(atomicExch, Wide, 1ULL << 63, 0x123456789, 0x123456789ULL);
   STEPS(atomicExch, float, 0.1F, -2.5F, -2.5F);
+}
+
+TEST(exchange_with_wide_atomics) {
+  STEPS(atomicExch, Wide, 1ULL << 63, 0x123456789, 0x123456789ULL);
 }
 
 TEST(minimum_follows_the_sign) {
   STEPS(atomicMin, int, 1, -1, -1);
   STEPS(atomicMin, unsigned, 1, 1, UINT_MAX);
+}
+
+TEST(minimum_follows_the_sign_with_wide_atomics) {
   STEPS(atomicMin, long long, 1, -(1LL << 32), -(1LL << 32));
   STEPS(atomicMin, Wide, ULLONG_MAX, 1ULL << 32, 1ULL << 32);
 }
@@ -66,6 +78,9 @@ TEST(minimum_follows_the_sign) {
 TEST(maximum_follows_the_sign) {
   STEPS(atomicMax, int, 1, 1, -1);
   STEPS(atomicMax, unsigned, 1, UINT_MAX, UINT_MAX);
+}
+
+TEST(maximum_follows_the_sign_with_wide_atomics) {
   STEPS(atomicMax, long long, -1, 1LL << 32, 1LL << 32);
   STEPS(atomicMax, Wide, 1, ULLONG_MAX, ULLONG_MAX);
 }
@@ -73,18 +88,27 @@ TEST(maximum_follows_the_sign) {
 TEST(bitwise_and) {
   STEPS(atomicAnd, int, -4, 0xc, 0xf);
   STEPS(atomicAnd, unsigned, 0xc000000c, 0x80000008, 0xa000000aU);
+}
+
+TEST(bitwise_and_with_wide_atomics) {
   STEPS(atomicAnd, Wide, 0xc0000000c, 0x800000008, 0xa0000000aULL);
 }
 
 TEST(bitwise_or) {
   STEPS(atomicOr, int, -4, -3, 5);
   STEPS(atomicOr, unsigned, 0xc000000c, 0xe000000e, 0xa000000aU);
+}
+
+TEST(bitwise_or_with_wide_atomics) {
   STEPS(atomicOr, Wide, 0xc0000000c, 0xe0000000e, 0xa0000000aULL);
 }
 
 TEST(bitwise_xor) {
   STEPS(atomicXor, int, -4, -7, 5);
   STEPS(atomicXor, unsigned, 0xc000000c, 0x60000006, 0xa000000aU);
+}
+
+TEST(bitwise_xor_with_wide_atomics) {
   STEPS(atomicXor, Wide, 0xc0000000c, 0x600000006, 0xa0000000aULL);
 }
 
@@ -105,8 +129,11 @@ TEST(decrement_wraps) {
 TEST(compare_and_swap) {
   STEPS(atomicCAS, int, -5, 9, -5, 9);
   STEPS(atomicCAS, unsigned, 5, UINT_MAX, 5U, UINT_MAX);
-  STEPS(atomicCAS, Wide, 1ULL << 40, 3, 1ULL << 40, 3ULL);
   STEP(atomicCAS, int, -5, -5, 5, 9);
+}
+
+TEST(compare_and_swap_with_wide_atomics) {
+  STEPS(atomicCAS, Wide, 1ULL << 40, 3, 1ULL << 40, 3ULL);
   STEP(atomicCAS, Wide, 1ULL << 40, 1ULL << 40, 0ULL, 3ULL);
 }
 
@@ -143,12 +170,10 @@ TEST(neighbouring_shorts_under_contention, .threads = 96) {
 typedef struct {
   int sum, difference, least;
   unsigned most, parity, bits, ring, reverse_ring;
-  Wide wide_sum;
   float real_sum;
-  double precise_sum;
 } Totals;
 
-static __device__ void contribute(Totals *totals, unsigned number) {
+OVERLOADED void contribute(Totals *totals, unsigned number) {
   atomicAdd(&totals->sum, (int)number);
   atomicSub(&totals->difference, 3);
   atomicMin(&totals->least, -(int)number);
@@ -157,13 +182,11 @@ static __device__ void contribute(Totals *totals, unsigned number) {
   atomicOr(&totals->bits, 1U << (number % 31));
   atomicInc(&totals->ring, 99);
   atomicDec(&totals->reverse_ring, 99);
-  atomicAdd(&totals->wide_sum, 0xffffffffULL);
   atomicAdd(&totals->real_sum, 0.25F);
-  atomicAdd(&totals->precise_sum, 1 + 0x1p-30);
 }
 
 // The count is a multiple of 4, and not of 100.
-static __device__ void check_totals(Test test, const Totals *totals, int count) {
+OVERLOADED void check_totals(Test test, const Totals *totals, int count) {
   SAME(totals->sum, count * (count - 1) / 2);
   SAME(totals->difference, -3 * count);
   SAME(totals->least, 1 - count);
@@ -172,41 +195,58 @@ static __device__ void check_totals(Test test, const Totals *totals, int count) 
   SAME(totals->bits, 0x7fffffff);
   SAME(totals->ring, count % 100);
   SAME(totals->reverse_ring, 100 - count % 100);
-  SAME(totals->wide_sum, count * 0xffffffffULL);
-  EXACTLY(totals->real_sum, count / 4.0);
-  EXACTLY(totals->precise_sum, count * (1 + 0x1p-30));
+  EXACTLY(totals->real_sum, count / 4);
 }
 
-TEST(contention_in_the_grid, .blocks = 64, .threads = 128, .launches = 2) {
-  if (test.launch == 0) {
-    contribute((Totals *)test.memory, test.thread);
-  } else if (test.thread == 0) {
-    check_totals(test, (const Totals *)test.memory, 64 * 128);
-  }
+OVERLOADED void contribute(Wide *sum, [[maybe_unused]] unsigned number) {
+  atomicAdd(sum, 0xffffffffULL);
 }
 
-TEST(contention_in_shared_memory, .blocks = 4, .threads = 256) {
-  __shared__ Totals totals;
-  if (threadIdx.x == 0) {
-    memset(&totals, 0, sizeof totals);
-  }
-  __syncthreads();
-  contribute(&totals, threadIdx.x);
-  __syncthreads();
-  check_totals(test, &totals, 256);
+OVERLOADED void check_totals(Test test, const Wide *sum, int count) {
+  SAME(*sum, count * 0xffffffffULL);
 }
 
-TEST(lanes_in_different_memories, .threads = 128) {
-  __shared__ Totals shared;
-  Totals *own = threadIdx.x % 2 ? &shared : (Totals *)test.memory;
-  if (threadIdx.x == 0) {
-    memset(&shared, 0, sizeof shared);
-  }
-  __syncthreads();
-  contribute(own, threadIdx.x / 2);
-  __syncthreads();
-  check_totals(test, own, 64);
+OVERLOADED void contribute(double *sum, [[maybe_unused]] unsigned number) {
+  atomicAdd(sum, 1 + 0x1p-30);
 }
+
+OVERLOADED void check_totals(Test test, const double *sum, int count) {
+  EXACTLY(*sum, count * (1 + 0x1p-30));
+}
+
+#define TEST_CONTENTION(Type, mark)                                                                \
+  TEST(contention_in_the_grid##mark, .blocks = 64, .threads = 128, .launches = 2) {                \
+    if (test.launch == 0) {                                                                        \
+      contribute((Type *)test.memory, test.thread);                                                \
+    } else if (test.thread == 0) {                                                                 \
+      check_totals(test, (const Type *)test.memory, 64 * 128);                                     \
+    }                                                                                              \
+  }                                                                                                \
+  TEST(contention_in_shared_memory##mark, .blocks = 4, .threads = 256) {                           \
+    __shared__ Type totals;                                                                        \
+    if (threadIdx.x == 0) {                                                                        \
+      memset(&totals, 0, sizeof totals);                                                           \
+    }                                                                                              \
+    __syncthreads();                                                                               \
+    contribute(&totals, threadIdx.x);                                                              \
+    __syncthreads();                                                                               \
+    check_totals(test, &totals, 256);                                                              \
+  }                                                                                                \
+  TEST(lanes_in_different_memories##mark, .threads = 128) {                                        \
+    __shared__ Type shared;                                                                        \
+    Type *own = threadIdx.x % 2 ? &shared : (Type *)test.memory;                                   \
+    if (threadIdx.x == 0) {                                                                        \
+      memset(&shared, 0, sizeof shared);                                                           \
+    }                                                                                              \
+    __syncthreads();                                                                               \
+    contribute(own, threadIdx.x / 2);                                                              \
+    __syncthreads();                                                                               \
+    check_totals(test, own, 64);                                                                   \
+  }
+
+TEST_CONTENTION(Totals, )
+TEST_CONTENTION(Wide, _with_wide_atomics)
+TEST_CONTENTION(double, _with_doubles)
 
 TEST(tickets_are_unique, .blocks = 32, .threads = 100, .launches = 2) {
   unsigned *next = (unsigned *)test.memory;
@@ -228,7 +268,22 @@ TEST(exchange_loses_nothing, .blocks = 8, .threads = 64, .launches = 2) {
   }
 }
 
-TEST(maximum_of_doubles_by_swapping, .blocks = 8, .threads = 64, .launches = 2) {
+TEST(maximum_by_swapping, .blocks = 8, .threads = 64, .launches = 2) {
+  unsigned *place = (unsigned *)test.memory;
+  if (test.launch == 1) {
+    EXACTLY(float_of_bits(*place), 255.5);
+    return;
+  }
+  float own = (float)(test.thread * 77 % 512) / 2;
+  unsigned seen = 0;
+  unsigned expected = 0;
+  do {
+    expected = seen;
+    seen = atomicCAS(place, expected, bits_of_float(fmaxf(own, float_of_bits(expected))));
+  } while (seen != expected);
+}
+
+TEST(maximum_by_swapping_with_doubles, .blocks = 8, .threads = 64, .launches = 2) {
   Wide *place = (Wide *)test.memory;
   if (test.launch == 1) {
     EXACTLY(double_of_bits(*place), 255.5);

@@ -107,13 +107,13 @@ TEST(private_values_survive, .threads = 70) {
     array[i] = threadIdx.x * i;
   }
   int *element = &array[threadIdx.x % 9];
-  double real = DOUBLE(0.5) * threadIdx.x;
+  double real = double_of_bits(bits_of_double(DOUBLE(0.1)) + threadIdx.x);
   bool flag = threadIdx.x % 3 == UINT(0);
   __syncthreads();
   *element += 1;
   __syncthreads();
   SAME(array[threadIdx.x % 9], threadIdx.x * (threadIdx.x % 9) + 1);
-  EXACTLY(real, threadIdx.x / 2.0);
+  SAME(bits_of_double(real), bits_of_double(0.1) + threadIdx.x);
   SAME(flag, threadIdx.x % 3 == 0);
 }
 

@@ -129,21 +129,27 @@ TEST(counts_of_bits, .threads = 128) {
 TEST(classes, .threads = 10) {
   CHECK_CLASSES(_Float16, uint16_t, 0xfdff, 0x7e00, 0x1p-14, 0x1p-24);
   CHECK_CLASSES(float, uint32_t, 0x7f800001, 0xffffffff, 0x1p-126, 0x1p-149);
+}
+
+TEST(classes_with_doubles, .threads = 10) {
   CHECK_CLASSES(double, uint64_t, 0x7ff0000000000001, -1, 0x1p-1022, 0x1p-1074);
 }
 
 TEST(extremes_and_roundings) {
   EXACTLY(__builtin_elementwise_minimum(FLOAT(0), FLOAT(-0.0F)), -0.0);
-  EXACTLY(__builtin_elementwise_maximum(DOUBLE(-0.0), DOUBLE(0)), 0.0);
   EXACTLY(__builtin_elementwise_maximum(FLOAT(NAN), FLOAT(1)), NAN);
   EXACTLY(__builtin_elementwise_minimum(FLOAT(1), FLOAT(NAN)), NAN);
   EXACTLY(__builtin_elementwise_maximum(FLOAT(-2), FLOAT(-3)), -2);
   EXACTLY(__builtin_elementwise_minimumnum(FLOAT(NAN), FLOAT(1)), 1);
-  EXACTLY(__builtin_elementwise_maximumnum(DOUBLE(1), DOUBLE(NAN)), 1);
   EXACTLY(__builtin_elementwise_roundeven(FLOAT(-2.5F)), -2);
-  EXACTLY(__builtin_nearbyint(DOUBLE(3.5)), 4);
   SAME(__builtin_lroundf(FLOAT(-2.5F)), -3);
   EXACTLY(__builtin_ldexpf(FLOAT(1.5F), INT(-149)), 0x1p-148);
+}
+
+TEST(extremes_and_roundings_with_doubles) {
+  EXACTLY(__builtin_elementwise_maximum(DOUBLE(-0.0), DOUBLE(0)), 0.0);
+  EXACTLY(__builtin_elementwise_maximumnum(DOUBLE(1), DOUBLE(NAN)), 1);
+  EXACTLY(__builtin_nearbyint(DOUBLE(3.5)), 4);
   EXACTLY(__builtin_powi(DOUBLE(2), INT(-3)), 0.125);
   int exponent = 0;
   EXACTLY(__builtin_frexp(DOUBLE(48), &exponent), 0.75);
@@ -219,16 +225,19 @@ TEST(reductions) {
 
 // By way of a float, each of these would round twice and come out as a power of two.
 TEST(narrow_reals_round_once) {
-  EXACTLY((_Float16)DOUBLE(1 + 0x1p-11 + 0x1p-40), 1 + 0x1p-10);
-  EXACTLY((__bf16)DOUBLE(-1 - 0x1p-8 - 0x1p-40), -1 - 0x1p-7);
-  EXACTLY((__bf16)LONG((1LL << 40) + (1LL << 32) + 1), 0x1.02p40);
+  EXACTLY((float)(__bf16)LONG((1LL << 40) + (1LL << 32) + 1), 0x1.02p40);
+}
+
+TEST(narrow_reals_round_once_with_doubles) {
+  EXACTLY((double)(_Float16)DOUBLE(1 + 0x1p-11 + 0x1p-40), 1 + 0x1p-10);
+  EXACTLY((double)(__bf16)DOUBLE(-1 - 0x1p-8 - 0x1p-40), -1 - 0x1p-7);
 }
 
 // The product overflows a float, or underflows to a zero with a sign.
 TEST(fused_bfloat16_at_the_limits) {
   __bf16 large = (__bf16)FLOAT(0x1p127F);
   __bf16 small = (__bf16)FLOAT(0x1p-100F);
-  EXACTLY(__builtin_elementwise_fma(large, (__bf16)FLOAT(2.5F), -large), 0x1.8p127);
-  EXACTLY(__builtin_elementwise_fma(small, -small, (__bf16)FLOAT(0)), -0.0);
+  EXACTLY((float)__builtin_elementwise_fma(large, (__bf16)FLOAT(2.5F), -large), 0x1.8p127);
+  EXACTLY((float)__builtin_elementwise_fma(small, -small, (__bf16)FLOAT(0)), -0.0);
 }
 #endif

@@ -164,6 +164,9 @@ TEST(integers_of_128_bits) {
   SAME((unsigned long long)-product, 0x22236d88fe5618cf);
   SAME((long long)(product / LONG(0xfedcba987654321)), -0x123456789abcdef);
   SAME((long long)((product - 5) % LONG(0x123456789abcdef)), -5);
+}
+
+TEST(integers_of_128_bits_with_doubles) {
   EXACTLY((double)((unsigned __int128)1 << INT(100)), 0x1p100);
 }
 

@@ -67,11 +67,11 @@ TEST(packed_structs, .threads = 8) {
   Packed *global = (Packed *)test.memory + threadIdx.x;
   SAME(sizeof(Packed), 13);
   global->first = 'p';
-  global->second = threadIdx.x + 0.1;
+  global->second = double_of(SUM(threadIdx.x, 0.1));
   global->third = -(int)threadIdx.x;
   shared[threadIdx.x] = *global;
   __syncthreads();
-  EXACTLY(shared[threadIdx.x ^ 1].second, (threadIdx.x ^ 1) + 0.1);
+  EXACTLY(shared[threadIdx.x ^ 1].second, SUM(threadIdx.x ^ 1, 0.1));
   SAME(shared[threadIdx.x ^ 1].third, -(int)(threadIdx.x ^ 1));
 }
 
@@ -187,8 +187,13 @@ TEST(flexible_array_member) {
 
 TEST(complex_numbers) {
   _Complex float z = __builtin_complex(FLOAT(1), FLOAT(2));
-  _Complex double w = __builtin_complex(DOUBLE(3), DOUBLE(-4));
   EXACTLY(__real__(z * z), -3);
+  WITHIN(1e-6, __imag__(z / (z * z)), -0.4);
+}
+
+TEST(complex_numbers_with_doubles) {
+  _Complex float z = __builtin_complex(FLOAT(1), FLOAT(2));
+  _Complex double w = __builtin_complex(DOUBLE(3), DOUBLE(-4));
   EXACTLY(__imag__(z * w), 2);
   WITHIN(1e-15, __imag__(z / w), 0.4);
 }

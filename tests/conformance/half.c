@@ -19,6 +19,9 @@ TEST(known_encodings) {
   SAME(__half_as_ushort(__float2half(FLOAT(65520))), 0x7c00);
   SAME(__half_as_ushort(__float2half(FLOAT(-0x1p-25F))), 0x8000);
   SAME(__half_as_ushort(__float2half(FLOAT(0x1.8p-24F))), 0x0002);
+}
+
+TEST(known_encodings_with_doubles) {
   // By way of a float, this would round twice and come out as 1.
   SAME(__half_as_ushort(__double2half(DOUBLE(1 + 0x1p-11 + 0x1p-40))), 0x3c01);
 }

@@ -49,11 +49,14 @@ TEST(limits) {
 
 TEST(float_limits) {
   EXACTLY(FLOAT(1) + FLT_EPSILON, 1 + 0x1p-23);
-  EXACTLY(DOUBLE(1) + DBL_EPSILON, 1 + 0x1p-52);
   EXACTLY(FLT_MAX, 0x1.fffffep127);
   EXACTLY(FLT_MIN, 0x1p-126);
   EXACTLY(DBL_MAX, 0x1.fffffffffffffp1023);
   SAME(FLT_MANT_DIG + DBL_MANT_DIG, 24 + 53);
+}
+
+TEST(float_limits_with_doubles) {
+  EXACTLY(DOUBLE(1) + DBL_EPSILON, 1 + 0x1p-52);
 }
 
 TEST(math_keeps_following_types) {
@@ -66,8 +69,11 @@ TEST(math_keeps_following_types) {
 
 TEST(abs_after_stdlib) {
   EXACTLY(abs(FLOAT(-0.75F)), 0.75);
-  EXACTLY(abs(DOUBLE(-0.1)), 0.1);
   SAME(abs(INT(-3)), 3);
+}
+
+TEST(abs_after_stdlib_with_doubles) {
+  EXACTLY(abs(DOUBLE(-0.1)), 0.1);
 }
 
 TEST(string) {

@@ -11,23 +11,11 @@
 #define TO_BITS NAMED(__, _as_ushort)
 #define MAKE_PAIR NAMED(__halves2, 2)
 
-// Decodes in plain C.
-HELPER __noinline__ double value_of(Narrow number) {
-  Limits limits = limits_of(FORMAT);
-  unsigned bits = TO_BITS(number);
-  unsigned one = 1U << (limits.precision - 1);
-  unsigned fraction = bits % one;
-  int field = (int)((bits & 0x7fff) / one);
-  double magnitude = field == 0
-                         ? fraction * power_of_two(limits.least_exponent)
-                         : (one + fraction) * power_of_two(limits.least_exponent + field - 1);
-  if (magnitude > limits.largest) {
-    magnitude = fraction == 0 ? INFINITY : NAN;
-  }
-  return bits >> 15 ? -magnitude : magnitude;
+HELPER Real value_of(Narrow number) {
+  return real_of_bits(TO_BITS(number), FORMAT);
 }
 
-HELPER double rounded(double exact) {
+HELPER Real rounded(Real exact) {
   return round_real(exact, FORMAT, NEAREST);
 }
 
@@ -57,6 +45,7 @@ HELPER __noinline__ Narrow sample(Test test, unsigned which) {
   } else if (test.thread % 2) {
     bits = (bits & 0x8000) | (one - 4 * least_normal + bits % (8 * least_normal));
   }
+  excuse_if(test.result, is_subnormal_float(real_of_bits((unsigned short)bits, FORMAT)));
   return FROM_BITS((unsigned short)bits);
 }
 

@@ -1,13 +1,13 @@
 // Tests of arithmetic, comparisons and maths on a 16-bit floating-point type and its pairs. A
-// double has over twice the digits, so rounding to it first changes no sum, product or quotient.
+// Real has over twice the digits, so rounding to it first changes no sum, product or quotient.
 #include "narrow.h"
 
 // The numbers x and y have the values a and b, and the pairs are (x, y) and (y, x).
 #define OPERANDS                                                                                   \
   Narrow x = sample(test, 0);                                                                      \
   Narrow y = sample(test, 1);                                                                      \
-  double a = value_of(x);                                                                          \
-  double b = value_of(y);                                                                          \
+  Real a = value_of(x);                                                                            \
+  Real b = value_of(y);                                                                            \
   [[maybe_unused]] Pair xy = MAKE_PAIR(x, y);                                                      \
   [[maybe_unused]] Pair yx = MAKE_PAIR(y, x)
 
@@ -17,33 +17,33 @@
 
 TEST(arithmetic, SWEEP) {
   OPERANDS;
-  CHECK_BINARY(__hadd, __hadd2, rounded(a + b), rounded(b + a));
-  CHECK_BINARY(__hsub, __hsub2, rounded(a - b), rounded(b - a));
-  CHECK_BINARY(__hmul, __hmul2, rounded(a * b), rounded(b * a));
-  CHECK_BINARY(__hadd_rn, __hadd2_rn, rounded(a + b), rounded(b + a));
-  CHECK_BINARY(__hsub_rn, __hsub2_rn, rounded(a - b), rounded(b - a));
-  CHECK_BINARY(__hmul_rn, __hmul2_rn, rounded(a * b), rounded(b * a));
+  CHECK_BINARY(__hadd, __hadd2, rounded(SUM(a, b)), rounded(SUM(b, a)));
+  CHECK_BINARY(__hsub, __hsub2, rounded(DIFFERENCE(a, b)), rounded(DIFFERENCE(b, a)));
+  CHECK_BINARY(__hmul, __hmul2, rounded(PRODUCT(a, b)), rounded(PRODUCT(b, a)));
+  CHECK_BINARY(__hadd_rn, __hadd2_rn, rounded(SUM(a, b)), rounded(SUM(b, a)));
+  CHECK_BINARY(__hsub_rn, __hsub2_rn, rounded(DIFFERENCE(a, b)), rounded(DIFFERENCE(b, a)));
+  CHECK_BINARY(__hmul_rn, __hmul2_rn, rounded(PRODUCT(a, b)), rounded(PRODUCT(b, a)));
 }
 
 TEST(division, SWEEP) {
   OPERANDS;
-  CHECK_BINARY(__hdiv, __h2div, rounded(a / b), rounded(b / a));
+  CHECK_BINARY(__hdiv, __h2div, rounded(QUOTIENT(a, b)), rounded(QUOTIENT(b, a)));
 }
 
 TEST(operators, SWEEP) {
   OPERANDS;
-  IS(x + y, rounded(a + b));
-  IS(x * y, rounded(a * b));
-  IS(x / y, rounded(a / b));
-  IS(-x, -a);
-  SAME(x < y, a < b);
-  SAME(x == y, a == b);
-  PAIR_IS(xy - yx, rounded(a - b), rounded(b - a));
-  PAIR_IS(xy / yx, rounded(a / b), rounded(b / a));
+  IS(x + y, rounded(SUM(a, b)));
+  IS(x * y, rounded(PRODUCT(a, b)));
+  IS(x / y, rounded(QUOTIENT(a, b)));
+  IS(-x, real_negate(a));
+  SAME(x < y, LESS(a, b));
+  SAME(x == y, EQUAL(a, b));
+  PAIR_IS(xy - yx, rounded(DIFFERENCE(a, b)), rounded(DIFFERENCE(b, a)));
+  PAIR_IS(xy / yx, rounded(QUOTIENT(a, b)), rounded(QUOTIENT(b, a)));
   xy *= yx;
-  PAIR_IS(xy, rounded(a * b), rounded(b * a));
+  PAIR_IS(xy, rounded(PRODUCT(a, b)), rounded(PRODUCT(b, a)));
   x -= y;
-  IS(x, rounded(a - b));
+  IS(x, rounded(DIFFERENCE(a, b)));
 }
 
 // C would let the first sum keep more digits.
@@ -52,46 +52,49 @@ TEST(each_operator_rounds) {
   IS(large + NARROW(1) - large, 0.0);
 }
 
-static __device__ double saturated(double exact) {
-  if (exact >= 1) {
-    return 1;
+static __device__ __noinline__ Real saturated(Real exact) {
+  if (LESS(1.0, exact)) {
+    return real_of(1.0);
   }
-  return exact > 0 ? rounded(exact) : 0;
+  return LESS(0.0, exact) ? rounded(exact) : real_of(0.0);
 }
 
 // CUDA does not say which zero a negative zero becomes.
-#define SATURATES(got, exact) HOLDS(value_of(got) == saturated(exact))
+#define SATURATES(got, exact) EXACTLY(SUM(value_of(got), 0.0), saturated(exact))
 
 TEST(saturation, SWEEP) {
   OPERANDS;
-  SATURATES(__hadd_sat(x, y), a + b);
-  SATURATES(__hsub_sat(x, y), a - b);
-  SATURATES(__hmul_sat(x, y), a * b);
-  SATURATES(__hfma_sat(x, y, NARROW(0)), a * b);
-  SATURATES(__hadd2_sat(xy, yx).x, a + b);
-  SATURATES(__hsub2_sat(xy, yx).y, b - a);
-  SATURATES(__hmul2_sat(xy, yx).x, a * b);
-  SATURATES(__hfma2_sat(xy, PAIR(1, 1), yx).y, b + a);
+  SATURATES(__hadd_sat(x, y), SUM(a, b));
+  SATURATES(__hsub_sat(x, y), DIFFERENCE(a, b));
+  SATURATES(__hmul_sat(x, y), PRODUCT(a, b));
+  SATURATES(__hfma_sat(x, y, NARROW(0)), PRODUCT(a, b));
+  SATURATES(__hadd2_sat(xy, yx).x, SUM(a, b));
+  SATURATES(__hsub2_sat(xy, yx).y, DIFFERENCE(b, a));
+  SATURATES(__hmul2_sat(xy, yx).x, PRODUCT(a, b));
+  SATURATES(__hfma2_sat(xy, PAIR(1, 1), yx).y, SUM(b, a));
 }
 
-// With these exponents, a double holds the exact result.
+// With these exponents, a Real holds the exact result.
 TEST(fused, SWEEP) {
   int precision = limits_of(FORMAT).precision;
-  double a = sample_real(test, 0, precision, -4, 4);
-  double b = sample_real(test, 1, precision, -4, 4);
-  double c = sample_real(test, 2, precision, -14, 14);
-  IS(__hfma(NARROW(a), NARROW(b), NARROW(c)), rounded(a * b + c));
-  PAIR_IS(__hfma2(PAIR(a, -a), PAIR(b, b), PAIR(c, c)), rounded(a * b + c), rounded(c - a * b));
-  IS(__hfma_relu(NARROW(a), NARROW(b), NARROW(c)), a * b + c > 0 ? rounded(a * b + c) : 0);
+  float a = sample_float(test, 0, precision, -4, 4);
+  float b = sample_float(test, 1, precision, -4, 4);
+  float c = sample_float(test, 2, precision, -14, 14);
+  Real exact = SUM(PRODUCT(a, b), c);
+  IS(__hfma(NARROW(a), NARROW(b), NARROW(c)), rounded(exact));
+  PAIR_IS(__hfma2(PAIR(a, -a), PAIR(b, b), PAIR(c, c)), rounded(exact),
+          rounded(DIFFERENCE(c, PRODUCT(a, b))));
+  IS(__hfma_relu(NARROW(a), NARROW(b), NARROW(c)),
+     LESS(0.0, exact) ? rounded(exact) : real_of(0.0));
 }
 
 // The product is a tie, which an addend too small to change a float must break.
 TEST(fused_rounds_once) {
-  float step = (float)power_of_two(1 - limits_of(FORMAT).precision);
+  float step = float_of(power_of_two(1 - limits_of(FORMAT).precision));
   Narrow x = NARROW(1024 * (1 + step));
-  IS(__hfma(x, NARROW(1.5F), NARROW(-0x1p-24F)), 1024 * (1.5 + step));
-  PAIR_IS(__hfma2(BOTH_HALVES(x), PAIR(1.5F, 1.5F), PAIR(-0x1p-24F, 0)), 1024 * (1.5 + step),
-          1024 * (1.5 + 2 * step));
+  IS(__hfma(x, NARROW(1.5F), NARROW(-0x1p-24F)), 1024 * (1.5F + step));
+  PAIR_IS(__hfma2(BOTH_HALVES(x), PAIR(1.5F, 1.5F), PAIR(-0x1p-24F, 0)), 1024 * (1.5F + step),
+          1024 * (1.5F + 2 * step));
 }
 
 TEST(rectified_and_complex) {
@@ -102,31 +105,31 @@ TEST(rectified_and_complex) {
 
 TEST(signs_and_classes, SWEEP) {
   OPERANDS;
-  IS(__hneg(x), -a);
-  IS(__habs(x), fabs(a));
-  PAIR_IS(__hneg2(xy), -a, -b);
-  PAIR_IS(__habs2(xy), fabs(a), fabs(b));
-  SAME(__hisnan(x), a != a);
-  SAME(__hisinf(x), (a == INFINITY) - (a == -INFINITY));
-  PAIR_IS(__hisnan2(xy), a != a, b != b);
+  IS(__hneg(x), real_negate(a));
+  IS(__habs(x), real_abs(a));
+  PAIR_IS(__hneg2(xy), real_negate(a), real_negate(b));
+  PAIR_IS(__habs2(xy), real_abs(a), real_abs(b));
+  SAME(__hisnan(x), is_nan(a));
+  SAME(__hisinf(x), EQUAL(a, INFINITY) - EQUAL(a, -INFINITY));
+  PAIR_IS(__hisnan2(xy), is_nan(a), is_nan(b));
 }
 
 // Ignores a NaN, and puts -0 below +0.
-static __device__ double larger(double a, double b) {
-  if (a == b) {
-    return bits_of_double(a) >> 63 ? b : a;
+static __device__ Real larger(Real a, Real b) {
+  if (EQUAL(a, b)) {
+    return has_sign(a) ? b : a;
   }
-  return a > b || b != b ? a : b;
+  return LESS(b, a) || is_nan(b) ? a : b;
 }
 
 TEST(minimum_and_maximum, SWEEP) {
   OPERANDS;
-  double most = larger(a, b);
-  double least = -larger(-a, -b);
+  Real most = larger(a, b);
+  Real least = real_negate(larger(real_negate(a), real_negate(b)));
   CHECK_BINARY(__hmax, __hmax2, most, most);
   CHECK_BINARY(__hmin, __hmin2, least, least);
-  if (a != a || b != b) {
-    most = least = NAN;
+  if (is_nan(a) || is_nan(b)) {
+    most = least = real_of(NAN);
   }
   CHECK_BINARY(__hmax_nan, __hmax2_nan, most, most);
   CHECK_BINARY(__hmin_nan, __hmin2_nan, least, least);
@@ -139,24 +142,30 @@ TEST(minimum_and_maximum, SWEEP) {
   SAME(__hb##name##2(xy, yx), (of_a_and_b) && (of_b_and_a));                                       \
   SAME(__hb##name##2(BOTH_HALVES(x), BOTH_HALVES(y)), of_a_and_b)
 
+#define COMPARED_OPERANDS                                                                          \
+  OPERANDS;                                                                                        \
+  bool is_less = LESS(a, b);                                                                       \
+  bool is_equal = EQUAL(a, b);                                                                     \
+  bool is_greater = LESS(b, a)
+
 TEST(ordered_comparisons, SWEEP) {
-  OPERANDS;
-  CHECK_COMPARISON(eq, a == b, b == a);
-  CHECK_COMPARISON(ne, a < b || a > b, b < a || b > a);
-  CHECK_COMPARISON(lt, a < b, b < a);
-  CHECK_COMPARISON(le, a <= b, b <= a);
-  CHECK_COMPARISON(gt, a > b, b > a);
-  CHECK_COMPARISON(ge, a >= b, b >= a);
+  COMPARED_OPERANDS;
+  CHECK_COMPARISON(eq, is_equal, is_equal);
+  CHECK_COMPARISON(ne, is_less | is_greater, is_less | is_greater);
+  CHECK_COMPARISON(lt, is_less, is_greater);
+  CHECK_COMPARISON(le, is_less | is_equal, is_greater | is_equal);
+  CHECK_COMPARISON(gt, is_greater, is_less);
+  CHECK_COMPARISON(ge, is_greater | is_equal, is_less | is_equal);
 }
 
 TEST(unordered_comparisons, SWEEP) {
-  OPERANDS;
-  CHECK_COMPARISON(equ, !(a < b || a > b), !(b < a || b > a));
-  CHECK_COMPARISON(neu, a != b, b != a);
-  CHECK_COMPARISON(ltu, !(a >= b), !(b >= a));
-  CHECK_COMPARISON(leu, !(a > b), !(b > a));
-  CHECK_COMPARISON(gtu, !(a <= b), !(b <= a));
-  CHECK_COMPARISON(geu, !(a < b), !(b < a));
+  COMPARED_OPERANDS;
+  CHECK_COMPARISON(equ, !(is_less | is_greater), !(is_less | is_greater));
+  CHECK_COMPARISON(neu, !is_equal, !is_equal);
+  CHECK_COMPARISON(ltu, !(is_greater | is_equal), !(is_less | is_equal));
+  CHECK_COMPARISON(leu, !is_greater, !is_less);
+  CHECK_COMPARISON(gtu, !(is_less | is_equal), !(is_greater | is_equal));
+  CHECK_COMPARISON(geu, !is_less, !is_greater);
 }
 
 #define CHECK_WHOLE(name, mode)                                                                    \
@@ -174,10 +183,10 @@ TEST(rounding_to_whole_numbers, SWEEP) {
 // Within one unit in the last place, of the values at 0.75 and 2.5.
 #define CHECK_MATHS(name, low, high)                                                               \
   do {                                                                                             \
-    double unit = power_of_two(1 - limits_of(FORMAT).precision);                                   \
-    WITHIN(fabs(low) * unit, value_of(h##name(NARROW(0.75F))), low);                               \
-    WITHIN(fabs(low) * unit, value_of(h2##name(PAIR(0.75F, 2.5F)).x), low);                        \
-    WITHIN(fabs(high) * unit, value_of(h2##name(PAIR(0.75F, 2.5F)).y), high);                      \
+    Real unit = power_of_two(1 - limits_of(FORMAT).precision);                                     \
+    WITHIN(real_abs(PRODUCT(low, unit)), value_of(h##name(NARROW(0.75F))), low);                   \
+    WITHIN(real_abs(PRODUCT(low, unit)), value_of(h2##name(PAIR(0.75F, 2.5F)).x), low);            \
+    WITHIN(real_abs(PRODUCT(high, unit)), value_of(h2##name(PAIR(0.75F, 2.5F)).y), high);          \
   } while (0)
 
 TEST(maths) {

@@ -21,30 +21,31 @@ TEST(every_value_to_float_and_back, .blocks = 256, .threads = 256) {
 }
 
 // From below the least number to above the largest, and often a tie.
-static __device__ double sample_around_range(Test test, int precision) {
+static __device__ Real sample_around_range(Test test, int precision) {
   Limits limits = limits_of(FORMAT);
   return sample_real(test, 0, test.thread % 2 ? precision : limits.precision + 1,
                      limits.least_exponent - 3, 5 - limits.least_exponent - limits.precision);
 }
 
 #define CHECK_FROM_FLOAT(suffix, mode, x)                                                          \
-  IS(NAMED(__float2, suffix)(x), round_real(x, FORMAT, mode))
+  IS(NAMED(__float2, suffix)(x), round_real(real_of(x), FORMAT, mode))
 
 TEST(from_float, SWEEP) {
-  float x = (float)sample_around_range(test, 24);
+  float x = FLOAT(float_of(sample_around_range(test, 24)));
   EACH_MODE(CHECK_FROM_FLOAT, x);
-  IS(NAMED(__float2, )(x), rounded(x));
+  IS(NAMED(__float2, )(x), rounded(real_of(x)));
 }
 
 TEST(from_float_at_the_limits, .threads = 10) {
   const float limits[] = {0, 0x1p-149F, 0x1.fffffep127F, INFINITY, NAN};
-  float x = limits[threadIdx.x / 2] * (threadIdx.x % 2 ? -1.0F : 1.0F);
+  float x = FLOAT(threadIdx.x % 2 ? -limits[threadIdx.x / 2] : limits[threadIdx.x / 2]);
   EACH_MODE(CHECK_FROM_FLOAT, x);
 }
 
-TEST(from_double, SWEEP) {
-  double x = sample_around_range(test, 53);
-  IS(NAMED(__double2, )(x), rounded(x));
+TEST(conversions_with_doubles, SWEEP) {
+  Real x = sample_around_range(test, 53);
+  IS(NAMED(__double2, )(double_of(x)), rounded(x));
+  IS((Narrow)double_of(x), rounded(x));
 }
 
 #define CHECK_FROM_INTEGERS(suffix, mode, bits)                                                    \
@@ -70,8 +71,8 @@ TEST(from_integers, SWEEP) {
 
 TEST(to_integers, SWEEP) {
   Narrow x = sample(test, 0);
-  double value = value_of(x);
-  if (value == value) {
+  Real value = value_of(x);
+  if (!is_nan(value)) {
     EACH_MODE(CHECK_TO_INTEGERS, x, value);
     SAME(NAMED(__, 2char_rz)(x), round_to_signed(value, TOWARDS_ZERO, SCHAR_MIN, SCHAR_MAX));
     SAME(NAMED(__, 2uchar_rz)(x), round_to_unsigned(value, TOWARDS_ZERO, UCHAR_MAX));
@@ -88,19 +89,18 @@ TEST(nan_to_integers) {
 }
 
 TEST(casts, SWEEP) {
-  double x = sample_around_range(test, 53);
   int whole = (int)sample_integer(test, 1);
-  IS((Narrow)x, rounded(x));
-  IS((Narrow)(float)x, rounded((float)x));
-  IS((Narrow)whole, rounded(whole));
-  EXACTLY((float)sample(test, 0), value_of(sample(test, 0)));
+  IS((Narrow)whole, rounded(real_of(whole)));
   SAME((int)NARROW(-7.75F), -7);
+  float x = FLOAT(float_of(sample_around_range(test, 53)));
+  IS((Narrow)x, rounded(real_of(x)));
+  EXACTLY((float)sample(test, 0), value_of(sample(test, 0)));
 }
 
 TEST(pairs_from_floats) {
-  PAIR_IS(NAMED(__floats2, 2_rn)(FLOAT(0.1F), FLOAT(-3)), rounded(0.1F), -3);
-  PAIR_IS(NAMED(__float22, 2_rn)(make_float2(FLOAT(-3), FLOAT(0.1F))), -3, rounded(0.1F));
-  PAIR_IS(NAMED(__float2, 2_rn)(FLOAT(0.7F)), rounded(0.7F), rounded(0.7F));
+  PAIR_IS(NAMED(__floats2, 2_rn)(FLOAT(0.1F), FLOAT(-3)), rounded(real_of(0.1F)), -3);
+  PAIR_IS(NAMED(__float22, 2_rn)(make_float2(FLOAT(-3), FLOAT(0.1F))), -3, rounded(real_of(0.1F)));
+  PAIR_IS(NAMED(__float2, 2_rn)(FLOAT(0.7F)), rounded(real_of(0.7F)), rounded(real_of(0.7F)));
   float2 wide = NAMED(__, 22float2)(PAIR(1.5F, -2));
   EXACTLY(wide.x, 1.5);
   EXACTLY(wide.y, -2);

@@ -41,7 +41,7 @@ static __device__ void check_atomic_neighbours(Test test, Narrow *sums) {
     sums[threadIdx.x] = NARROW(1);
   }
   __syncthreads();
-  double before = value_of(atomicAdd(&sums[threadIdx.x % 3], NARROW(1)));
+  float before = float_of(value_of(atomicAdd(&sums[threadIdx.x % 3], NARROW(1))));
   HOLDS(before >= 1 && before <= 32);
   __syncthreads();
   IS(sums[threadIdx.x % 4], threadIdx.x % 4 < 3 ? 33 : 1);
@@ -88,6 +88,7 @@ TEST(atomic_add_across_blocks, .blocks = 32, .threads = 8, .launches = 2) {
 
 TEST(atomic_add_keeps_subnormals) {
   Narrow *sum = (Narrow *)test.memory;
+  excuse_if(test.result, FORMAT == BFLOAT16);
   atomicAdd(sum, FROM_BITS((unsigned short)INT(1)));
   atomicAdd(sum, FROM_BITS((unsigned short)INT(2)));
   SAME(TO_BITS(*sum), 3);

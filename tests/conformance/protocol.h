@@ -18,8 +18,9 @@ typedef struct {
 // Each thread has its own, so that a check brings no atomic or wait into the code under test.
 typedef struct {
   unsigned checks;
-  unsigned line;    // of the first check that failed, or 0
-  unsigned is_real; // whether the values are the bits of doubles
+  unsigned line;      // of the first check that failed, or 0
+  unsigned is_real;   // whether the values are the bits of doubles
+  unsigned may_flush; // whether the thread met a subnormal float before any check failed
   unsigned long long got, wanted;
 } Result;
 

@@ -198,5 +198,8 @@ TEST(volatile_in_each_memory) {
   CHECK_VOLATILE(unsigned, 0xfedcba98);
   CHECK_VOLATILE(long long, -0x123456789abcdef);
   CHECK_VOLATILE(float, 0.1F);
+}
+
+TEST(volatile_in_each_memory_with_doubles) {
   CHECK_VOLATILE(double, 0.1);
 }

@@ -20,41 +20,41 @@
 
 // The exponents are close enough for a double to hold the sum.
 TEST(float_sums, SWEEP) {
-  float x = (float)sample_real(test, 0, 24, -13, 13);
-  float y = (float)sample_real(test, 1, 24, -13, 13);
+  float x = sample_float(test, 0, 24, -13, 13);
+  float y = sample_float(test, 1, 24, -13, 13);
   if (x != y && x != -y) {
-    EACH_MODE(CHECK_FLOAT, __fadd, (x, y), (double)x + y);
-    EACH_MODE(CHECK_FLOAT, __fsub, (x, y), (double)x - y);
+    EACH_MODE(CHECK_FLOAT, __fadd, (x, y), SUM(x, y));
+    EACH_MODE(CHECK_FLOAT, __fsub, (x, y), DIFFERENCE(x, y));
   }
 }
 
 TEST(float_products, SWEEP) {
-  float x = (float)sample_real(test, 0, 24, -90, 80);
-  float y = (float)sample_real(test, 1, 24, -90, 80);
-  EACH_MODE(CHECK_FLOAT, __fmul, (x, y), (double)x * y);
+  float x = sample_float(test, 0, 24, -90, 80);
+  float y = sample_float(test, 1, 24, -90, 80);
+  EACH_MODE(CHECK_FLOAT, __fmul, (x, y), PRODUCT(x, y));
 }
 
 // A double has over twice a float's digits, so rounding to it first changes no quotient or root.
 TEST(float_quotients, SWEEP) {
-  float x = (float)sample_real(test, 0, 24, -145, 127);
-  float y = (float)sample_real(test, 1, 24, -145, 127);
-  EACH_MODE(CHECK_FLOAT, __fdiv, (x, y), (double)x / y);
-  EACH_MODE(CHECK_FLOAT, __frcp, (y), 1.0 / y);
+  float x = sample_float(test, 0, 24, -145, 127);
+  float y = sample_float(test, 1, 24, -145, 127);
+  EACH_MODE(CHECK_FLOAT, __fdiv, (x, y), QUOTIENT(x, y));
+  EACH_MODE(CHECK_FLOAT, __frcp, (y), QUOTIENT(1.0, y));
 }
 
 TEST(float_roots, SWEEP) {
-  float x = fabsf((float)sample_real(test, 0, 24, -145, 127));
-  EACH_MODE(CHECK_FLOAT, __fsqrt, (x), sqrt((double)x));
-  EXACTLY(__frsqrt_rn(x), round_real(1 / sqrt((double)x), BINARY32, NEAREST));
+  float x = fabsf(sample_float(test, 0, 24, -145, 127));
+  EACH_MODE(CHECK_FLOAT, __fsqrt, (x), ROOT(x));
+  EXACTLY(__frsqrt_rn(x), round_real(QUOTIENT(1.0, ROOT(x)), BINARY32, NEAREST));
 }
 
 // With so few digits, a double holds the exact result.
 TEST(float_fused, SWEEP) {
-  float x = (float)sample_real(test, 0, 20, -2, 2);
-  float y = (float)sample_real(test, 1, 20, -2, 2);
-  float z = (float)sample_real(test, 2, 24, -18, 8);
-  double exact = (double)x * y + z;
-  if (exact != 0) {
+  float x = sample_float(test, 0, 20, -2, 2);
+  float y = sample_float(test, 1, 20, -2, 2);
+  float z = sample_float(test, 2, 24, -18, 8);
+  Real exact = SUM(PRODUCT(x, y), z);
+  if (!is_zero(exact)) {
     EACH_MODE(CHECK_FLOAT, __fmaf, (x, y, z), exact);
   }
 }
@@ -82,17 +82,17 @@ TEST(float_zeros_and_infinities) {
 }
 
 // The operands are integers, and 64 bits hold the exact results.
-TEST(double_sums, SWEEP) {
-  int64_t x = (int64_t)sample_real(test, 0, 53, 52, 61);
-  int64_t y = (int64_t)sample_real(test, 1, 53, 0, 51);
+TEST(sums_with_doubles, SWEEP) {
+  int64_t x = (int64_t)sample_double(test, 0, 53, 52, 61);
+  int64_t y = (int64_t)sample_double(test, 1, 53, 0, 51);
   EACH_MODE(CHECK_DOUBLE, __dadd, ((double)x, (double)y), x + y);
   EACH_MODE(CHECK_DOUBLE, __dsub, ((double)y, (double)x), y - x);
 }
 
-TEST(double_products, SWEEP) {
-  int64_t x = (int64_t)sample_real(test, 0, 31, 26, 30);
-  int64_t y = (int64_t)sample_real(test, 1, 31, 26, 30);
-  int64_t z = (int64_t)sample_real(test, 2, 53, 0, 51);
+TEST(products_with_doubles, SWEEP) {
+  int64_t x = (int64_t)sample_double(test, 0, 31, 26, 30);
+  int64_t y = (int64_t)sample_double(test, 1, 31, 26, 30);
+  int64_t z = (int64_t)sample_double(test, 2, 53, 0, 51);
   EACH_MODE(CHECK_DOUBLE, __dmul, ((double)x, (double)y), x * y);
   EACH_MODE(CHECK_DOUBLE, __fma, ((double)x, (double)y, (double)z), x * y + z);
 }
@@ -105,9 +105,9 @@ TEST(double_products, SWEEP) {
     CHECK_MODES(name, arguments, nearest, below, above, below);                                    \
   } while (0)
 
-TEST(double_quotients_and_roots, SWEEP) {
-  double x = fabs(sample_real(test, 0, 53, -300, 300));
-  double y = fabs(sample_real(test, 1, 53, -300, 300));
+TEST(quotients_and_roots_with_doubles, SWEEP) {
+  double x = fabs(sample_double(test, 0, 53, -300, 300));
+  double y = fabs(sample_double(test, 1, 53, -300, 300));
   CHECK_NEIGHBOURS(__ddiv, (x, y), x / y, fma(x / y, y, -x));
   CHECK_NEIGHBOURS(__drcp, (y), 1 / y, fma(1 / y, y, -1));
   CHECK_NEIGHBOURS(__dsqrt, (x), sqrt(x), fma(sqrt(x), sqrt(x), -x));
@@ -115,7 +115,7 @@ TEST(double_quotients_and_roots, SWEEP) {
               -0x1.5555555555555p-2, -0x1.5555555555556p-2);
 }
 
-TEST(double_tiny_terms) {
+TEST(tiny_terms_with_doubles) {
   const double one = DOUBLE(1);
   const double tiny = DOUBLE(0x1p-1074);
   CHECK_MODES(__dadd, (one, tiny), 1, 1, 1 + 0x1p-52, 1);
@@ -127,7 +127,7 @@ TEST(double_tiny_terms) {
               0x1.6a09e667f3bcdp-537, 0x1.6a09e667f3bccp-537);
 }
 
-TEST(double_zeros_and_infinities) {
+TEST(zeros_and_infinities_with_doubles) {
   const double one = DOUBLE(1);
   const double most = DOUBLE(LARGEST_DOUBLE);
   CHECK_MODES(__dsub, (one, 1), 0.0, 0.0, 0.0, -0.0);
@@ -140,9 +140,12 @@ TEST(double_zeros_and_infinities) {
 
 TEST(intrinsics_are_never_fused) {
   float x = FLOAT(1 + 0x1p-12F);
-  double y = DOUBLE(1 + 0x1p-27);
   EXACTLY(__fmul_rn(x, x) - FLOAT(1 + 0x1p-11F), 0.0);
   EXACTLY(__fadd_rn(x * FLOAT(1 + 0x1p-12F), FLOAT(-1 - 0x1p-11F)), 0.0);
+}
+
+TEST(intrinsics_are_never_fused_with_doubles) {
+  double y = DOUBLE(1 + 0x1p-27);
   EXACTLY(__dmul_rn(y, y) - DOUBLE(1 + 0x1p-26), 0.0);
   EXACTLY(__dsub_rn(y * DOUBLE(1 + 0x1p-27), DOUBLE(1 + 0x1p-26)), 0.0);
 }

@@ -56,9 +56,9 @@ TEST(neighbouring_bytes, .threads = 128) {
 
 TEST(transposed_tile, .threads = 16, .threads_y = 16) {
   __shared__ double tile[16][17];
-  tile[threadIdx.y][threadIdx.x] = threadIdx.y + threadIdx.x / 16.0;
+  tile[threadIdx.y][threadIdx.x] = double_of(SUM(threadIdx.y, QUOTIENT(threadIdx.x, 16)));
   __syncthreads();
-  EXACTLY(tile[threadIdx.x][threadIdx.y], threadIdx.x + threadIdx.y / 16.0);
+  EXACTLY(tile[threadIdx.x][threadIdx.y], SUM(threadIdx.x, QUOTIENT(threadIdx.y, 16)));
 }
 
 // Each word is written by one thread and read by another.
@@ -72,7 +72,13 @@ static __device__ void check_words(Test test, unsigned *words, unsigned count) {
   }
 }
 
-TEST(static_48_kib, .blocks = 3, .threads = 64) {
+// All that Apple's GPUs have.
+TEST(static_32_kib, .blocks = 3, .threads = 64) {
+  __shared__ unsigned words[32768 / 4];
+  check_words(test, words, LENGTH(words));
+}
+
+TEST(static_48_kib_with_large_shared, .blocks = 3, .threads = 64) {
   __shared__ unsigned words[49152 / 4];
   check_words(test, words, LENGTH(words));
 }
@@ -88,12 +94,17 @@ static __device__ void check_dynamic_beside_static(Test test, unsigned bytes) {
   SAME(fixed, -9);
 }
 
-TEST(dynamic_48_kib_beside_static, .blocks = 2, .threads = 64, .shared_bytes = 49152) {
+TEST(dynamic_32000_bytes_beside_static, .blocks = 2, .threads = 64, .shared_bytes = 32000) {
+  check_dynamic_beside_static(test, 32000);
+}
+
+TEST(dynamic_48_kib_beside_static_with_large_shared, .blocks = 2, .threads = 64,
+     .shared_bytes = 49152) {
   check_dynamic_beside_static(test, 49152);
 }
 
 // More than CUDA allows without an opt-in, and less than the 64 KiB of an AMD GPU.
-TEST(dynamic_60000_bytes, .blocks = 2, .threads = 64, .shared_bytes = 60000) {
+TEST(dynamic_60000_bytes_with_large_shared, .blocks = 2, .threads = 64, .shared_bytes = 60000) {
   check_dynamic_beside_static(test, 60000);
 }
 

@@ -84,6 +84,9 @@ TEST(of_64_bits, .threads = 32) {
   CHECK_TYPE(unsigned long, 0xf000000080000000UL, 0x300000001UL);
   CHECK_TYPE(long long, LLONG_MIN, 0x7ffffffffLL);
   CHECK_TYPE(unsigned long long, 1ULL << 63, 0x1ffffffffULL);
+}
+
+TEST(of_64_bits_with_doubles, .threads = 32) {
   CHECK_TYPE(double, 1.0, 0x1.00000001p-10);
 }
 
@@ -97,6 +100,12 @@ TEST(narrow_values_are_promoted, .threads = 32) {
 TEST(bits_of_a_nan_are_kept, .threads = 32) {
   float own = float_of_bits(0x7fa00000 + own_lane());
   SAME(bits_of_float(__shfl_xor_sync(ALL_LANES, own, 2)), 0x7fa00000 + (own_lane() ^ 2));
+}
+
+TEST(bits_of_a_double_are_kept, .threads = 32) {
+  const uint64_t first = 0x7ff4000080000000;
+  double own = double_of_bits(first + own_lane() * 0x100000001);
+  SAME(bits_of_double(__shfl_xor_sync(ALL_LANES, own, 2)), first + (own_lane() ^ 2) * 0x100000001);
 }
 
 TEST(halves_in_different_branches, .threads = 64) {
@@ -177,7 +186,7 @@ TEST(without_a_mask, .threads = 48) {
   SAME(__shfl(offer(lane), 1, 4), offer(lane / 4 * 4 + 1));
   SAME(__shfl_up(offer(lane), 2), offer(lane >= 2 ? lane - 2 : lane));
   SAME(__shfl_down(offer(lane), 2, 16), offer(lane % 16 < 14 ? lane + 2 : lane));
-  EXACTLY(__shfl_xor(offer(lane) + 0.1, 9), offer(lane ^ 9) + 0.1);
+  EXACTLY(__shfl_xor(double_of(SUM(offer(lane), 0.1)), 9), SUM(offer(lane ^ 9), 0.1));
 }
 
 TEST(without_a_mask_in_a_branch, .threads = 64) {

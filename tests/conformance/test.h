@@ -4,22 +4,13 @@
 #define TESTS_CONFORMANCE_TEST_H
 
 #include "protocol.h"
+#include "real.h"
 
 #include <limits.h>
 #include <stdint.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
 #define ALL_LANES 0xffffffffU
-#define HELPER static __device__ __attribute__((unused))
-
-#ifdef __cplusplus
-#include <type_traits>
-#define KERNEL extern "C" __global__
-#define IS_OF_TYPE(value, Type) (std::is_same_v<std::decay_t<decltype(value)>, Type>)
-#else
-#define KERNEL __global__
-#define IS_OF_TYPE(value, Type) _Generic(value, Type: 1, default: 0)
-#endif
 
 typedef struct {
   Result *result;
@@ -33,6 +24,10 @@ typedef struct {
 
 // TEST(name, .blocks = 2, .threads = 64) { ... } takes members of Plan, in their order. Every
 // thread runs the body, which has a Test named `test`.
+//
+// Only a test whose subject they are may use what Metal lacks, and the end of its name says so:
+// `_with_doubles` if it computes with them, `_with_wide_atomics` for atomics of 64 bits, and
+// `_with_large_shared` for over 32 KiB. On Metal, such a test must be refused.
 #define TEST(name, ...) ANNOTATED_TEST(name, , __VA_ARGS__)
 
 #define ANNOTATED_TEST(name, annotation, ...)                                                      \
@@ -70,20 +65,22 @@ HELPER unsigned existing_lanes(void) {
   return count >= 32 ? ALL_LANES : (1U << count) - 1;
 }
 
-// ---- Bits, without the intrinsics under test ----
+// ---- Subnormal floats ----
 
-#define DEFINE_REINTERPRETATION(name, To, From)                                                    \
-  HELPER To name(From value) {                                                                     \
-    union {                                                                                        \
-      From from;                                                                                   \
-      To to;                                                                                       \
-    } both = {value};                                                                              \
-    return both.to;                                                                                \
-  }
-DEFINE_REINTERPRETATION(bits_of_float, uint32_t, float)
-DEFINE_REINTERPRETATION(bits_of_double, uint64_t, double)
-DEFINE_REINTERPRETATION(float_of_bits, float, uint32_t)
-DEFINE_REINTERPRETATION(double_of_bits, double, uint64_t)
+// Apple's GPUs take them for zeros. Once a thread has had one as an input, or has expected one, the
+// runner can excuse its failure. So such checks come last, or in a test of their own.
+HELPER void excuse_if(Result *result, bool is_subnormal) {
+  result->may_flush |= is_subnormal & (result->line == 0);
+}
+
+HELPER bool is_subnormal_float(Real x) {
+  return !is_zero(x) & (real_abs(x).bits < power_of_two(-126).bits);
+}
+
+HELPER float float_input(Result *result, uint32_t bits, unsigned zero) {
+  excuse_if(result, (bits << 1) - 1 < (1U << 24) - 1);
+  return float_of_bits(bits ^ zero);
+}
 
 // ---- Inputs that are not known until run time ----
 
@@ -91,7 +88,7 @@ DEFINE_REINTERPRETATION(double_of_bits, double, uint64_t)
 #define INT(value) ((int)UINT(value))
 #define ULONG(value) ((unsigned long long)(value) ^ (test.zero * 0x100000001ULL))
 #define LONG(value) ((long long)ULONG(value))
-#define FLOAT(value) float_of_bits(UINT(bits_of_float(value)))
+#define FLOAT(value) float_input(test.result, bits_of_float(value), test.zero)
 #define DOUBLE(value) double_of_bits(ULONG(bits_of_double(value)))
 
 // Other bits for each thread and each `which`, and the same in every run.
@@ -117,9 +114,10 @@ HELPER unsigned sample_word(Test test, unsigned which) {
 #define SAME(got, wanted) check_integer(test.result, __LINE__, (got) | 0LL, (wanted) | 0LL)
 #define HOLDS(condition) SAME((condition) ? 1 : 0, 1)
 
-// Floating-point numbers. The two zeros differ, and all NaNs are alike.
-#define EXACTLY(got, wanted) check_real(test.result, __LINE__, got, wanted)
-#define WITHIN(error, got, wanted) check_near(test.result, __LINE__, got, wanted, error)
+// Reals, or numbers of any type. The two zeros differ, and all NaNs are alike.
+#define EXACTLY(got, wanted) check_real(test.result, __LINE__, real_of(got), real_of(wanted))
+#define WITHIN(error, got, wanted)                                                                 \
+  check_near(test.result, __LINE__, real_of(got), real_of(wanted), real_of(error))
 
 #define HAS_TYPE(value, Type) HOLDS(IS_OF_TYPE(value, Type))
 
@@ -139,15 +137,17 @@ HELPER void check_integer(Result *result, unsigned line, uint64_t got, uint64_t 
   record(result, line, got == wanted, false, got, wanted);
 }
 
-HELPER __noinline__ void check_real(Result *result, unsigned line, double got, double wanted) {
-  bool passed = bits_of_double(got) == bits_of_double(wanted) || (got != got && wanted != wanted);
-  record(result, line, passed, true, bits_of_double(got), bits_of_double(wanted));
+HELPER __noinline__ void check_real(Result *result, unsigned line, Real got, Real wanted) {
+  bool passed = (got.bits == wanted.bits) | (is_nan(got) & is_nan(wanted));
+  excuse_if(result, is_subnormal_float(wanted));
+  record(result, line, passed, true, got.bits, wanted.bits);
 }
 
-HELPER __noinline__ void check_near(Result *result, unsigned line, double got, double wanted,
-                                    double error) {
-  bool passed = got - wanted <= error && wanted - got <= error;
-  record(result, line, passed, true, bits_of_double(got), bits_of_double(wanted));
+HELPER __noinline__ void check_near(Result *result, unsigned line, Real got, Real wanted,
+                                    Real error) {
+  Real distance = real_abs(DIFFERENCE(got, wanted));
+  bool passed = LESS(distance, error) | EQUAL(distance, error);
+  record(result, line, passed, true, got.bits, wanted.bits);
 }
 
 #endif

@@ -48,8 +48,11 @@ TEST(of_long) {
   CHECK_FAMILY(ulonglong, unsigned long long, 16, 16);
 }
 
-TEST(of_float_and_double) {
+TEST(of_float) {
   CHECK_FAMILY(float, float, 8, 16);
+}
+
+TEST(family_with_doubles) {
   CHECK_FAMILY(double, double, 16, 16);
 }
 

@@ -115,7 +115,7 @@ TEST(match_any_of_64_bits, .threads = 32) {
   unsigned long long key = (unsigned long long)(lane % 2) << 40 | lane / 16;
   SAME(__match_any_sync(ALL_LANES, key), wanted);
   SAME(__match_any_sync(ALL_LANES, (long)key), wanted);
-  SAME(__match_any_sync(ALL_LANES, 1 + (double)key * 0x1p-52), wanted);
+  SAME(__match_any_sync(ALL_LANES, double_of_bits(bits_of_double(1) + key)), wanted);
 }
 
 TEST(match_compares_bits, .threads = 32) {
@@ -132,7 +132,7 @@ TEST(match_all, .threads = 32) {
   SAME(__match_all_sync(ALL_LANES, lane == 31 ? 1LL << 32 : 0LL, &is_same), 0);
   SAME(is_same, 0);
   if (lane >= 24) {
-    SAME(__match_all_sync(0xff000000, (double)(lane / 8), &is_same), 0xff000000);
+    SAME(__match_all_sync(0xff000000, double_of(real_of(lane / 8)), &is_same), 0xff000000);
     HOLDS(is_same);
   }
 }

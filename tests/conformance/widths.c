@@ -54,7 +54,7 @@ HELPER Words magnitude(Words x, bool is_signed) {
   return is_signed && bit_of(x, 127) ? negative(x) : x;
 }
 
-HELPER __noinline__ double rounded(Words x, bool is_signed, Format format) {
+HELPER __noinline__ Real rounded(Words x, bool is_signed, Format format) {
   Words rest = magnitude(x, is_signed);
   int exponent = 0;
   for (; rest.high != 0; exponent++) {
@@ -113,7 +113,6 @@ HELPER __noinline__ void check_words(Result *result, unsigned line, Words got, W
     SAME(x >= y, !is_below(a, b, is_signed));                                                      \
     SAME(x == y, a.low == b.low && a.high == b.high);                                              \
     EXACTLY((float)x, rounded(a, is_signed, BINARY32));                                            \
-    EXACTLY((double)x, rounded(a, is_signed, BINARY64));                                           \
     if (y != 0 && y != (Type) - 1) {                                                               \
       Words rest = parted(x % y);                                                                  \
       SAME_WORDS(sum(product(parted(x / y), b), rest), a);                                         \
@@ -128,16 +127,34 @@ HELPER __noinline__ void check_words(Result *result, unsigned line, Words got, W
 TEST_TYPE(signed_128, __int128, Unsigned128, 128)
 TEST_TYPE(unsigned_128, Unsigned128, Unsigned128, 128)
 
+#define CHECK_TO_DOUBLE(Type, width, is_signed)                                                    \
+  do {                                                                                             \
+    Words a = moved(sample_words(test, 0), 0, width, is_signed);                                   \
+    EXACTLY((double)(Type)joined(a), rounded(a, is_signed, BINARY64));                             \
+  } while (0)
+
+TEST(from_128_bits_with_doubles, SWEEP) {
+  CHECK_TO_DOUBLE(__int128, 128, true);
+  CHECK_TO_DOUBLE(Unsigned128, 128, false);
+}
+
+#define CHECK_TO_128_BITS(number_of)                                                               \
+  do {                                                                                             \
+    uint64_t digits = random_bits(test.thread, 0) >> 40;                                           \
+    int exponent = (int)(test.thread % 128) - 24;                                                  \
+    Words whole = {digits, 0};                                                                     \
+    whole = moved(whole, -exponent, 128, false);                                                   \
+    Real x = round_scaled(false, digits, exponent, BINARY32, NEAREST);                             \
+    SAME_WORDS(parted((Unsigned128)number_of(x)), whole);                                          \
+    SAME_WORDS(parted((__int128)-number_of(x)), negative(whole));                                  \
+  } while (0)
+
 TEST(reals_to_128_bits, SWEEP) {
-  uint64_t digits = random_bits(test.thread, 0) >> 40;
-  int exponent = (int)(test.thread % 128) - 24;
-  Words whole = {digits, 0};
-  whole = moved(whole, -exponent, 128, false);
-  double x = (double)digits * power_of_two(exponent);
-  SAME_WORDS(parted((Unsigned128)x), whole);
-  SAME_WORDS(parted((Unsigned128)(float)x), whole);
-  SAME_WORDS(parted((__int128)-x), negative(whole));
-  SAME_WORDS(parted((__int128)(float)-x), negative(whole));
+  CHECK_TO_128_BITS(float_of);
+}
+
+TEST(reals_to_128_bits_with_doubles, SWEEP) {
+  CHECK_TO_128_BITS(double_of);
 }
 
 TEST(switch_on_two_bits, .threads = 32) {
@@ -197,6 +214,18 @@ TEST_WIDTH(24)
 TEST_WIDTH(33)
 TEST_WIDTH(65)
 TEST_WIDTH(100)
+
+#define CHECK_WIDTH_TO_DOUBLE(width)                                                               \
+  CHECK_TO_DOUBLE(_BitInt(width), width, true);                                                    \
+  CHECK_TO_DOUBLE(unsigned _BitInt(width), width, false)
+
+TEST(from_other_widths_with_doubles, SWEEP) {
+  CHECK_WIDTH_TO_DOUBLE(2);
+  CHECK_WIDTH_TO_DOUBLE(24);
+  CHECK_WIDTH_TO_DOUBLE(33);
+  CHECK_WIDTH_TO_DOUBLE(65);
+  CHECK_WIDTH_TO_DOUBLE(100);
+}
 
 TEST(one_bit, .threads = 4) {
   unsigned _BitInt(1) x = UINT(test.thread);

@@ -67,7 +67,8 @@ static const char *open_cubin(const char *path, const char **names, size_t *coun
 }
 
 static const char *launch(const char *kernel, gpucc_config config, const gpucc_argument *arguments,
-                          size_t count) {
+                          size_t count, gpucc_status *status) {
+  *status = GPUCC_OK;
   void *addresses[MAX_ARGUMENTS];
   for (size_t i = 0; i < count; i++) {
     addresses[i] = (void *)arguments[i].value;

@@ -13,6 +13,7 @@ typedef struct {
   const Loader *loader;
   const char *kernel;
   void *plan, *results, *memory; // on the device
+  Outcome outcome;
 } Execution;
 
 static char message[1024];
@@ -28,14 +29,14 @@ static const char *allocate_zeros(void **buffer, size_t size) {
   return failure_of(status);
 }
 
-static const char *launch(const Execution *execution, gpucc_config config, void *plan,
-                          unsigned number) {
+static const char *launch(Execution *execution, gpucc_config config, void *plan, unsigned number) {
   const unsigned zero = 0;
   const gpucc_argument arguments[] = {GPUCC_ARGUMENT(plan), GPUCC_ARGUMENT(execution->results),
                                       GPUCC_ARGUMENT(execution->memory), GPUCC_ARGUMENT(number),
                                       GPUCC_ARGUMENT(zero)};
   return execution->loader->launch(execution->kernel, config, arguments,
-                                   sizeof arguments / sizeof *arguments);
+                                   sizeof arguments / sizeof *arguments,
+                                   &execution->outcome.launch_status);
 }
 
 static const char *read_plan(Execution *execution, Plan *plan) {
@@ -78,24 +79,31 @@ static const char *describe(const Result *result, size_t block, size_t thread) {
   return message;
 }
 
-static const char *judge(const Result *results, size_t count, size_t block_size) {
+// A failure that no subnormal float explains comes before one that it may.
+static const char *judge(const Result *results, size_t count, size_t block_size, Outcome *outcome) {
   bool has_checked = false;
+  size_t worst = count;
   for (size_t i = 0; i < count; i++) {
-    if (results[i].line != 0) {
-      return describe(&results[i], i / block_size, i % block_size);
+    if (results[i].line != 0 &&
+        (worst == count || results[i].may_flush < results[worst].may_flush)) {
+      worst = i;
     }
     has_checked |= results[i].checks > 0;
+  }
+  if (worst < count) {
+    outcome->may_have_flushed = results[worst].may_flush;
+    return describe(&results[worst], worst / block_size, worst % block_size);
   }
   return has_checked ? NULL : "it made no check";
 }
 
-static const char *read_results(const Execution *execution, size_t count, size_t block_size) {
+static const char *read_results(Execution *execution, size_t count, size_t block_size) {
   Result *results = calloc(count, sizeof *results);
   if (!results) {
     return "out of memory";
   }
   const char *failure = failure_of(gpucc_copy(results, execution->results, count * sizeof(Result)));
-  failure = failure ? failure : judge(results, count, block_size);
+  failure = failure ? failure : judge(results, count, block_size, &execution->outcome);
   free(results);
   return failure;
 }
@@ -127,7 +135,7 @@ static const char *compare_output(off_t start, const Plan *plan) {
   return strcmp(printed, plan->prints) == 0 ? NULL : message;
 }
 
-const char *execute(const Loader *loader, const char *kernel) {
+Outcome execute(const Loader *loader, const char *kernel) {
   Execution execution = {.loader = loader, .kernel = kernel};
   Plan plan = {0};
   off_t start = output_size();
@@ -142,5 +150,6 @@ const char *execute(const Loader *loader, const char *kernel) {
   gpucc_free(execution.plan);
   gpucc_free(execution.results);
   gpucc_free(execution.memory);
-  return failure;
+  execution.outcome.failure = failure;
+  return execution.outcome;
 }

@@ -4,8 +4,15 @@
 
 #include "tests/conformance/runner/loader.h"
 
-// Returns null if the test passes, or why it does not, in text that lasts until the next call.
+#include <stdbool.h>
+
+typedef struct {
+  const char *failure;        // null if the test passed; the text lasts until the next test
+  gpucc_status launch_status; // of the last launch
+  bool may_have_flushed;      // whether threads failed, and each after it met a subnormal float
+} Outcome;
+
 // Standard output must be a file that can be read back.
-const char *execute(const Loader *loader, const char *kernel);
+Outcome execute(const Loader *loader, const char *kernel);
 
 #endif

@@ -33,9 +33,9 @@ static const char *open_fatbin(const char *path, const char **names, size_t *cou
 }
 
 static const char *launch(const char *kernel, gpucc_config config, const gpucc_argument *arguments,
-                          size_t count) {
-  gpucc_status status = gpucc_launch(module, kernel, config, arguments, count);
-  return failure_of(status == GPUCC_OK ? gpucc_sync() : status);
+                          size_t count, gpucc_status *status) {
+  *status = gpucc_launch(module, kernel, config, arguments, count);
+  return failure_of(*status == GPUCC_OK ? gpucc_sync() : *status);
 }
 
 static void close_fatbin(void) {

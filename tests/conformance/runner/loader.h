@@ -8,9 +8,9 @@
 typedef struct {
   // Gives the names of the kernels, which last until the file is closed.
   const char *(*open)(const char *path, const char **names, size_t *count);
-  // Runs a kernel, and waits for it.
+  // Runs a kernel, and waits for it. `status` tells whether gpucc's runtime refused it.
   const char *(*launch)(const char *kernel, gpucc_config config, const gpucc_argument *arguments,
-                        size_t count);
+                        size_t count, gpucc_status *status);
   void (*close)(void);
 } Loader;
 

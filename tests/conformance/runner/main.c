@@ -1,7 +1,9 @@
 // Usage: run [--test NAME] FILE...
 // Runs the conformance tests of each fat binary, or cubin of nvcc's, on the first device. It prints
-// a line for each test, and ends with 1 if one failed or a file had none.
+// a line for each test, and ends with 1 if one failed or a file had none. On Metal, a test may also
+// be SKIP or XFAIL, which are not failures.
 #include "tests/conformance/runner/execute.h"
+#include "tests/conformance/runner/metal.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -25,14 +27,30 @@ static bool divert_output(void) {
   return is_diverted;
 }
 
-static bool conclude(const char *path, const char *test, const char *failure) {
-  if (failure) {
-    fprintf(report, "FAIL: %s: %s: %s\n", path, test, failure);
-  } else {
-    fprintf(report, "PASS: %s: %s\n", path, test);
+static bool conclude(const char *path, const char *test, Verdict verdict) {
+  static const char *const WORDS[] = {[VERDICT_PASS] = "PASS",
+                                      [VERDICT_FAIL] = "FAIL",
+                                      [VERDICT_SKIP] = "SKIP",
+                                      [VERDICT_XFAIL] = "XFAIL"};
+  fprintf(report, "%s: %s: %s", WORDS[verdict.kind], path, test);
+  if (verdict.reason) {
+    fprintf(report, ": %s", verdict.reason);
   }
+  fputc('\n', report);
   fflush(report);
-  return !failure;
+  return verdict.kind != VERDICT_FAIL;
+}
+
+static bool fail(const char *path, const char *test, const char *reason) {
+  return conclude(path, test, (Verdict){VERDICT_FAIL, reason});
+}
+
+static Verdict verdict_of(const char *test, Outcome outcome) {
+  const gpucc_device_info *device = NULL;
+  if (gpucc_get_device_info(0, &device) == GPUCC_OK && strcmp(device->backend, "metal") == 0) {
+    return verdict_on_metal(test, outcome);
+  }
+  return (Verdict){outcome.failure ? VERDICT_FAIL : VERDICT_PASS, outcome.failure};
 }
 
 // Null if the kernel is not a test.
@@ -49,7 +67,7 @@ static bool run_file(const char *path, const char *only) {
   size_t count = 0;
   const char *failure = loader->open(path, kernels, &count);
   if (failure) {
-    return conclude(path, "cannot load it", failure);
+    return fail(path, "cannot load it", failure);
   }
   bool has_run = false;
   bool has_passed = true;
@@ -57,11 +75,11 @@ static bool run_file(const char *path, const char *only) {
     const char *test = test_name(kernels[i]);
     if (test && (!only || strcmp(test, only) == 0)) {
       has_run = true;
-      has_passed &= conclude(path, test, execute(loader, kernels[i]));
+      has_passed &= conclude(path, test, verdict_of(test, execute(loader, kernels[i])));
     }
   }
   loader->close();
-  return has_run ? has_passed : conclude(path, only ? only : "any name", "there is no such test");
+  return has_run ? has_passed : fail(path, only ? only : "any name", "there is no such test");
 }
 
 int main(int count, char **arguments) {
