@@ -80,9 +80,18 @@ bench: all $(BENCH_FILES) $(BUILD)/bench/cpu_speed
 	bench/compile_time.py $(GPUCC) $(NVCC)
 	bench/run $(BUILD)/bench
 
+# ---- The pack ----
+
+# It is kept out of bin/, which is installed.
+$(BUILD)/limit: tests/pack/limit.c
+	$(call SAY,CC) $(HOST_CC) $< -o $@
+
+test: $(BUILD)/limit
+
 # Without nvcc there is nothing to compare with, and the pack has only the tests.
 PACKED_BENCH := $(if $(shell command -v $(NVCC)),$(BENCH_FILES))
-PACKED += $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/examples/dot/main
+PACKED += $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/limit \
+  $(BUILD)/examples/dot/main
 
 pack: $(PACKED)
 	@rm -rf $(BUILD)/pack && mkdir $(BUILD)/pack
