@@ -5,7 +5,7 @@
 # make lint     runs clang-format, clang-tidy, ruff and mypy
 # make bench    compares gpucc with nvcc on this machine's GPU
 # make pack     makes build/pack: the run tests and benchmarks, for a machine without LLVM
-# make mac-kit  makes build/gpucc-mac-kit.tar.gz, which runs the tests on a Mac
+# make mac-kit  makes build/mac/gpucc-mac-kit.tar.gz, which runs the tests on a Mac
 # docs/development.md has the rest. On a Mac, make and make install give only the runtime.
 
 BUILD ?= build
