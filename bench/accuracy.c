@@ -28,13 +28,15 @@ static Column open_column(const char *path, int device) {
 }
 
 static void run(const Function *function, const Column *column) {
-  char kernel[64];
-  snprintf(kernel, sizeof kernel, "test_%s", function->name);
   const gpucc_argument arguments[] = {GPUCC_ARGUMENT(column->samples),
                                       GPUCC_ARGUMENT(column->outcomes)};
   OK(gpucc_set_device(column->device));
-  OK(gpucc_launch(column->module, kernel, gpucc_cover_1d(SAMPLES, 128), arguments,
-                  LENGTH(arguments)));
+  for (Type type = NARROW; type < TYPE_COUNT; type++) {
+    char kernel[64];
+    snprintf(kernel, sizeof kernel, "test_%s%s", function->name, type == WIDE ? "" : "f");
+    OK(gpucc_launch(column->module, kernel, gpucc_cover_1d(SAMPLES, 128), arguments,
+                    LENGTH(arguments)));
+  }
   DOWNLOAD(outcomes, column->outcomes);
 }
 

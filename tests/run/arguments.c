@@ -52,7 +52,8 @@ __global__ void padding(struct Padded p, char c, long *out) {
 __global__ void alignment(char c, Aligned v, Packed p, long *out) {
   out[0] = c;
   out[1] = (long)(v.x * v.y);
-  out[2] = p.first + (long)p.second;
+  out[2] = p.first;
+  out[3] = __double_as_longlong(p.second);
 }
 
 __global__ void narrow(bool flag, signed char tiny, short small, unsigned char byte,
@@ -94,7 +95,8 @@ static void test_scalars_and_padding(void) {
 
   OK(alignment_launch(blocks_of(1, 1), 'x', (Aligned){3, 4}, (Packed){2, 40.0}, out));
   DOWNLOAD(got, out);
-  EXPECT(got[0] == 'x' && got[1] == 12 && got[2] == 42, "%ld %ld %ld", got[0], got[1], got[2]);
+  EXPECT(got[0] == 'x' && got[1] == 12 && got[2] == 2, "%ld %ld %ld", got[0], got[1], got[2]);
+  SAME(got[3], 0x4044000000000000);
 
   OK(narrow_launch(blocks_of(1, 1), true, -7, -300, 200, 60000, BLUE, (__int128)9 << 70, out));
   DOWNLOAD(got, out);

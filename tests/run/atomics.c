@@ -6,6 +6,7 @@ enum { BLOCK = 128, BLOCKS = 60, COUNT = BLOCK * BLOCKS, BINS = 16 };
 typedef struct {
   int sum, difference, least, greatest, exchanged, exchanged_sum;
   unsigned unsigned_least, unsigned_greatest, all, any, odd;
+  unsigned next_ticket;
   unsigned long long wide;
   float real;
   double precise;
@@ -25,6 +26,11 @@ __global__ void accumulate(const int *in, Totals *totals, int *tickets) {
   atomicXor(&totals->odd, value);
   atomicAdd(&totals->exchanged_sum, atomicExch(&totals->exchanged, value));
   atomicAdd(&totals->real, value);
+  tickets[atomicAdd(&totals->next_ticket, 1)] += 1;
+}
+
+__global__ void accumulate_wide(const int *in, Totals *totals, int *tickets) {
+  int value = in[blockIdx.x * blockDim.x + threadIdx.x];
   atomicAdd(&totals->precise, value * 0.25);
   tickets[atomicAdd(&totals->wide, 1ULL << 32) >> 32] += 1;
 }
@@ -122,6 +128,8 @@ static void test_operations(const int *in) {
   Totals *totals = UPLOAD(got);
   int *ticket_buffer = ZEROS(tickets);
   OK(accumulate_launch(blocks_of(BLOCKS, BLOCK), in, totals, ticket_buffer));
+  bool has_wide = RUNS_UNLESS_ON_METAL(
+      accumulate_wide_launch(blocks_of(BLOCKS, BLOCK), in, totals, ticket_buffer));
   DOWNLOAD(got, totals);
   DOWNLOAD(tickets, ticket_buffer);
   SAME(got->sum, wanted.sum);
@@ -135,9 +143,9 @@ static void test_operations(const int *in) {
   SAME(got->odd, wanted.odd);
   SAME(got->exchanged + got->exchanged_sum, wanted.sum);
   SAME(got->real, (float)wanted.sum);
-  SAME(got->precise, wanted.sum * 0.25);
+  SAME(got->precise, has_wide ? wanted.sum * 0.25 : 0);
   for (int i = 0; i < COUNT; i++) {
-    SAME_AT(tickets, i, 1);
+    SAME_AT(tickets, i, 1 + has_wide);
   }
 }
 

@@ -5,10 +5,12 @@ typedef struct {
 
 #ifdef __GPUCC__
 
-__global__ void transform(int n, Line line, double factor, float *x) {
+__global__ void transform(int n, Line line, double stamp, float *x) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) {
-    x[i] = (float)((x[i] * line.scale + line.offset) * factor);
+    x[i] = x[i] * line.scale + line.offset;
+  } else if (i == n) {
+    memcpy(&x[n], &stamp, sizeof stamp);
   }
 }
 
@@ -20,24 +22,27 @@ __global__ void nothing(void) {
 
 static int n = 3;
 static Line line = {2, 1};
-static double factor = 10;
+static double stamp = 0.1;
 static float *x;
 
 static void test_launch(gpucc_module module) {
-  float values[] = {1, 2, 3};
+  float values[5] = {1, 2, 3};
   x = UPLOAD(values);
   const gpucc_argument arguments[] = {GPUCC_ARGUMENT(n), GPUCC_ARGUMENT(line),
-                                      GPUCC_ARGUMENT(factor), GPUCC_ARGUMENT(x)};
+                                      GPUCC_ARGUMENT(stamp), GPUCC_ARGUMENT(x)};
   OK(gpucc_launch(module, "transform", blocks_of(1, 32), arguments, LENGTH(arguments)));
   OK(gpucc_launch(module, "nothing", blocks_of(1, 1), NULL, 0));
   DOWNLOAD(values, x);
-  EXPECT(values[0] == 30 && values[1] == 50 && values[2] == 70, "%g", values[0]);
+  EXPECT(values[0] == 3 && values[1] == 5 && values[2] == 7, "%g", values[0]);
+  double stored = 0;
+  memcpy(&stored, &values[n], sizeof stored);
+  SAME(stored, stamp);
 }
 
 static void test_signature(gpucc_module module) {
   const gpucc_config config = blocks_of(1, 32);
-  gpucc_argument arguments[] = {GPUCC_ARGUMENT(n), GPUCC_ARGUMENT(line), GPUCC_ARGUMENT(factor),
-                                GPUCC_ARGUMENT(factor)};
+  gpucc_argument arguments[] = {GPUCC_ARGUMENT(n), GPUCC_ARGUMENT(line), GPUCC_ARGUMENT(stamp),
+                                GPUCC_ARGUMENT(stamp)};
   FAILS(gpucc_launch(module, "transfrom", config, arguments, 4), GPUCC_ERROR_NO_KERNEL,
         "'transfrom'", "transform, nothing");
   FAILS(gpucc_launch(module, "transform", config, arguments, 3), GPUCC_ERROR_SIGNATURE,

@@ -53,17 +53,18 @@ static long double host_only(int n) {
   return n > 1 ? host_only(n - 1) : values[0];
 }
 
-__global__ void values(float x, double *out) {
+__global__ void values(float x, float *out, int *saturated) {
   out[0] = abs(-x);
   out[1] = plain_inline(2);
   out[2] = cosf(0.0F);
-  out[3] = floor(x) + __builtin_floor(x + 1.0);
+  out[3] = (unsigned char)(x * 400) + 1000 * (signed char)(x * 200) + (unsigned short)-(x * 4);
   out[4] = max3(1, 5, 3);
   out[5] = min(x, NAN) + max(-1, -2);
   out[6] = min(-1, 7U) + abs(3U - 5U);
   out[7] = ++calls;
-  out[9] = (double)(int)(x * 1e20F) + (unsigned)-(x * 4) + (int)sqrtf(-x);
-  out[10] = (unsigned char)(x * 400) + 1000 * (signed char)(x * 200) + (unsigned short)-(x * 4);
+  saturated[0] = (int)(x * 1e20F);
+  saturated[1] = (int)(unsigned)-(x * 4);
+  saturated[2] = (int)sqrtf(-x);
 #ifdef __GPUCC_PTX__
   unsigned sum = 0;
   __asm__("add.u32 %0, %1, %2;" : "=r"(sum) : "r"(40), "r"(2));
@@ -74,36 +75,58 @@ __global__ void values(float x, double *out) {
 #endif
 }
 
+__global__ void own_floor_of(float x, double *out) {
+  *out = floor(x) + __builtin_floor(x + 1.0);
+}
+
 // These names mean something to PTX or to the C library.
-static __global__ void WARP_SZ(double *out) {
+static __global__ void WARP_SZ(float *out) {
   out[0] = 1;
 }
 
-__global__ void größe(double *out) {
+__global__ void größe(float *out) {
   out[1] = 2;
 }
 
-__global__ void fmaf(double *out) {
-  out[2] = fma((float)out[0], (float)out[1], 1.0F);
+__global__ void fmaf(float *out) {
+  out[2] = fma(out[0], out[1], 1.0F);
 }
 
 #else
 #include "dialect.h"
 #include "harness.h"
 
-int main(void) {
-  double got[11];
-  double *out = OUTPUT(got);
-  OK(values_launch(blocks_of(1, 1), 0.75F, out));
-  OK(values_launch(blocks_of(1, 1), 0.75F, out));
+static void test_values(void) {
+  float got[9];
+  int saturated[3];
+  float *out = OUTPUT(got);
+  int *saturated_out = OUTPUT(saturated);
+  OK(values_launch(blocks_of(1, 1), 0.75F, out, saturated_out));
+  OK(values_launch(blocks_of(1, 1), 0.75F, out, saturated_out));
   DOWNLOAD(got, out);
+  DOWNLOAD(saturated, saturated_out);
   bool runs_ptx = strcmp(device_info()->backend, "cuda") == 0;
-  const double wanted[] = {0.75,      3,          42, 1001, 5, -0.25, 9, 2, runs_ptx ? 42 : -42,
-                           INT32_MAX, 44 - 106000};
+  const float wanted[] = {0.75F, 3, 42, 44 - 106000, 5, -0.25F, 9, 2, runs_ptx ? 42 : -42};
   for (size_t i = 0; i < LENGTH(got); i++) {
     SAME_AT(got, i, wanted[i]);
   }
+  for (size_t i = 0; i < LENGTH(saturated); i++) {
+    SAME_AT(saturated, i, i == 0 ? INT32_MAX : 0);
+  }
+}
 
+static void test_own_floor(void) {
+  double got[1];
+  double *out = OUTPUT(got);
+  if (RUNS_UNLESS_ON_METAL(own_floor_of_launch(blocks_of(1, 1), 0.75F, out))) {
+    DOWNLOAD(got, out);
+    SAME(got[0], 1001);
+  }
+}
+
+static void test_names(void) {
+  float got[3];
+  float *out = OUTPUT(got);
   OK(WARP_SZ_launch(blocks_of(1, 1), out));
   OK(größe_launch(blocks_of(1, 1), out));
   OK(fmaf_launch(blocks_of(1, 1), out));
@@ -111,5 +134,11 @@ int main(void) {
   for (int i = 0; i < 3; i++) {
     SAME_AT(got, i, i + 1);
   }
+}
+
+int main(void) {
+  test_values();
+  test_own_floor();
+  test_names();
 }
 #endif

@@ -1,7 +1,7 @@
 // The fast family, within the bounds and on the ranges of the CUDA programming guide.
 #include <math.h>
 
-enum { COUNT = 1024, EDGES = 8 };
+enum { COUNT = 1024, EDGES = 8, EDGE_OF_SUBNORMALS = 1 };
 
 // X(name, call, reference, least x, greatest x, absolute error, relative error)
 #define EACH(X)                                                                                    \
@@ -39,7 +39,8 @@ EACH(KERNEL)
 
 __global__ void edges(float zero, int *out) {
   out[0] = __expf(zero - INFINITY) == 0 && __expf(zero + 100) == INFINITY && __expf(zero) == 1;
-  out[1] = __expf(zero - 100) > 0 && fabsf(__log2f(zero + 0x1p-140F) + 140) < 0.001F;
+  out[EDGE_OF_SUBNORMALS] =
+      __expf(zero - 100) > 0 && fabsf(__log2f(zero + 0x1p-140F) + 140) < 0.001F;
   out[2] = __logf(zero) == -INFINITY && isnan(__logf(zero - 1)) && isnan(__powf(zero - 2, 2));
   out[3] = isnan(__sinf(zero + INFINITY)) && __tanhf(zero - INFINITY) == -1;
   out[4] = __saturatef(zero + NAN) == 0 && __saturatef(NAN) == 0;
@@ -65,7 +66,7 @@ __global__ void edges(float zero, int *out) {
     for (int i = 0; i < COUNT; i++) {                                                              \
       double x = in[i];                                                                            \
       double wanted = reference;                                                                   \
-      EXPECT(fabs(got[i] - wanted) <= (absolute) + (relative) * fabs(wanted),                      \
+      EXPECT(may_flush(x) || fabs(got[i] - wanted) <= (absolute) + (relative) * fabs(wanted),      \
              "%s is %.9g, not %.9g, for %.9g", #call, got[i], wanted, x);                          \
     }                                                                                              \
   }
@@ -80,7 +81,9 @@ int main(void) {
   OK(edges_launch(blocks_of(1, 1), 0, out));
   DOWNLOAD(got, out);
   for (int i = 0; i < EDGES; i++) {
-    SAME_AT(got, i, 1);
+    if (i != EDGE_OF_SUBNORMALS || keeps_subnormals()) {
+      SAME_AT(got, i, 1);
+    }
   }
 }
 #endif

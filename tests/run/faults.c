@@ -48,9 +48,10 @@ __global__ void abandoned(volatile int *flag, const int *nowhere) {
 #include <sys/wait.h>
 #include <unistd.h>
 
-// OpenCL does not report a stray access: a GPU may ignore it, and on a CPU it ends the process.
+// OpenCL and Metal need not report a stray access: a GPU may ignore it, and on a CPU it ends the
+// process.
 static bool catches_stray_accesses(void) {
-  return !is_on_opencl();
+  return !is_on_opencl() && !is_on_metal();
 }
 
 static void test_wild_store(int *place) {

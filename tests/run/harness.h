@@ -85,6 +85,29 @@ static inline bool is_on_opencl(void) {
   return strcmp(device_info()->backend, "opencl") == 0;
 }
 
+static inline bool is_on_metal(void) {
+  return strcmp(device_info()->backend, "metal") == 0;
+}
+
+// For the launch of a kernel with doubles or 64-bit atomics, which Metal alone must refuse.
+#define RUNS_UNLESS_ON_METAL(call) has_run(call, #call)
+
+static inline bool has_run(gpucc_status status, const char *call) {
+  EXPECT(status == (is_on_metal() ? GPUCC_ERROR_NO_IMAGE : GPUCC_OK), "%s gave %s: %s", call,
+         gpucc_status_name(status), gpucc_last_error());
+  return status == GPUCC_OK;
+}
+
+// Apple's GPUs take subnormal floats for zeros. The variable is for a stand-in that does not.
+static inline bool keeps_subnormals(void) {
+  return !is_on_metal() || getenv("GPUCC_TESTS_SUBNORMALS");
+}
+
+// Whether the device may take this argument or result of a float operation for zero.
+static inline bool may_flush(double x) {
+  return x != 0 && x > -0x1p-126 && x < 0x1p-126 && !keeps_subnormals();
+}
+
 // The same sequence in every run.
 static inline uint32_t random_bits(void) {
   static uint64_t state = 1;

@@ -82,24 +82,29 @@ static uint32_t punned(float *place, float value) {
   return *(uint32_t *)place;
 }
 
-// Some of the stores here take part of a register that holds a float.
-static __attribute__((noinline)) void store_parts(unsigned char *bytes, float x, int form) {
-  float single = x * 1.37F;
-  double precise = x * 1.37;
-  if (form == 0) {
-    memcpy(bytes, &single, sizeof single);
-  } else if (form == 1) {
-    memcpy(__builtin_assume_aligned(bytes, 2), &single, 2);
-  } else {
-    memcpy(__builtin_assume_aligned(bytes, 4), &precise, 4);
-  }
+static uint32_t bits_of(float x) {
+  uint32_t bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return bits;
 }
 
-static uint32_t stored_parts(int x) {
-  uint32_t word = 0;
-  store_parts((unsigned char *)&word, (float)x, x % 3);
-  return word;
-}
+// Some of the stores here take part of a register that holds a float or a double.
+#define DEFINE_STORED_PARTS(T, factor, part_bytes)                                                 \
+  static __attribute__((noinline)) void store_##T(unsigned char *bytes, float x, int form) {       \
+    T number = x * (factor);                                                                       \
+    if (form == 0) {                                                                               \
+      memcpy(bytes, &number, sizeof number);                                                       \
+    } else {                                                                                       \
+      memcpy(__builtin_assume_aligned(bytes, part_bytes), &number, part_bytes);                    \
+    }                                                                                              \
+  }                                                                                                \
+  static uint64_t stored_##T(int x) {                                                              \
+    uint64_t word = 0;                                                                             \
+    store_##T((unsigned char *)&word, (float)x, x % 2);                                            \
+    return (uint32_t)word ^ word >> 32;                                                            \
+  }
+DEFINE_STORED_PARTS(float, 1.37F, 2)
+DEFINE_STORED_PARTS(double, 1.37, 4)
 
 static int own_atomics(int x) {
   int own[4] = {0, 1, 2, 3};
@@ -131,59 +136,100 @@ static double complex_arithmetic(int x) {
   X(SQUARES[x % 8] + WORDS[x % 3][1])                                                              \
   X(reversed((Six){{x, 1, 2, 3, 4, 5}}).values[x % 6])                                             \
   X(apply(twice, x) + apply_all(x))                                                                \
-  X(apply_to_float(sqrtf, (float)(x * x)))                                                         \
+  X(bits_of(apply_to_float(sqrtf, (float)(x * x))))                                                \
   X(constant_sized_array(x))                                                                       \
   X(jumps(x))                                                                                      \
   X(punned(scratch, (float)x))                                                                     \
-  X(stored_parts(x))                                                                               \
+  X(stored_float(x))                                                                               \
   X(own_atomics(x))                                                                                \
   X(sizeof(int_fast16_t) + 10 * sizeof(uint_fast32_t) + 100 * sizeof(int_fast8_t) +                \
     INT_FAST32_MAX % 1000)                                                                         \
   X(moved_bytes(x))                                                                                \
-  X(complex_arithmetic(x))                                                                         \
   X((long)(WIDE(x) / (x + 7) % 1000003))                                                           \
-  X((double)WIDE(x))                                                                               \
-  X((long)((__int128)(x * 0x1p70) >> 68))                                                          \
   X(-x / 7 + -x % 7 * 100 + (int)((unsigned)-x / 7U))                                              \
   X(__builtin_popcount(x) + __builtin_clz(x + 1) * 100 + __builtin_ctzll(x + 1) * 10000)           \
   X(__builtin_bswap32(x))                                                                          \
-  X(__builtin_fmod(x, 2.5) + __builtin_floorf((float)x / 3) + __builtin_exp2(x % 4))               \
+  X(bits_of(__builtin_fmodf((float)x, 2.5F) + __builtin_floorf((float)x / 3)))                     \
   X(__builtin_mul_overflow(x, 1 << 26, &(int){0}))                                                 \
-  X(isnan(0.0 / (x % 2)) + 2 * !!isinf(1.0F / (float)(x % 3)) + 4 * !!signbit(5.0 - x))
+  X(isnan(0.0F / (float)(x % 2)) + 2 * !!isinf(1.0F / (float)(x % 3)) +                            \
+    4 * !!signbit(5.0F - (float)x))
+
+#define DOUBLE_EXPRESSIONS(X)                                                                      \
+  X(stored_double(x))                                                                              \
+  X(complex_arithmetic(x))                                                                         \
+  X((double)WIDE(x))                                                                               \
+  X((long)((__int128)(x * 0x1p70) >> 68))                                                          \
+  X(__builtin_fmod(x, 2.5) + __builtin_exp2(x % 4))                                                \
+  X(isnan(0.0 / (x % 2)) + 4 * !!signbit(5.0 - x))
 
 #define COUNT_ONE(expression) +1
-enum { EXPRESSION_COUNT = 0 EXPRESSIONS(COUNT_ONE), THREADS = 64 };
+enum {
+  EXPRESSION_COUNT = 0 EXPRESSIONS(COUNT_ONE),
+  DOUBLE_COUNT = 0 DOUBLE_EXPRESSIONS(COUNT_ONE),
+  THREADS = 64
+};
 
-static void evaluate(int x, float *scratch, double *results) {
-#define STORE(expression) *results++ = (double)(expression);
+#define STORE(expression) *results++ = (__typeof__(*results))(expression);
+
+static void evaluate(int x, float *scratch, long *results) {
   EXPRESSIONS(STORE)
 }
 
+static void evaluate_doubles(int x, double *results){DOUBLE_EXPRESSIONS(STORE)}
+
 #ifdef __GPUCC__
 
-__global__ void evaluate_all(float *scratch, double *results) {
+__global__ void evaluate_all(float *scratch, long *results) {
   evaluate(threadIdx.x, &scratch[threadIdx.x], &results[threadIdx.x * EXPRESSION_COUNT]);
+}
+
+__global__ void evaluate_all_doubles(double *results) {
+  evaluate_doubles(threadIdx.x, &results[threadIdx.x * DOUBLE_COUNT]);
 }
 
 #else
 #include "harness.h"
 #include "language.h"
 
-int main(void) {
 #define SPELL(expression) #expression,
+
+static void test_expressions(void) {
   static const char *const TEXTS[] = {EXPRESSIONS(SPELL)};
-  static double got[THREADS][EXPRESSION_COUNT];
+  static long got[THREADS][EXPRESSION_COUNT];
   float scratch[THREADS];
-  double *results = OUTPUT(got);
+  long *results = OUTPUT(got);
   OK(evaluate_all_launch(blocks_of(1, THREADS), OUTPUT(scratch), results));
   DOWNLOAD(got, results);
   for (int x = 0; x < THREADS; x++) {
-    double wanted[EXPRESSION_COUNT];
+    long wanted[EXPRESSION_COUNT];
     evaluate(x, scratch, wanted);
     for (int i = 0; i < EXPRESSION_COUNT; i++) {
+      EXPECT(got[x][i] == wanted[i], "with x = %d, %s is %ld, not %ld", x, TEXTS[i], got[x][i],
+             wanted[i]);
+    }
+  }
+}
+
+static void test_doubles(void) {
+  static const char *const TEXTS[] = {DOUBLE_EXPRESSIONS(SPELL)};
+  static double got[THREADS][DOUBLE_COUNT];
+  double *results = OUTPUT(got);
+  if (!RUNS_UNLESS_ON_METAL(evaluate_all_doubles_launch(blocks_of(1, THREADS), results))) {
+    return;
+  }
+  DOWNLOAD(got, results);
+  for (int x = 0; x < THREADS; x++) {
+    double wanted[DOUBLE_COUNT];
+    evaluate_doubles(x, wanted);
+    for (int i = 0; i < DOUBLE_COUNT; i++) {
       EXPECT(got[x][i] == wanted[i], "with x = %d, %s is %.17g, not %.17g", x, TEXTS[i], got[x][i],
              wanted[i]);
     }
   }
+}
+
+int main(void) {
+  test_expressions();
+  test_doubles();
 }
 #endif

@@ -27,11 +27,19 @@
 enum { SAMPLES = 1024 };
 
 typedef gpucc_status Launcher(gpucc_config config, const Sample *samples, Outcome *outcomes);
-static Launcher *const LAUNCHERS[] = {
-#define FUNCTION(name, arguments, reference, float_ulps, double_ulps) test_##name##_launch,
-#define EXACT(name, arguments) test_##name##_launch,
+static Launcher *const LAUNCHERS[][TYPE_COUNT] = {
+#define FUNCTION(name, arguments, reference, float_ulps, double_ulps) EXACT(name, arguments)
+#define EXACT(name, arguments) {test_##name##f_launch, test_##name##_launch},
 #include "maths/functions.def"
 };
+
+static bool meets_flushed_float(const Sample *sample, Long wanted) {
+  bool meets = may_flush((double)wanted);
+  for (int i = 0; i < MAX_ARITY; i++) {
+    meets |= may_flush(sample->narrow[i]);
+  }
+  return meets;
+}
 
 static bool is_within_bound(const Function *function, Type type, const Sample *samples,
                             const Outcome *outcomes) {
@@ -39,7 +47,7 @@ static bool is_within_bound(const Function *function, Type type, const Sample *s
     double got = result_of(&outcomes[i], type);
     Long wanted = function->reference(&samples[i], type);
     double error = error_in_ulps(function, &samples[i], type, got, wanted);
-    if (error > function->bounds[type]) {
+    if (error > function->bounds[type] && !meets_flushed_float(&samples[i], wanted)) {
       print_call(function, &samples[i], type);
       fprintf(stderr, ", is %.17g, not %.17Lg: %g ulps\n", got, wanted, error);
       return false;
@@ -58,10 +66,11 @@ int main(void) {
   bool passed = true;
   for (size_t i = 0; i < LENGTH(FUNCTIONS); i++) {
     Outcome *out = OUTPUT(outcomes);
-    OK(LAUNCHERS[i](gpucc_cover_1d(SAMPLES, 128), in, out));
+    OK(LAUNCHERS[i][NARROW](gpucc_cover_1d(SAMPLES, 128), in, out));
+    bool has_wide = RUNS_UNLESS_ON_METAL(LAUNCHERS[i][WIDE](gpucc_cover_1d(SAMPLES, 128), in, out));
     DOWNLOAD(outcomes, out);
     passed &= is_within_bound(&FUNCTIONS[i], NARROW, samples, outcomes);
-    passed &= is_within_bound(&FUNCTIONS[i], WIDE, samples, outcomes);
+    passed &= !has_wide || is_within_bound(&FUNCTIONS[i], WIDE, samples, outcomes);
   }
   return !passed;
 }

@@ -5,7 +5,20 @@
 #include <limits.h>
 #include <math.h>
 
-enum { SAMPLES = 2048, RESULTS = 64, EDGES = 10 };
+enum {
+  SAMPLES = 2048,
+  REALS = 14,
+  WHOLES = 17,
+  EDGES = 8,
+  EDGE_OF_SUBNORMALS = 7,
+  DOUBLE_EDGES = 6
+};
+
+typedef struct {
+  float narrow[REALS];
+  double wide[REALS];
+  long narrow_wholes[WHOLES], wide_wholes[WHOLES];
+} Results;
 
 // A stored result is read in a statement of its own, after the call.
 #define EXAMINE(T, prefix, f)                                                                      \
@@ -13,47 +26,42 @@ enum { SAMPLES = 2048, RESULTS = 64, EDGES = 10 };
     int stored = 0;                                                                                \
     T whole = 0;                                                                                   \
     int exponent = (n - 8) * (n % 3 == 0 ? 3 : (int)sizeof(T) * n * 2);                            \
-    *out++ = prefix##frexp##f(x, &stored);                                                         \
-    *out++ = isfinite(x) ? stored : 0;                                                             \
-    *out++ = prefix##modf##f(x, &whole);                                                           \
-    *out++ = whole;                                                                                \
+    *reals++ = prefix##frexp##f(x, &stored);                                                       \
+    *wholes++ = isfinite(x) ? stored : 0;                                                          \
+    *reals++ = prefix##modf##f(x, &whole);                                                         \
+    *reals++ = whole;                                                                              \
     T remainder = prefix##remquo##f(x, y, &stored);                                                \
-    *out++ = remainder;                                                                            \
-    *out++ = isnan(remainder) ? 0 : stored % 8;                                                    \
-    *out++ = prefix##ldexp##f(x, exponent);                                                        \
-    *out++ = prefix##scalbn##f(x, n % 2 ? INT_MAX : INT_MIN);                                      \
-    *out++ = prefix##scalbln##f(x, n % 4 ? exponent : exponent * (1L << 32));                      \
-    *out++ = x == 0 || isnan(x) ? 0 : prefix##ilogb##f(x);                                         \
+    *reals++ = remainder;                                                                          \
+    *wholes++ = isnan(remainder) ? 0 : stored % 8;                                                 \
+    *reals++ = prefix##ldexp##f(x, exponent);                                                      \
+    *reals++ = prefix##scalbn##f(x, n % 2 ? INT_MAX : INT_MIN);                                    \
+    *reals++ = prefix##scalbln##f(x, n % 4 ? exponent : exponent * (1L << 32));                    \
+    *wholes++ = x == 0 || isnan(x) ? 0 : prefix##ilogb##f(x);                                      \
     T fitting = x > -0x1p63F && x < 0x1p63F ? x : 0;                                               \
-    *out++ = (double)prefix##lrint##f(fitting);                                                    \
-    *out++ = (double)prefix##llrint##f(fitting);                                                   \
-    *out++ = (double)prefix##lround##f(fitting);                                                   \
-    *out++ = (double)prefix##llround##f(fitting);                                                  \
+    *wholes++ = prefix##lrint##f(fitting);                                                         \
+    *wholes++ = prefix##llrint##f(fitting);                                                        \
+    *wholes++ = prefix##lround##f(fitting);                                                        \
+    *wholes++ = prefix##llround##f(fitting);                                                       \
   } while (0)
 
 #define CLASSIFY(x, y)                                                                             \
-  *out++ = fpclassify(x);                                                                          \
-  *out++ = !isnormal(x) + 2 * !isnan(x) + 4 * !isinf(x) + 8 * !isfinite(x) + 16 * !signbit(x);     \
-  *out++ = isgreater(x, y) | isgreaterequal(x, y) << 1 | isless(x, y) << 2 |                       \
-           islessequal(x, y) << 3 | islessgreater(x, y) << 4 | isunordered(x, y) << 5
+  *wholes++ = fpclassify(x);                                                                       \
+  *wholes++ = !isnormal(x) + 2 * !isnan(x) + 4 * !isinf(x) + 8 * !isfinite(x) + 16 * !signbit(x);  \
+  *wholes++ = isgreater(x, y) | isgreaterequal(x, y) << 1 | isless(x, y) << 2 |                    \
+              islessequal(x, y) << 3 | islessgreater(x, y) << 4 | isunordered(x, y) << 5
 
-static void examine_float(const Sample *sample, double *out) {
+static void examine_float(const Sample *sample, float *reals, long *wholes) {
   NAME_ARGUMENTS(float, sample->narrow, sample->n);
   EXAMINE(float, , f);
   EXAMINE(float, __builtin_, f);
   CLASSIFY(x, y);
 }
 
-static void examine_double(const Sample *sample, double *out) {
+static void examine_double(const Sample *sample, double *reals, long *wholes) {
   NAME_ARGUMENTS(double, sample->wide, sample->n);
   EXAMINE(double, , );
   EXAMINE(double, __builtin_, );
   CLASSIFY(x, sample->narrow[1]);
-}
-
-static void examine(const Sample *sample, double *out) {
-  examine_float(sample, out);
-  examine_double(sample, out + RESULTS / 2);
 }
 
 #ifdef __GPUCC__
@@ -78,26 +86,41 @@ HAS_TYPE(double, pow(1, 1));
 HAS_TYPE(double, pow(1U, 1));
 HAS_TYPE(double, pow(1.0, 1U));
 
-__global__ void examine_all(const Sample *samples, double *out) {
+__global__ void examine_floats(const Sample *samples, void *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  examine(&samples[i], out + i * RESULTS);
+  Results *results = (Results *)out + i;
+  examine_float(&samples[i], results->narrow, results->narrow_wholes);
+}
+
+__global__ void examine_doubles(const Sample *samples, void *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  Results *results = (Results *)out + i;
+  examine_double(&samples[i], results->wide, results->wide_wholes);
 }
 
 // What C leaves open is as in CUDA. An int exponent counts in full, though a float cannot hold it.
-__global__ void edges(float zero, int odd, double *out) {
+__global__ void edges(float zero, int odd, int *out) {
   out[0] = ilogb(zero) == INT_MIN && ilogb(NAN + zero) == INT_MIN && FP_ILOGB0 == INT_MIN;
-  out[1] = lrint(zero + 1e30F) == LONG_MAX && llround(zero - 1e30) == LONG_MIN;
+  out[1] = lrint(zero + 1e30F) == LONG_MAX && tgamma(zero + 11) == 3628800;
   out[2] = lround(NAN + zero) == LONG_MIN && llrint(NAN + zero) == LONG_MIN;
-  out[3] = isnan(nanf("")) && isnan(nan("1")) && isnan(jn(-1, zero)) && isnan(yn(-1, zero + 1));
+  out[3] = isnan(nanf("")) && isnan(jn(-1, zero)) && isnan(yn(-1, zero + 1));
   out[4] = pow(zero - 1, odd) == -1 && pow(zero - 1, -odd) == -1 && pow(zero + 3, 2) == 9;
-  out[5] = __builtin_powif(zero + 2, -3) == 0.125F && fdividef(zero + 1, 0x1p127F) == 0x1p-127F;
-  out[6] = isnan(CUDART_NAN_F) && isinf(CUDART_INF_F) && CUDART_MIN_DENORM_F == 0x1p-149F;
-  out[7] = CUDART_PI == M_PI && CUDART_PI_F == (float)M_PI && CUDART_L2E_F == (float)M_LOG2E;
+  out[5] = __builtin_powif(zero + 2, -3) == 0.125F && isnan(CUDART_NAN_F) && isinf(CUDART_INF_F);
+  out[6] = CUDART_PI_F == (float)M_PI && CUDART_L2E_F == (float)M_LOG2E &&
+           CUDART_MIN_DENORM_F == 0x1p-149F;
+  out[EDGE_OF_SUBNORMALS] = fdividef(zero + 1, 0x1p127F) == 0x1p-127F;
+}
+
+__global__ void double_edges(float zero, int *out) {
   double sine = 1;
   double cosine = 0;
   __builtin_sincos(zero, &sine, &cosine);
-  out[8] = sine == 0 && cosine == 1;
-  out[9] = tgamma(zero + 11) == 3628800 && tgamma(zero + 19.0) == 6402373705728000;
+  out[0] = sine == 0;
+  out[1] = cosine == 1;
+  out[2] = llround(zero - 1e30) == LONG_MIN;
+  out[3] = isnan(nan("1"));
+  out[4] = CUDART_PI == M_PI;
+  out[5] = tgamma(zero + 19.0) == 6402373705728000;
 }
 
 float j0f(float x);
@@ -105,55 +128,109 @@ double jn(int n, double x);
 float ldexpf(float x, int exponent);
 double modf(double x, double *whole);
 
-__global__ void declared(float x, double *out) {
-  double (*split)(double, double *) = modf;
+__global__ void declared(float x, float *out) {
   out[0] = j0f(x);
-  out[1] = jn(2, x);
-  out[2] = ldexpf(x, 2);
-  out[3] = split(x, &out[4]);
-  out[5] = __builtin_tgamma(x);
+  out[1] = ldexpf(x, 2);
+}
+
+__global__ void declared_doubles(float x, double *out) {
+  double (*split)(double, double *) = modf;
+  out[0] = jn(2, x);
+  out[1] = split(x, &out[2]);
+  out[3] = __builtin_tgamma(x);
 }
 
 #else
 #include "maths/arguments.h"
 #include "maths_parts.h"
 
+static bool is_same(double got, double wanted) {
+  return isnan(wanted) ? isnan(got) : got == wanted && !signbit(got) == !signbit(wanted);
+}
+
+static void check_floats(const Sample *sample, const Results *got) {
+  Results wanted;
+  examine_float(sample, wanted.narrow, wanted.narrow_wholes);
+  float x = sample->narrow[0];
+  float y = sample->narrow[1];
+  if (may_flush(x) || may_flush(y)) {
+    return;
+  }
+  for (int k = 0; k < REALS; k++) {
+    EXPECT(is_same(got->narrow[k], wanted.narrow[k]) || may_flush(wanted.narrow[k]),
+           "float %d is %a, not %a, for %a %a", k, got->narrow[k], wanted.narrow[k], x, y);
+  }
+  for (int k = 0; k < WHOLES; k++) {
+    EXPECT(got->narrow_wholes[k] == wanted.narrow_wholes[k],
+           "integer %d is %ld, not %ld, for the floats %a %a", k, got->narrow_wholes[k],
+           wanted.narrow_wholes[k], x, y);
+  }
+}
+
+static void check_doubles(const Sample *sample, const Results *got) {
+  Results wanted;
+  examine_double(sample, wanted.wide, wanted.wide_wholes);
+  double x = sample->wide[0];
+  double y = sample->wide[1];
+  for (int k = 0; k < REALS; k++) {
+    EXPECT(is_same(got->wide[k], wanted.wide[k]), "double %d is %a, not %a, for %a %a", k,
+           got->wide[k], wanted.wide[k], x, y);
+  }
+  for (int k = 0; k < WHOLES; k++) {
+    EXPECT(got->wide_wholes[k] == wanted.wide_wholes[k],
+           "integer %d is %ld, not %ld, for the doubles %a %a", k, got->wide_wholes[k],
+           wanted.wide_wholes[k], x, y);
+  }
+}
+
 static void test_against_host(void) {
   static Sample samples[SAMPLES];
-  static double got[SAMPLES][RESULTS];
+  static Results got[SAMPLES];
   for (size_t i = 0; i < SAMPLES; i++) {
     samples[i] = make_sample(i);
   }
-  double *out = ZEROS(got);
-  OK(examine_all_launch(gpucc_cover_1d(SAMPLES, 128), UPLOAD(samples), out));
+  const gpucc_config config = gpucc_cover_1d(SAMPLES, 128);
+  const Sample *in = UPLOAD(samples);
+  void *out = OUTPUT(got);
+  OK(examine_floats_launch(config, in, out));
+  bool has_doubles = RUNS_UNLESS_ON_METAL(examine_doubles_launch(config, in, out));
   DOWNLOAD(got, out);
   for (int i = 0; i < SAMPLES; i++) {
-    double wanted[RESULTS] = {0};
-    examine(&samples[i], wanted);
-    for (int k = 0; k < RESULTS; k++) {
-      bool is_same = got[i][k] == wanted[k] && !signbit(got[i][k]) == !signbit(wanted[k]);
-      EXPECT(is_same || (isnan(got[i][k]) && isnan(wanted[k])),
-             "result %d is %a, not %a, for %a %a, or %a %a", k, got[i][k], wanted[k],
-             samples[i].narrow[0], samples[i].narrow[1], samples[i].wide[0], samples[i].wide[1]);
+    check_floats(&samples[i], &got[i]);
+    if (has_doubles) {
+      check_doubles(&samples[i], &got[i]);
     }
   }
 }
 
 static void test_edges(void) {
-  double got[EDGES];
-  double *out = OUTPUT(got);
+  int got[EDGES + DOUBLE_EDGES];
+  int *out = OUTPUT(got);
   OK(edges_launch(blocks_of(1, 1), 0, (1 << 25) + 1, out));
+  bool has_doubles = RUNS_UNLESS_ON_METAL(double_edges_launch(blocks_of(1, 1), 0, out + EDGES));
   DOWNLOAD(got, out);
-  for (int i = 0; i < EDGES; i++) {
-    SAME_AT(got, i, 1);
+  for (int i = 0; i < EDGES + (has_doubles ? DOUBLE_EDGES : 0); i++) {
+    if (i != EDGE_OF_SUBNORMALS || keeps_subnormals()) {
+      SAME_AT(got, i, 1);
+    }
   }
 }
 
 static void test_declared(void) {
-  const double wanted[] = {j0(1.25), jn(2, 1.25), 5, 0.25, 1, tgamma(1.25)};
+  float got[2];
+  float *out = OUTPUT(got);
+  OK(declared_launch(blocks_of(1, 1), 1.25F, out));
+  DOWNLOAD(got, out);
+  EXPECT(fabs(got[0] - j0(1.25)) < 1e-6 && got[1] == 5, "%g and %g", got[0], got[1]);
+}
+
+static void test_declared_doubles(void) {
+  const double wanted[] = {jn(2, 1.25), 0.25, 1, tgamma(1.25)};
   double got[LENGTH(wanted)];
   double *out = OUTPUT(got);
-  OK(declared_launch(blocks_of(1, 1), 1.25F, out));
+  if (!RUNS_UNLESS_ON_METAL(declared_doubles_launch(blocks_of(1, 1), 1.25F, out))) {
+    return;
+  }
   DOWNLOAD(got, out);
   for (size_t i = 0; i < LENGTH(wanted); i++) {
     EXPECT(fabs(got[i] - wanted[i]) < 1e-6, "result %zu is %g, not %g", i, got[i], wanted[i]);
@@ -164,5 +241,6 @@ int main(void) {
   test_against_host();
   test_edges();
   test_declared();
+  test_declared_doubles();
 }
 #endif

@@ -124,6 +124,10 @@ static void test_dynamic(void) {
   for (size_t i = 0; i < LENGTH(sizes); i++) {
     config.shared_bytes = sizes[i];
     int count = (int)(sizes[i] / sizeof(int));
+    if (is_on_metal() && sizes[i] > limit) {
+      FAILS(dynamic_launch(config, count, out), GPUCC_ERROR_LAUNCH_SIZE, "'dynamic'");
+      continue;
+    }
     OK(dynamic_launch(config, count, out));
     DOWNLOAD(got, out);
     long sum = 0;

@@ -15,9 +15,10 @@ __global__ void sources(int operand, int width, int *out) {
   out[t * KINDS + 3] = __shfl_xor_sync(~0U, t, operand, width);
 }
 
-__global__ void types(double *reals, long long *integers) {
+__global__ void types(double *reals, float *singles, long long *integers) {
   int t = threadIdx.x;
-  reals[t] = __shfl_xor_sync(~0U, 1e100 * t, 1) + __shfl_xor_sync(~0U, 0.5F, 2);
+  reals[t] = __shfl_xor_sync(~0U, reals[t], 1);
+  singles[t] = __shfl_xor_sync(~0U, 0.5F * (float)t, 2);
   integers[t] = __shfl_xor_sync(~0U, -(1LL << 40) * t - t, 1) + __shfl_sync(~0U, (short)-t, 3);
 }
 
@@ -94,13 +95,20 @@ static void test_sources(void) {
 static void test_types(void) {
   double reals[32];
   long long integers[32];
-  double *real_buffer = OUTPUT(reals);
+  float singles[32];
+  for (int t = 0; t < 32; t++) {
+    reals[t] = 1e100 * t;
+  }
+  double *real_buffer = UPLOAD(reals);
+  float *single_buffer = OUTPUT(singles);
   long long *integer_buffer = OUTPUT(integers);
-  OK(types_launch(blocks_of(1, 32), real_buffer, integer_buffer));
+  OK(types_launch(blocks_of(1, 32), real_buffer, single_buffer, integer_buffer));
+  DOWNLOAD(singles, single_buffer);
   DOWNLOAD(reals, real_buffer);
   DOWNLOAD(integers, integer_buffer);
   for (int t = 0; t < 32; t++) {
-    SAME_AT(reals, t, t == 1 ? 0.5 : 1e100 * (t ^ 1));
+    SAME_AT(reals, t, 1e100 * (t ^ 1));
+    SAME_AT(singles, t, 0.5 * (t ^ 2));
     SAME_AT(integers, t, -(1LL << 40) * (t ^ 1) - (t ^ 1) - 3);
   }
 }

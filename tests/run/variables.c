@@ -3,7 +3,7 @@
 
 typedef struct {
   char tag;
-  double scale;
+  long scale;
   float4 bias;
 } Settings;
 
@@ -23,7 +23,7 @@ static int twice(int x) {
 }
 __device__ int (*operation)(int) = twice;
 
-__global__ void gather(double *out) {
+__global__ void gather(float *out) {
   int t = threadIdx.x;
   const float *chosen = t % 2 ? weights : &settings.bias.x;
   out[t] =
@@ -54,8 +54,8 @@ static int read_int(gpucc_variable variable) {
 }
 
 static void test_constants(void) {
-  double got[4];
-  double *out = OUTPUT(got);
+  float got[4];
+  float *out = OUTPUT(got);
   const Settings settings = {.tag = 3, .scale = 10, .bias = {0.5F, 0, 1.5F, 0}};
   const short row[] = {100, 200, 300};
   const int last = 1000;
@@ -67,7 +67,7 @@ static void test_constants(void) {
   const float weight = -1;
   OK(gpucc_variable_write(weights_variable(), sizeof weight, &weight, sizeof weight));
   DOWNLOAD(got, out);
-  const double wanted[] = {1115, 231, 325, 151};
+  const float wanted[] = {1115, 231, 325, 151};
   for (int i = 0; i < 4; i++) {
     SAME_AT(got, i, wanted[i]);
   }

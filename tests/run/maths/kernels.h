@@ -1,4 +1,4 @@
-// A kernel test_<name> for each row of functions.def.
+// Kernels test_<name> and test_<name>f for each row of functions.def.
 #ifndef TESTS_RUN_MATHS_KERNELS_H
 #define TESTS_RUN_MATHS_KERNELS_H
 
@@ -19,16 +19,15 @@
 PAIR(sincos)
 PAIR(sincospi)
 
-#define EXACT(name, arguments)                                                                     \
-  __global__ void test_##name(const Sample *samples, Outcome *outcomes) {                          \
+#define KERNEL(T, member, function, arguments)                                                     \
+  __global__ void test_##function(const Sample *samples, Outcome *outcomes) {                      \
     int i = blockIdx.x * blockDim.x + threadIdx.x;                                                 \
-    {                                                                                              \
-      NAME_ARGUMENTS(double, samples[i].wide, samples[i].n);                                       \
-      outcomes[i].wide = name arguments;                                                           \
-    }                                                                                              \
-    NAME_ARGUMENTS(float, samples[i].narrow, samples[i].n);                                        \
-    outcomes[i].narrow = name##f arguments;                                                        \
+    NAME_ARGUMENTS(T, samples[i].member, samples[i].n);                                            \
+    outcomes[i].member = function arguments;                                                       \
   }
+#define EXACT(name, arguments)                                                                     \
+  KERNEL(float, narrow, name##f, arguments)                                                        \
+  KERNEL(double, wide, name, arguments)
 #define FUNCTION(name, arguments, reference, float_ulps, double_ulps) EXACT(name, arguments)
 #include "functions.def"
 
