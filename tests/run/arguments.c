@@ -75,6 +75,16 @@ __global__ void large(Large table, float *out) {
   out[threadIdx.x] = table.values[threadIdx.x * 31 + 5];
 }
 
+static __noinline__ float element(const float *values, unsigned index) {
+  return values[index];
+}
+
+// Which of the three the pointer leads to is known only at run time.
+__global__ void pointed_at(Large table, float scalar, const float *global, float *out) {
+  const float *places[] = {&table.values[threadIdx.x], &scalar, &global[1000]};
+  out[threadIdx.x] = element(places[threadIdx.x % 3], threadIdx.x % 3 == 1 ? 0 : 7);
+}
+
 __global__ void matrix(int n, const float m[n][n], float *trace) {
   atomicAdd(trace, m[threadIdx.x][threadIdx.x]);
 }
@@ -150,6 +160,13 @@ static void test_arrays(void) {
   DOWNLOAD(got, out);
   for (int i = 0; i < 64; i++) {
     SAME_AT(got, i, (float)(i * 31 + 5));
+  }
+
+  OK(pointed_at_launch(blocks_of(1, 64), table, -2, UPLOAD(table.values), out));
+  DOWNLOAD(got, out);
+  for (int i = 0; i < 64; i++) {
+    const float wanted[] = {(float)(i + 7), -2, 1007};
+    SAME_AT(got, i, wanted[i % 3]);
   }
 
   out = ZEROS(got);
