@@ -11,7 +11,8 @@
 #include <string.h>
 
 // GPUs come before the CPU.
-static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &HIP_DRIVER, &OPENCL_DRIVER, &CPU_DRIVER};
+static const Driver *const DRIVERS[] = {&CUDA_DRIVER, &HIP_DRIVER, &OPENCL_DRIVER, &METAL_DRIVER,
+                                        &CPU_DRIVER};
 enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0] };
 
 // Opening OpenCL loads every vendor's driver, some with a whole LLVM. So it waits, with all that

@@ -65,9 +65,11 @@ struct Driver {
   gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
   // No queued work uses the memory.
   gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
-  // Zeroed host memory for the device's one log, which it reaches at the same address. The host
-  // uses it only between a wait and the next launch with FATBIN_USES_LOG. It is never released.
+  // Zeroed host memory for the device's one log, by the device's address for it. The host uses it
+  // only between a wait and the next launch with FATBIN_USES_LOG. It is never released.
   gpucc_status (*allocate_on_host)(const Device *device, void **pointer, size_t bytes);
+  // The host's address for that memory. Null if the two are the same.
+  void *(*host_address)(const Device *device, void *pointer);
   // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
   gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes);
   gpucc_status (*sync)(const Device *device);
@@ -93,6 +95,7 @@ struct Driver {
 extern const Driver CUDA_DRIVER;
 extern const Driver HIP_DRIVER;
 extern const Driver OPENCL_DRIVER;
+extern const Driver METAL_DRIVER;
 extern const Driver CPU_DRIVER;
 
 #endif

@@ -15,6 +15,7 @@ enum { USUAL_CAPACITY = 8 << 20, MAX_CAPACITY = 1 << 30 };
 
 typedef struct {
   Log *log;
+  void *device_address;
   uint64_t capacity; // a stray store may change the log's own
   // Held for a launch and for a flush, so that no kernel starts to write while the log is read.
   pthread_mutex_t lock;
@@ -64,9 +65,11 @@ static gpucc_status create(const Device *device, DeviceLog *state) {
     return FAIL(status, "cannot allocate %" PRIu64 " bytes for printf and assert: %s", capacity,
                 gpucc_last_error());
   }
-  state->log = memory;
+  const Driver *driver = device->driver;
+  state->device_address = memory;
+  state->log = driver->host_address ? driver->host_address(device, memory) : memory;
   state->log->capacity = state->capacity = capacity;
-  state->is_inherited = device->driver->uses_host_memory;
+  state->is_inherited = driver->uses_host_memory;
   return pthread_mutex_init(&state->lock, NULL) == 0 ? GPUCC_OK : FAIL_HOST_MEMORY();
 }
 
@@ -74,7 +77,7 @@ gpucc_status log_attach(const Device *device, void *pointer) {
   DeviceLog *state = &logs[device->index];
   gpucc_status status = state->log ? GPUCC_OK : create(device, state);
   return status == GPUCC_OK
-             ? device->driver->copy(device, pointer, (void *)&state->log, sizeof(Log *))
+             ? device->driver->copy(device, pointer, (void *)&state->device_address, sizeof(void *))
              : status;
 }
 

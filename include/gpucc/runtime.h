@@ -61,7 +61,7 @@ typedef struct {
 /* Owned by the runtime. Later versions add members at the end. */
 typedef struct {
   const char *name;
-  const char *backend; /* as GPUCC_BACKEND spells it: "cuda", "hip", "opencl" or "cpu" */
+  const char *backend; /* as in GPUCC_BACKEND: "cuda", "hip", "opencl", "metal" or "cpu" */
   const char *target;  /* the --target that suits the device best, such as "ptx:sm_90" */
   size_t memory_bytes;
   unsigned compute_units; /* multiprocessors, or worker threads */

@@ -1,9 +1,10 @@
 // Lists the devices of all OpenCL platforms, and starts each on its first use.
 #include "runtime/opencl/device.h"
 
+#include "runtime/left_out.h"
+
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { MAX_PLATFORMS = 32 };
@@ -39,26 +40,13 @@ static void restore_handlers(void) {
   pthread_mutex_unlock(&handlers_lock);
 }
 
-static gpucc_status leave_out(const char *name, const char *reason) {
-  LeftOut **link = &left_out;
-  while (*link) {
-    link = &(*link)->next;
-  }
-  *link = calloc(1, sizeof **link);
-  if (!*link) {
-    return FAIL_HOST_MEMORY();
-  }
-  memcpy((*link)->name, name, sizeof(*link)->name);
-  (*link)->reason = reason;
-  return GPUCC_OK;
-}
-
 static gpucc_status add_device(List *list, ClPlatform platform, ClDevice handle) {
   OpenclFacts facts = {.platform = platform, .handle = handle};
   Device device = {0};
   const char *obstacle = opencl_survey(&facts, &device);
   if (obstacle || list->count >= list->room) {
-    return leave_out(device.name, obstacle ? obstacle : "finds no room in the list of devices");
+    return left_out_add(&left_out, device.name,
+                        obstacle ? obstacle : "finds no room in the list of devices");
   }
   OpenclDevice *state = malloc(sizeof *state);
   if (!state) {
@@ -82,7 +70,7 @@ static gpucc_status add_platform(List *list, ClPlatform platform) {
   if (result != CL_SUCCESS) {
     char name[DEVICE_NAME_BYTES] = "a platform";
     opencl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    return leave_out(name, "cannot list its devices");
+    return left_out_add(&left_out, name, "cannot list its devices");
   }
   gpucc_status status = GPUCC_OK;
   for (uint32_t i = 0; status == GPUCC_OK && i < count && i < MAX_DEVICES; i++) {
@@ -107,10 +95,7 @@ static gpucc_status add_platforms(List *list) {
 
 static gpucc_status explain_empty_list(void) {
   error_set(left_out ? "no OpenCL device suits" : "no OpenCL driver finds a device");
-  for (const LeftOut *device = left_out; device; device = device->next) {
-    error_append("%s %s %s", device == left_out ? ":" : ";", device->name, device->reason);
-  }
-  return GPUCC_ERROR_NO_DEVICE;
+  return left_out_explain(left_out);
 }
 
 gpucc_status opencl_list_devices(Device *devices, int room, int *count) {

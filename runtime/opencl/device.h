@@ -2,13 +2,11 @@
 #ifndef RUNTIME_OPENCL_DEVICE_H
 #define RUNTIME_OPENCL_DEVICE_H
 
-#include "runtime/error.h"
+#include "runtime/faults.h"
 #include "runtime/opencl/survey.h"
 
 #include <pthread.h>
 #include <sys/types.h>
-
-typedef struct OpenclKernel OpenclKernel;
 
 typedef struct {
   OpenclFacts facts;
@@ -31,9 +29,7 @@ typedef struct {
   char *argument_queue; // on the host: the blocks that are still to be copied there
   size_t argument_queue_used;
 
-  // For faults.c.
-  OpenclKernel *suspects; // may have trapped; in the order of their first launches
-  char fault[ERROR_BYTES];
+  Faults faults;
 } OpenclDevice;
 
 // The Driver's `open` and `left_out`.

@@ -3,8 +3,9 @@
 #include "runtime/opencl/launch.h"
 
 #include "fatbin/spirv_image.h"
-#include "runtime/opencl/faults.h"
+#include "runtime/arguments.h"
 #include "runtime/opencl/memory.h"
+#include "runtime/opencl/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,14 +27,6 @@ typedef struct {
 
 static uint32_t argument_words(const FatbinKernel *kernel) {
   return (kernel->argument_bytes + WORD_BYTES - 1) / WORD_BYTES;
-}
-
-static void pack_arguments(const FatbinKernel *kernel, const void *const *arguments, void *block) {
-  memset(block, 0, (size_t)argument_words(kernel) * WORD_BYTES);
-  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
-    const FatbinParameter *parameter = &kernel->parameters[i];
-    memcpy((char *)block + parameter->offset, arguments[i], parameter->size);
-  }
 }
 
 // Makes room on the host for a block that stays there until the queue has copied it.
@@ -62,14 +55,15 @@ static gpucc_status send_arguments(OpenclDevice *state, const FatbinKernel *kern
   }
   char *block = state->argument_queue + state->argument_queue_used;
   state->argument_queue_used += bytes;
-  pack_arguments(kernel, arguments, block);
+  pack_arguments(kernel, arguments, block, bytes);
   return opencl_copy(state, state->argument_block, block, bytes, false);
 }
 
 static gpucc_status add_arguments(OpenclDevice *state, const FatbinKernel *kernel,
                                   const void *const *arguments, Words *words) {
   if (kernel->argument_bytes <= SPIRV_MAX_DIRECT_BYTES) {
-    pack_arguments(kernel, arguments, &words->words[words->count]);
+    pack_arguments(kernel, arguments, &words->words[words->count],
+                   (size_t)argument_words(kernel) * WORD_BYTES);
     words->count += argument_words(kernel);
     return GPUCC_OK;
   }
@@ -82,7 +76,7 @@ static void start_words(const Function *function, gpucc_dim3 block, Words *words
   const OpenclKernel *kernel = function->state;
   SpirvLaunch launch = {
       .data = (uintptr_t)function->data,
-      .fault = (uintptr_t)kernel->fault,
+      .fault = (uintptr_t)kernel->fault.address,
       .block_size = {(uint16_t)block.x, (uint16_t)block.y, (uint16_t)block.z},
       .row_reciprocal = spirv_reciprocal(block.x),
       .plane_reciprocal = spirv_reciprocal(block.x * block.y),
@@ -113,7 +107,7 @@ static gpucc_status enqueue(OpenclDevice *state, OpenclKernel *kernel, const gpu
   gpucc_status status = OPENCL_CALL(clEnqueueNDRangeKernel, state->queue, kernel->handle, 3, NULL,
                                     global, local, NO_EVENTS);
   if (status == GPUCC_OK) {
-    opencl_add_suspect(state, kernel);
+    faults_note_launch(&state->faults, &kernel->fault);
     // A driver need not start before this. If it fails, the kernel is still queued for the next
     // sync.
     opencl.clFlush(state->queue);

@@ -3,6 +3,7 @@
 #include "runtime/opencl/faults.h"
 #include "runtime/opencl/launch.h"
 #include "runtime/opencl/memory.h"
+#include "runtime/opencl/program.h"
 
 #include <stdio.h>
 
@@ -37,7 +38,7 @@ static gpucc_status finish(const Device *device, bool takes_fault) {
   }
   status = opencl_give_log_to_host(state);
   status = status == GPUCC_OK ? opencl_collect_faults(device) : status;
-  status = status == GPUCC_OK && takes_fault ? opencl_take_fault(state) : status;
+  status = status == GPUCC_OK && takes_fault ? faults_report(&state->faults) : status;
   return opencl_leave(state, status);
 }
 

@@ -50,9 +50,9 @@ gpucc_status opencl_load_image(const Device *device, const FatbinImage *image, v
 }
 
 static void release_kernel(OpenclDevice *state, OpenclKernel *kernel) {
-  opencl_forget_suspect(state, kernel);
-  if (kernel->fault) {
-    opencl_release(state, kernel->fault);
+  faults_forget(&state->faults, &kernel->fault);
+  if (kernel->fault.address) {
+    opencl_release(state, kernel->fault.address);
   }
   if (kernel->handle) {
     opencl.clReleaseKernel(kernel->handle);
@@ -99,12 +99,12 @@ static gpucc_status read_limits(const OpenclDevice *state, ClKernel kernel, Func
 static gpucc_status create_kernel(OpenclDevice *state, Program *program, Function *function,
                                   OpenclKernel *kernel) {
   ClResult result = CL_SUCCESS;
-  kernel->name = function->kernel->name;
+  kernel->fault.kernel = function->kernel->name;
   kernel->handle = opencl.clCreateKernel(program->handle, function->variant->symbol, &result);
   gpucc_status status = opencl_check("clCreateKernel", result);
   status = status == GPUCC_OK ? read_limits(state, kernel->handle, function) : status;
   if (status == GPUCC_OK && (function->variant->flags & FATBIN_REPORTS_TRAPS)) {
-    status = opencl_create_fault_word(state, kernel);
+    status = opencl_create_fault_word(state, &kernel->fault);
   }
   if (status != GPUCC_OK) {
     release_kernel(state, kernel);

@@ -5,14 +5,12 @@
 #include "runtime/opencl/device.h"
 
 // The device's lock guards what changes in it.
-struct OpenclKernel {
-  OpenclKernel *next; // in its program
+typedef struct OpenclKernel {
+  struct OpenclKernel *next; // in its program
   ClKernel handle;
-  const char *name;
   uint64_t declared_memory; // see opencl_declare_memory
-  uint32_t *fault;          // on the device; null unless the kernel can trap
-  OpenclKernel *next_suspect;
-};
+  FaultWord fault;
+} OpenclKernel;
 
 unsigned opencl_rank_image(const Device *device, const FatbinImage *image);
 gpucc_status opencl_load_image(const Device *device, const FatbinImage *image, void **loaded);
