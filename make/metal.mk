@@ -9,7 +9,13 @@ METAL_STAND_IN_SOURCES := $(call sources,tests/metal/stand_in) $(METAL_EXECUTOR_
 $(METAL_STAND_IN): $(call objects,$(METAL_STAND_IN_SOURCES))
 	$(call SAY,LINK) $(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -pthread -ldl -lm -o $@
 
-metal-stand-in: $(METAL_STAND_IN)
+# The runtime opens Apple's libraries by these names.
+APPLE_LIBRARIES := $(addprefix $(BUILD)/metal/,libobjc.A.dylib libSystem.B.dylib Foundation \
+  CoreGraphics IOKit Metal)
+$(APPLE_LIBRARIES): | $(METAL_STAND_IN)
+	@ln -sf $(notdir $(METAL_STAND_IN)) $@
+
+metal-stand-in: $(METAL_STAND_IN) $(APPLE_LIBRARIES)
 test: metal-stand-in
 
 -include $(patsubst %.o,%.d,$(call objects,$(METAL_STAND_IN_SOURCES)))
