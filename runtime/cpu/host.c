@@ -35,14 +35,21 @@ gpucc_status host_release(const Device *device, void *pointer, size_t bytes) {
   return GPUCC_OK;
 }
 
-gpucc_status host_copy(const Device *device, void *to, const void *from, size_t bytes) {
-  (void)device;
-  bool has_destination = pages_exist(to, bytes);
-  if (!has_destination || !pages_exist(from, bytes)) {
+gpucc_status host_check_side(const char *side, const void *start, size_t bytes) {
+  if (!pages_exist(start, bytes)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "cannot copy %zu bytes: the %s is not all mapped; it may have been freed", bytes,
-                has_destination ? "source" : "destination");
+                side);
   }
-  memmove(to, from, bytes);
   return GPUCC_OK;
+}
+
+gpucc_status host_copy(const Device *device, void *to, const void *from, size_t bytes) {
+  (void)device;
+  gpucc_status status = host_check_side("destination", to, bytes);
+  status = status == GPUCC_OK ? host_check_side("source", from, bytes) : status;
+  if (status == GPUCC_OK) {
+    memmove(to, from, bytes);
+  }
+  return status;
 }

@@ -2,6 +2,7 @@
 #include "runtime/metal/capture.h"
 
 #include "runtime/metal/device.h"
+#include "runtime/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const Device *captured;
 
 static const char *wanted_path(void) {
-  const char *path = getenv(PATH_VARIABLE);
+  const char *path = trusted_setting(PATH_VARIABLE);
   return path && *path ? path : NULL;
 }
 

@@ -1,4 +1,5 @@
 // The driver for Apple's GPUs. Each device has a command queue of its own.
+#include "runtime/cpu/host.h"
 #include "runtime/metal/launch.h"
 #include "runtime/metal/memory.h"
 #include "runtime/metal/program.h"
@@ -57,6 +58,8 @@ static gpucc_status copy(const Device *device, void *to, const void *from, size_
   void *target = metal_contents(state, to, bytes);
   const void *source = metal_contents(state, from, bytes);
   status = metal_leave(device, faults_report(&state->faults));
+  status = status == GPUCC_OK && !target ? host_check_side("destination", to, bytes) : status;
+  status = status == GPUCC_OK && !source ? host_check_side("source", from, bytes) : status;
   if (status == GPUCC_OK) {
     memmove(target ? target : to, source ? source : from, bytes);
   }
