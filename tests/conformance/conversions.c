@@ -68,13 +68,9 @@ TEST(to_integers_with_doubles, SWEEP) {
   EACH_MODE(CHECK_TO_INTEGERS, double, x);
 }
 
-static __device__ Real with_sign_of_thread(Test test, double magnitude) {
-  return make_real(test.thread % 2, bits_of_double(magnitude));
-}
-
 static __device__ Real limit_of_integers(Test test) {
   const double limits[] = {0, 0.5, 0x1p31, 0x1p31 - 0.5, 0x1p32 - 0.5, 0x1p63, 0x1p64, INFINITY};
-  return with_sign_of_thread(test, limits[test.thread / 2]);
+  return with_sign(test.thread % 2, bits_of_double(limits[test.thread / 2]));
 }
 
 TEST(to_integers_at_the_limits, .threads = 16) {
@@ -134,7 +130,7 @@ TEST(to_float_with_doubles, SWEEP) {
 
 TEST(to_float_at_the_limits_with_doubles, .threads = 16) {
   const double limits[] = {0, 1e-300, 0x1p-150, 0x1.8p-149, 1e300, 0x1.ffffffp127, INFINITY, NAN};
-  double x = double_of(with_sign_of_thread(test, limits[test.thread / 2]));
+  double x = double_of(with_sign(test.thread % 2, bits_of_double(limits[test.thread / 2])));
   EACH_MODE(CHECK_NARROWING, x);
   EXACTLY(__double2float_rz(DOUBLE(1e300)), 0x1.fffffep127);
   EXACTLY(__double2float_rd(DOUBLE(-1e-300)), -0x1p-149);

@@ -23,8 +23,8 @@
 #define TYPED(function) BY_TYPE(function##f, function)
 #define NUMBER(value) BY_TYPE(FLOAT(value), DOUBLE(value))
 
-HELPER Real last_place(Real value, Format format) {
-  int exponent = (int)((value.bits >> 52) & 0x7ff) - 1023;
+HELPER __noinline__ Real last_place(Real value, Format format) {
+  int exponent = (int)((BITS(value) >> 52) & 0x7ff) - 1023;
   return power_of_two(exponent + 1 - limits_of(format).precision);
 }
 

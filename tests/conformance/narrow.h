@@ -11,11 +11,11 @@
 #define TO_BITS NAMED(__, _as_ushort)
 #define MAKE_PAIR NAMED(__halves2, 2)
 
-HELPER Real value_of(Narrow number) {
+HELPER __noinline__ Real value_of(Narrow number) {
   return real_of_bits(TO_BITS(number), FORMAT);
 }
 
-HELPER Real rounded(Real exact) {
+HELPER __noinline__ Real rounded(Real exact) {
   return round_real(exact, FORMAT, NEAREST);
 }
 

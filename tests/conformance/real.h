@@ -22,7 +22,7 @@ DEFINE_REINTERPRETATION(bits_of_double, uint64_t, double)
 DEFINE_REINTERPRETATION(float_of_bits, float, uint32_t)
 DEFINE_REINTERPRETATION(double_of_bits, double, uint64_t)
 
-HELPER int bit_length(uint64_t bits) {
+HELPER __noinline__ int bit_length(uint64_t bits) {
   int length = 0;
   for (int step = 32; step > 0; step /= 2) {
     int shift = bits >> step ? step : 0;
@@ -34,57 +34,62 @@ HELPER int bit_length(uint64_t bits) {
 
 // ---- Signs, classes and order ----
 
-typedef struct {
-  uint64_t bits;
-} Real;
+// C++ keeps it from being taken for an integer. In C, a struct would double the time to build at
+// -O0.
+#ifdef __cplusplus
+enum class Real : uint64_t {};
+#else
+typedef uint64_t Real;
+#endif
+
+#define BITS(real) ((uint64_t)(real))
 
 #define REAL_SIGN (1ULL << 63)
 #define REAL_INFINITY (0x7ffULL << 52)
 #define REAL_NAN (0xfffULL << 51)
 
-HELPER Real make_real(bool is_negative, uint64_t unsigned_bits) {
-  Real x = {(uint64_t)is_negative << 63 | unsigned_bits};
-  return x;
+HELPER Real with_sign(bool is_negative, uint64_t unsigned_bits) {
+  return (Real)((uint64_t)is_negative << 63 | unsigned_bits);
 }
 
 HELPER bool has_sign(Real x) {
-  return x.bits >> 63;
+  return BITS(x) >> 63;
 }
 
 HELPER Real real_abs(Real x) {
-  return make_real(false, x.bits & ~REAL_SIGN);
+  return (Real)(BITS(x) & ~REAL_SIGN);
 }
 
 HELPER Real real_negate(Real x) {
-  return make_real(false, x.bits ^ REAL_SIGN);
+  return (Real)(BITS(x) ^ REAL_SIGN);
 }
 
 HELPER bool is_zero(Real x) {
-  return (x.bits & ~REAL_SIGN) == 0;
+  return (BITS(x) & ~REAL_SIGN) == 0;
 }
 
 HELPER bool is_infinite(Real x) {
-  return (x.bits & ~REAL_SIGN) == REAL_INFINITY;
+  return (BITS(x) & ~REAL_SIGN) == REAL_INFINITY;
 }
 
 HELPER bool is_nan(Real x) {
-  return (x.bits & ~REAL_SIGN) > REAL_INFINITY;
+  return (BITS(x) & ~REAL_SIGN) > REAL_INFINITY;
 }
 
 HELPER bool is_finite(Real x) {
-  return (x.bits & ~REAL_SIGN) < REAL_INFINITY;
+  return (BITS(x) & ~REAL_SIGN) < REAL_INFINITY;
 }
 
 HELPER int64_t rank_of(Real x) {
-  int64_t magnitude = (int64_t)(x.bits & ~REAL_SIGN);
+  int64_t magnitude = (int64_t)(BITS(x) & ~REAL_SIGN);
   return has_sign(x) ? -magnitude : magnitude;
 }
 
-HELPER bool real_less(Real x, Real y) {
+HELPER __noinline__ bool real_less(Real x, Real y) {
   return !is_nan(x) & !is_nan(y) & (rank_of(x) < rank_of(y));
 }
 
-HELPER bool real_equal(Real x, Real y) {
+HELPER __noinline__ bool real_equal(Real x, Real y) {
   return !is_nan(x) & (rank_of(x) == rank_of(y));
 }
 
@@ -120,7 +125,7 @@ HELPER int last_exponent(Scaled x, Limits limits) {
 }
 
 // For a number that the format holds. The leading digit of a normal one carries into the exponent.
-HELPER uint64_t encode(Scaled x, Limits limits) {
+HELPER __noinline__ uint64_t encode(Scaled x, Limits limits) {
   if (x.magnitude == 0) {
     return 0;
   }
@@ -140,7 +145,7 @@ HELPER Scaled decode(uint64_t bits, Limits limits) {
 
 // For a finite number. The magnitude has 53 bits, or is 0.
 HELPER __noinline__ Scaled scaled_of(Real x) {
-  Scaled scaled = decode(x.bits & ~REAL_SIGN, limits_of(BINARY64));
+  Scaled scaled = decode(BITS(x) & ~REAL_SIGN, limits_of(BINARY64));
   int shift = 53 - bit_length(scaled.magnitude);
   scaled.magnitude <<= shift;
   scaled.exponent -= shift;
@@ -153,9 +158,9 @@ HELPER __noinline__ Real real_of_bits(uint64_t bits, Format format) {
   uint64_t infinity = sign - (1ULL << (limits.precision - 1));
   uint64_t rest = bits & ~sign;
   if (rest >= infinity) {
-    return make_real(bits & sign, rest == infinity ? REAL_INFINITY : REAL_NAN);
+    return with_sign(bits & sign, rest == infinity ? REAL_INFINITY : REAL_NAN);
   }
-  return make_real(bits & sign, encode(decode(rest, limits), limits_of(BINARY64)));
+  return with_sign(bits & sign, encode(decode(rest, limits), limits_of(BINARY64)));
 }
 
 // ---- Rounding ----
@@ -187,19 +192,19 @@ HELPER __noinline__ Real round_scaled(bool is_negative, uint64_t magnitude, int 
   }
   if (x.magnitude != 0 && x.exponent + bit_length(x.magnitude) > limits.overflow_exponent) {
     if (mode == NEAREST || is_away) {
-      return make_real(is_negative, REAL_INFINITY);
+      return with_sign(is_negative, REAL_INFINITY);
     }
     x.magnitude = (1ULL << limits.precision) - 1;
     x.exponent = limits.overflow_exponent - limits.precision;
   }
-  return make_real(is_negative, encode(x, limits_of(BINARY64)));
+  return with_sign(is_negative, encode(x, limits_of(BINARY64)));
 }
 
 HELPER Real round_unsigned(uint64_t value, Format format, Mode mode) {
   return round_scaled(false, value, 0, format, mode);
 }
 
-HELPER Real round_signed(int64_t value, Format format, Mode mode) {
+HELPER __noinline__ Real round_signed(int64_t value, Format format, Mode mode) {
   return round_scaled(value < 0, value < 0 ? -(uint64_t)value : value, 0, format, mode);
 }
 
@@ -219,10 +224,10 @@ OVERLOADED Real real_of(Real x) {
 
 // A constant of this type costs the device nothing, as only its bits are left.
 OVERLOADED Real real_of(double x) {
-  return make_real(false, bits_of_double(x));
+  return (Real)bits_of_double(x);
 }
 
-OVERLOADED Real real_of(float x) {
+OVERLOADED __noinline__ Real real_of(float x) {
   return real_of_bits(bits_of_float(x), BINARY32);
 }
 
@@ -236,7 +241,7 @@ DEFINE_REAL_OF_INTEGER(long)
 DEFINE_REAL_OF_INTEGER(long long)
 
 HELPER double double_of(Real x) {
-  return double_of_bits(x.bits);
+  return double_of_bits(BITS(x));
 }
 
 // Rounds to nearest.
@@ -251,7 +256,7 @@ HELPER __noinline__ float float_of(Real x) {
 
 // For a normal result.
 HELPER Real power_of_two(int exponent) {
-  return make_real(false, (uint64_t)(exponent + 1023) << 52);
+  return (Real)((uint64_t)(exponent + 1023) << 52);
 }
 
 // ---- IEEE 754's arithmetic, rounded to nearest ----
@@ -263,11 +268,11 @@ HELPER Real nearest_real(bool is_negative, uint64_t magnitude, bool has_lost, in
 
 HELPER __noinline__ Real real_add(Real x, Real y) {
   enum { SPARE = 8 };
-  bool is_ordered = real_abs(x).bits >= real_abs(y).bits;
-  Real large = make_real(false, is_ordered ? x.bits : y.bits);
-  Real small = make_real(false, is_ordered ? y.bits : x.bits);
-  if (x.bits == real_negate(y).bits) {
-    return make_real(false, is_finite(x) ? 0 : REAL_NAN);
+  bool is_ordered = BITS(real_abs(x)) >= BITS(real_abs(y));
+  Real large = (Real)(is_ordered ? BITS(x) : BITS(y));
+  Real small = (Real)(is_ordered ? BITS(y) : BITS(x));
+  if (BITS(x) == BITS(real_negate(y))) {
+    return (Real)(is_finite(x) ? 0 : REAL_NAN);
   }
   if (!is_finite(large)) {
     return large;
@@ -285,7 +290,7 @@ HELPER __noinline__ Real real_multiply(Real x, Real y) {
   bool is_negative = has_sign(x) != has_sign(y);
   if (!is_finite(x) || !is_finite(y)) {
     bool is_invalid = is_nan(x) | is_nan(y) | is_zero(x) | is_zero(y);
-    return make_real(is_negative, is_invalid ? REAL_NAN : REAL_INFINITY);
+    return with_sign(is_negative, is_invalid ? REAL_NAN : REAL_INFINITY);
   }
   Scaled a = scaled_of(x);
   Scaled b = scaled_of(y);
@@ -303,10 +308,10 @@ HELPER __noinline__ Real real_divide(Real x, Real y) {
   enum { STEPS = 6, STEP_BITS = 10 };
   bool is_negative = has_sign(x) != has_sign(y);
   if (is_nan(x) | is_nan(y) | (is_zero(x) & is_zero(y)) | (is_infinite(x) & is_infinite(y))) {
-    return make_real(false, REAL_NAN);
+    return (Real)REAL_NAN;
   }
   if (is_infinite(x) | is_zero(y) | is_infinite(y)) {
-    return make_real(is_negative, is_infinite(y) ? 0 : REAL_INFINITY);
+    return with_sign(is_negative, is_infinite(y) ? 0 : REAL_INFINITY);
   }
   Scaled a = scaled_of(x);
   Scaled b = scaled_of(y);
@@ -323,7 +328,7 @@ HELPER __noinline__ Real real_divide(Real x, Real y) {
 HELPER __noinline__ Real real_root(Real x) {
   enum { PAIRS = 27, MORE_PAIRS = 30 };
   if (is_zero(x) | has_sign(x) | !is_finite(x)) {
-    return make_real(false, has_sign(x) && !is_zero(x) ? REAL_NAN : x.bits);
+    return (Real)(has_sign(x) && !is_zero(x) ? REAL_NAN : BITS(x));
   }
   Scaled a = scaled_of(x);
   int odd = a.exponent & 1;

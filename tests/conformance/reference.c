@@ -5,10 +5,10 @@
 #define SWEEP .blocks = 16, .threads = 128
 
 TEST(known_conversions) {
-  SAME(real_of(FLOAT(-0.1F)).bits, 0xbfb99999a0000000);
-  SAME(real_of(float_of_bits(UINT(3))).bits, 0x36b8000000000000);
-  SAME(real_of(INT(-3)).bits, 0xc008000000000000);
-  SAME(real_of(LONG(LLONG_MAX)).bits, 0x43e0000000000000);
+  SAME(BITS(real_of(FLOAT(-0.1F))), 0xbfb99999a0000000);
+  SAME(BITS(real_of(float_of_bits(UINT(3)))), 0x36b8000000000000);
+  SAME(BITS(real_of(INT(-3))), 0xc008000000000000);
+  SAME(BITS(real_of(LONG(LLONG_MAX))), 0x43e0000000000000);
   SAME(bits_of_float(float_of(real_of(DOUBLE(0.1)))), 0x3dcccccd);
   SAME(bits_of_float(float_of(real_of(DOUBLE(-0x1.8p-149)))), 0x80000002);
   SAME(bits_of_float(float_of(real_of(DOUBLE(1e39)))), 0x7f800000);

@@ -49,7 +49,8 @@ HELPER __noinline__ Real sample_real(Test test, unsigned which, int precision, i
   return round_scaled(choices & 2, digits, exponent - length + 1, BINARY64, NEAREST);
 }
 
-HELPER float sample_float(Test test, unsigned which, int precision, int least, int most) {
+HELPER __noinline__ float sample_float(Test test, unsigned which, int precision, int least,
+                                       int most) {
   return FLOAT(float_of(sample_real(test, which, precision, least, most)));
 }
 

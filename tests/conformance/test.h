@@ -73,11 +73,11 @@ HELPER void excuse_if(Result *result, bool is_subnormal) {
   result->may_flush |= is_subnormal & (result->line == 0);
 }
 
-HELPER bool is_subnormal_float(Real x) {
-  return !is_zero(x) & (real_abs(x).bits < power_of_two(-126).bits);
+HELPER __noinline__ bool is_subnormal_float(Real x) {
+  return !is_zero(x) & (BITS(real_abs(x)) < BITS(power_of_two(-126)));
 }
 
-HELPER float float_input(Result *result, uint32_t bits, unsigned zero) {
+HELPER __noinline__ float float_input(Result *result, uint32_t bits, unsigned zero) {
   excuse_if(result, (bits << 1) - 1 < (1U << 24) - 1);
   return float_of_bits(bits ^ zero);
 }
@@ -138,16 +138,16 @@ HELPER void check_integer(Result *result, unsigned line, uint64_t got, uint64_t 
 }
 
 HELPER __noinline__ void check_real(Result *result, unsigned line, Real got, Real wanted) {
-  bool passed = (got.bits == wanted.bits) | (is_nan(got) & is_nan(wanted));
+  bool passed = (BITS(got) == BITS(wanted)) | (is_nan(got) & is_nan(wanted));
   excuse_if(result, is_subnormal_float(wanted));
-  record(result, line, passed, true, got.bits, wanted.bits);
+  record(result, line, passed, true, BITS(got), BITS(wanted));
 }
 
 HELPER __noinline__ void check_near(Result *result, unsigned line, Real got, Real wanted,
                                     Real error) {
   Real distance = real_abs(DIFFERENCE(got, wanted));
   bool passed = LESS(distance, error) | EQUAL(distance, error);
-  record(result, line, passed, true, got.bits, wanted.bits);
+  record(result, line, passed, true, BITS(got), BITS(wanted));
 }
 
 #endif
