@@ -14,6 +14,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The executor's own tests call it from Python.
+#pragma GCC visibility push(default)
+
 enum {
   EXECUTOR_SLOTS = 31,
   EXECUTOR_SIMD_WIDTH = 32,
@@ -84,5 +87,7 @@ typedef struct {
 // aligned.
 bool executor_dispatch(const ExecutorPipeline *pipeline, const ExecutorDispatch *dispatch,
                        ExecutorError *error);
+
+#pragma GCC visibility pop
 
 #endif
