@@ -57,6 +57,13 @@ typedef struct {
   const FatbinData *data; // null if the images hold their own variables
 } Build;
 
+// Why a target cannot run a kernel.
+typedef struct {
+  const char *reason;       // null if it can
+  LLVMValueRef instruction; // the cause, or null if it is the kernel as a whole
+  unsigned column;          // of the cause, if the instruction's is not exact
+} Refusal;
+
 struct Backend {
   const char *name;
   const char *macro;
@@ -67,8 +74,8 @@ struct Backend {
   // Returns null, or which processors there are.
   const char *(*select)(const char *processor, Targets *targets);
 
-  // Why the target cannot run an instruction of portable IR, or null if it can.
-  const char *(*refuse)(const Target *target, LLVMValueRef instruction);
+  // Looks at an instruction of portable IR, which is the cause unless the result names another.
+  Refusal (*refuse)(const Target *target, LLVMValueRef instruction);
 
   // Sets the unit's machine, and LLVM's options.
   void (*configure)(Build *build);
@@ -87,6 +94,7 @@ struct Backend {
 extern const Backend PTX_BACKEND;
 extern const Backend AMDGCN_BACKEND;
 extern const Backend SPIRV_BACKEND;
+extern const Backend AIR_BACKEND;
 extern const Backend CPU_BACKEND;
 
 #endif

@@ -7,11 +7,6 @@
 
 #include <inttypes.h>
 
-typedef struct {
-  const char *reason;
-  LLVMValueRef instruction; // the cause, or null if it is the kernel as a whole
-} Refusal;
-
 static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
   LLVMValueRef largest = NULL;
   uint64_t most = 0;
@@ -21,10 +16,11 @@ static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
     most = bytes >= most ? bytes : most;
   }
   return (Refusal){
-      format("it needs %" PRIu64 " bytes of static shared memory, and the limit is %" PRIu64
-             "; '%s' takes %" PRIu64 ", and an 'extern __shared__' array can be larger",
-             lay_out_shared(reach, NULL), limit, source_name_of(largest), most),
-      first_use_of(largest, &reach->functions)};
+      .reason =
+          format("it needs %" PRIu64 " bytes of static shared memory, and the limit is %" PRIu64
+                 "; '%s' takes %" PRIu64 ", and an 'extern __shared__' array can be larger",
+                 lay_out_shared(reach, NULL), limit, source_name_of(largest), most),
+      .instruction = first_use_of(largest, &reach->functions)};
 }
 
 static Refusal find_refusal(const Target *target, LLVMValueRef function) {
@@ -32,9 +28,10 @@ static Refusal find_refusal(const Target *target, LLVMValueRef function) {
   Reach reach = reach_of(function);
   FOR_EACH (reached, reach.functions) {
     FOR_EACH_INSTRUCTION (instruction, *reached) {
-      const char *reason = backend->refuse(target, instruction);
-      if (reason) {
-        return (Refusal){reason, instruction};
+      Refusal refusal = backend->refuse(target, instruction);
+      if (refusal.reason) {
+        refusal.instruction = refusal.instruction ? refusal.instruction : instruction;
+        return refusal;
       }
     }
   }
@@ -54,6 +51,7 @@ static Refusal find_refusal(const Target *target, LLVMValueRef function) {
 static void report_refusal(const Target *target, const Entry *entry, Refusal refusal) {
   const Signature *kernel = entry->signature;
   Location location = refusal.instruction ? location_of(refusal.instruction) : kernel->location;
+  location.column = refusal.column > 0 ? refusal.column : location.column;
   const char *note =
       format("kernel '%s' is left out for %s: %s", kernel->name, target->name, refusal.reason);
   if (target->is_named) {

@@ -16,7 +16,7 @@ bool uses_log(LLVMValueRef kernel) {
   return reaches_instruction(kernel, writes_log);
 }
 
-void link_log(Unit *unit) {
+void link_log(Unit *unit, const char *library) {
   Strings names = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     if (is_log_builtin(builtin_of_function(function))) {
@@ -26,7 +26,7 @@ void link_log(Unit *unit) {
   if (names.count == 0) {
     return;
   }
-  link_library(unit, "log");
+  link_library(unit, library);
   LLVMValueRef address = LLVMGetNamedGlobal(unit->module, LOG_SYMBOL);
   if (!address) {
     return;

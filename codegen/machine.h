@@ -11,7 +11,9 @@ typedef struct {
 } MachineChoice;
 
 // A `refuse` hook, or part of one, for every target but PTX.
-const char *refuse_inline_assembly(const Target *target, LLVMValueRef instruction);
+Refusal refuse_inline_assembly(const Target *target, LLVMValueRef instruction);
+
+bool reads_clock(LLVMValueRef instruction);
 
 // For a back end that has added shared variables of its own, and has chosen the entries' symbols.
 // Refuses the kernels that no longer fit.
@@ -49,8 +51,9 @@ void hide_small_variable(LLVMValueRef instruction, const char *copy, const char 
 // Whether a kernel of portable IR prints or asserts.
 bool uses_log(LLVMValueRef kernel);
 
-// Defines the builtins that do so. They call others, so link the back end's own afterwards.
-void link_log(Unit *unit);
+// Defines the builtins that do so, from the library "log", or "lone-log" where a trap ends only its
+// own thread. They call others, so link the back end's own afterwards.
+void link_log(Unit *unit, const char *library);
 
 // Defines the maths builtins with gpucc's own library, which suits any target.
 void link_portable_maths(Build *build);

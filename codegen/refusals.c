@@ -9,10 +9,16 @@ static bool is_compiler_barrier(LLVMValueRef call) {
          LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind;
 }
 
-const char *refuse_inline_assembly(const Target *target, LLVMValueRef instruction) {
+Refusal refuse_inline_assembly(const Target *target, LLVMValueRef instruction) {
   (void)target;
   if (is_inline_assembly(instruction) && !is_compiler_barrier(instruction)) {
-    return "inline assembly is for PTX only; put it under #ifdef __GPUCC_PTX__";
+    return (Refusal){.reason =
+                         "inline assembly is for PTX only; put it under #ifdef __GPUCC_PTX__"};
   }
-  return NULL;
+  return (Refusal){0};
+}
+
+bool reads_clock(LLVMValueRef instruction) {
+  return calls_intrinsic(instruction, "llvm.readcyclecounter") ||
+         calls_intrinsic(instruction, "llvm.readsteadycounter");
 }

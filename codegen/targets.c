@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &SPIRV_BACKEND,
-                                          &CPU_BACKEND};
+                                          &AIR_BACKEND, &CPU_BACKEND};
 
 static void add_once(Targets *targets, Target target) {
   FOR_EACH (known, *targets) {

@@ -122,8 +122,12 @@ static void add_part(Tables *tables, const Fatbin *part) {
   for (size_t i = 0; i < part->image_count; i++) {
     PUSH(tables->images, part->images[i]);
   }
+  // All targets of one back end have the same.
   for (size_t i = 0; i < part->data_count; i++) {
-    PUSH(tables->data, part->data[i]);
+    Fatbin known = {.data = tables->data.items, .data_count = tables->data.count};
+    if (!fatbin_data_of(&known, part->data[i].backend)) {
+      PUSH(tables->data, part->data[i]);
+    }
   }
 }
 

@@ -1,15 +1,15 @@
 // What a Metal library and the runtime expect of each other. This is part of the fat binary's
 // format.
 //
-// A variant's symbol is the name of a function of the library, which takes:
+// A variant's symbol is the name of a function of the library, which takes those that it uses of:
 //
 // - in buffer N, the kernel's Nth pointer parameter, if N is below AIR_POINTER_SLOTS. The pointer's
 //   value is the bound address plus the 64-bit number at its own place in the argument block. That
 //   number is most often 0; with another, any buffer can stand for null or for a stray address;
-// - in buffer AIR_ARGUMENT_SLOT, the argument block, if there are arguments. Any other pointer in
-//   it is an address as `gpuAddress` gives them;
-// - in buffer AIR_LAUNCH_SLOT, an AirLaunch, if the kernel needs one;
-// - in threadgroup buffer AIR_SHARED_SLOT, the dynamic shared memory, if the kernel has any. It
+// - in buffer AIR_ARGUMENT_SLOT, the argument block. Any other pointer in it is an address as
+//   `gpuAddress` gives them;
+// - in buffer AIR_LAUNCH_SLOT, an AirLaunch;
+// - in threadgroup buffer AIR_SHARED_SLOT, the dynamic shared memory. It
 //   must be longer by the variant's `scratch_bytes`, which the kernel may skip for alignment, and
 //   which the variant's `shared_bytes` include. Static shared memory is the function's own.
 //

@@ -48,8 +48,7 @@ static void specialise(LLVMValueRef access, unsigned space) {
                                       pointer_type_in(space), ""));
 }
 
-// Has a copy of the access run in its place if the address is in one space, and gives that copy.
-static LLVMValueRef split_off(LLVMValueRef access, LLVMValueRef actual_space, unsigned space) {
+LLVMValueRef split_on_space(LLVMValueRef access, LLVMValueRef actual_space, unsigned space) {
   LLVMBasicBlockRef head = LLVMGetInstructionParent(access);
   LLVMBasicBlockRef if_elsewhere = llvm_split_block_before(access, "elsewhere");
   LLVMBasicBlockRef join = llvm_split_block_before(LLVMGetNextInstruction(access), "join");
@@ -87,7 +86,7 @@ static void dispatch(LLVMValueRef access) {
       actual = build_call(build_before(access), ask, &address);
     }
     unsigned space = (unsigned)__builtin_ctz(spaces);
-    specialise(split_off(access, actual, space), space);
+    specialise(split_on_space(access, actual, space), space);
   }
   specialise(access, (unsigned)__builtin_ctz(spaces));
 }

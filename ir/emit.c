@@ -130,6 +130,10 @@ unsigned alignment_after(unsigned alignment, uint64_t offset) {
   return (unsigned)(either & -either);
 }
 
+Value emit_padding(Value address, uint64_t alignment) {
+  return emit_with_constant(LLVMAnd, emit_negate(address), (int64_t)alignment - 1);
+}
+
 static Value offset_pointer(Value pointer, uint64_t offset) {
   return offset ? build_byte_offset(the_builder(), pointer, constant_i64(offset)) : pointer;
 }

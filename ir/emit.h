@@ -60,6 +60,9 @@ Value emit_saturation(Value conversion, Value in_range, Value if_nan);
 Value emit_partial_load(Value load, uint64_t offset, LLVMTypeRef type);
 Value emit_partial_store(Value store, uint64_t offset, Value value);
 
+// The bytes from an address, which is an integer, to the next that has an alignment.
+Value emit_padding(Value address, uint64_t alignment);
+
 // What is known of an address so many bytes after an aligned one.
 unsigned alignment_after(unsigned alignment, uint64_t offset);
 

@@ -47,6 +47,10 @@ LLVMValueRef constant_i64(uint64_t value) {
   return LLVMConstInt(integer_type(64), value, false);
 }
 
+bool is_double(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
+}
+
 bool is_bfloat16_type(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
 }

@@ -34,6 +34,7 @@ LLVMTypeRef pointer_type(void);
 LLVMTypeRef pointer_type_in(unsigned space);
 LLVMValueRef constant_i32(uint64_t value);
 LLVMValueRef constant_i64(uint64_t value);
+bool is_double(LLVMTypeRef type);
 bool is_bfloat16_type(LLVMTypeRef type);
 bool is_16_bit_float(LLVMTypeRef type);
 bool is_struct(LLVMTypeRef type);

@@ -52,7 +52,7 @@ static void lay_out(Block *block, LLVMModuleRef module) {
   for (int pass = 0; pass < 2; pass++) {
     block->data->initial_size = block->data->size;
     FOR_EACH_GLOBAL (global, module) {
-      if (!is_shared_variable(global) && starts_at_zero(global) == (pass == 1)) {
+      if (LLVMTypeOf(global) == pointer_type() && starts_at_zero(global) == (pass == 1)) {
         place(block, global);
       }
     }
@@ -101,6 +101,14 @@ static void write_initial_values(Block *block) {
   data->pointer_count = (uint32_t)block->pointers.count;
   data->symbols = block->symbols.items;
   data->symbol_count = (uint32_t)block->symbols.count;
+}
+
+const char *initial_bytes_of(LLVMValueRef variable) {
+  Block block = {.layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable)),
+                 .bytes = NEW(char, size_of(variable, LLVMGlobalGetValueType(variable)))};
+  return starts_at_zero(variable) || write_constant(&block, 0, LLVMGetInitializer(variable))
+             ? block.bytes
+             : NULL;
 }
 
 // ---- The code ----

@@ -138,7 +138,7 @@ static bool is_common(Value update) {
          LLVMGetTypeKind(LLVMTypeOf(update)) != LLVMVectorTypeKind;
 }
 
-static void lower_atomic(Value atomic) {
+static void lower_atomic(Value atomic, bool (*is_lacking)(Value update)) {
   if (!llvm_is_relaxed(atomic)) {
     fence_before(atomic, atomic);
     fence_before(LLVMGetNextInstruction(atomic), atomic);
@@ -152,7 +152,8 @@ static void lower_atomic(Value atomic) {
   } else if (is_narrow && LLVMIsAStoreInst(atomic)) {
     llvm_make_non_atomic(atomic);
     LLVMSetVolatile(atomic, true);
-  } else if (is_narrow || (is_update && !is_common(atomic))) {
+  } else if (is_narrow ||
+             (is_update && (!is_common(atomic) || (is_lacking && is_lacking(atomic))))) {
     replace_instruction(atomic, emit_loop(atomic));
   } else if (is_update && LLVMGetAtomicRMWBinOp(atomic) != LLVMAtomicRMWBinOpXchg) {
     LLVMSetOrdering(atomic, RELAXED);
@@ -161,7 +162,7 @@ static void lower_atomic(Value atomic) {
   }
 }
 
-void lower_to_word_atomics(Unit *unit) {
+void lower_to_word_atomics(Unit *unit, bool (*is_lacking)(Value update)) {
   Values atomics = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     FOR_EACH_INSTRUCTION (instruction, function) {
@@ -171,6 +172,6 @@ void lower_to_word_atomics(Unit *unit) {
     }
   }
   FOR_EACH (atomic, atomics) {
-    lower_atomic(*atomic);
+    lower_atomic(*atomic, is_lacking);
   }
 }

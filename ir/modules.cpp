@@ -42,6 +42,78 @@ private:
   unsigned (*renumber)(unsigned);
 };
 
+class DoubleReplacement : public ValueMapTypeRemapper, public ValueMaterializer {
+public:
+  virtual ~DoubleReplacement() = default;
+
+  Type *remapType(Type *type) override {
+    if (type->getScalarType()->isDoubleTy()) {
+      return type->getWithNewType(Type::getInt64Ty(type->getContext()));
+    }
+    auto parts = map_to_vector(type->subtypes(), [this](Type *part) { return remapType(part); });
+    if (ArrayRef(parts) == type->subtypes()) {
+      return type;
+    }
+    if (auto *record = dyn_cast<StructType>(type)) {
+      return StructType::get(type->getContext(), parts, record->isPacked());
+    }
+    return type->isArrayTy()
+               ? static_cast<Type *>(ArrayType::get(parts[0], type->getArrayNumElements()))
+               : FunctionType::get(parts[0], ArrayRef(parts).drop_front(), false);
+  }
+
+  // LLVM's mapper knows only the constants that are made of others.
+  Value *materialize(Value *value) override {
+    Type *type =
+        isa<ConstantFP, ConstantDataSequential>(value) ? remapType(value->getType()) : nullptr;
+    if (type == nullptr || type == value->getType()) {
+      return nullptr;
+    }
+    auto *array = dyn_cast<ConstantDataArray>(value);
+    return array != nullptr
+               ? ConstantDataArray::getRaw(array->getRawDataValues(), array->getNumElements(),
+                                           type->getArrayElementType())
+               : ConstantExpr::getBitCast(cast<Constant>(value), type);
+  }
+};
+
+// Types in parameters' attributes stay as they are.
+void replace_function(Function &old, FunctionType *type, ValueToValueMapTy &replacements) {
+  AttributeList attributes = old.getAttributes();
+  auto *moved = unwrap<Function>(llvm_move_to_new_function(wrap(&old), wrap(type)));
+  for (auto [from, to] : zip(old.args(), moved->args())) {
+    replacements[&from] = &to;
+    if (from.getType() == to.getType()) {
+      moved->addParamAttrs(to.getArgNo(),
+                           {old.getContext(), attributes.getParamAttrs(to.getArgNo())});
+    }
+  }
+  replacements[&old] = moved;
+}
+
+// The operands, results and attributes of instructions follow the functions.
+void change_types(Module &module, ValueMapTypeRemapper &types, ValueMaterializer *constants) {
+  ValueToValueMapTy replacements;
+  SmallVector<Function *> replaced;
+  for (Function *function : to_vector(make_pointer_range(module))) {
+    auto *type = cast<FunctionType>(types.remapType(function->getFunctionType()));
+    if (type != function->getFunctionType()) {
+      replace_function(*function, type, replacements);
+      replaced.push_back(function);
+    }
+  }
+  for (Function &function : module) {
+    for (Instruction &instruction : instructions(function)) {
+      RemapInstruction(&instruction, replacements, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
+                       &types, constants);
+    }
+  }
+  replacements.clear();
+  for (Function *function : replaced) {
+    function->eraseFromParent();
+  }
+}
+
 void return_to_stack(AllocaInst *object) {
   Type *renumbered = object->getType();
   object->mutateType(PointerType::get(object->getContext(), 0));
@@ -58,20 +130,8 @@ void return_to_stack(AllocaInst *object) {
 
 void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space)) {
   Renumbering types(renumber);
-  ValueToValueMapTy replacements;
-  auto originals = to_vector(make_pointer_range(*unwrap(module)));
-  for (Function *old : originals) {
-    auto *moved = unwrap<Function>(
-        llvm_move_to_new_function(wrap(old), wrap(types.remapType(old->getFunctionType()))));
-    replacements[old] = moved;
-    for (auto [from, to] : zip(old->args(), moved->args())) {
-      replacements[&from] = &to;
-    }
-  }
+  change_types(*unwrap(module), types, nullptr);
   for (Function &function : *unwrap(module)) {
-    for (Instruction &instruction : instructions(function)) {
-      RemapInstruction(&instruction, replacements, RF_IgnoreMissingLocals, &types);
-    }
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (auto *object = dyn_cast<AllocaInst>(&instruction)) {
         return_to_stack(object);
@@ -82,9 +142,22 @@ void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned sp
       }
     }
   }
-  replacements.clear();
-  for (Function *old : originals) {
-    old->eraseFromParent();
+}
+
+void llvm_replace_doubles(LLVMModuleRef module) {
+  DoubleReplacement replacement;
+  change_types(*unwrap(module), replacement, &replacement);
+}
+
+void llvm_set_type(LLVMValueRef value, LLVMTypeRef type) {
+  unwrap(value)->mutateType(unwrap(type));
+}
+
+void llvm_remove_named_metadata(LLVMModuleRef module, const char *kept) {
+  for (NamedMDNode &list : make_early_inc_range(unwrap(module)->named_metadata())) {
+    if (list.getName() != kept) {
+      list.eraseFromParent();
+    }
   }
 }
 

@@ -17,6 +17,16 @@ LLVMValueRef llvm_clone_function(LLVMValueRef function);
 // attributes.
 void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space));
 
+// Makes each double, also in a vector or an aggregate, the integer with its bits. The code must not
+// compute with any. Variables stay as they are.
+void llvm_replace_doubles(LLVMModuleRef module);
+
+// Changes only the value itself, so the caller must make its operands and users agree.
+void llvm_set_type(LLVMValueRef value, LLVMTypeRef type);
+
+// But for the one that is named.
+void llvm_remove_named_metadata(LLVMModuleRef module, const char *kept);
+
 // Of a function or a call, and of its parameters and result.
 void llvm_remove_all_attributes(LLVMValueRef function_or_call);
 

@@ -26,7 +26,7 @@ CXX_LANGUAGE := -std=c++17 -fno-exceptions -DNDEBUG $(INCLUDES)
 sources = $(sort $(foreach folder,$(1),$(wildcard $(folder)/*.c $(folder)/*.cpp)))
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 
-BACKENDS := ptx amdgcn spirv cpu
+BACKENDS := ptx amdgcn spirv air cpu
 RUNTIME_SOURCES := $(call sources,runtime runtime/* fatbin)
 COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir ir/basic codegen \
   $(BACKENDS:%=codegen/%) codegen/air/format fatbin support)

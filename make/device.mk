@@ -35,6 +35,16 @@ $(BUILD)/lib/gpucc/spirv-%.bc: codegen/spirv/device/%.c $(DEVICE_HEADERS)
 
 $(BUILD)/lib/gpucc/spirv-fast.bc: private DEVICE_LANGUAGE += -fno-convergent-functions
 
+$(BUILD)/lib/gpucc/air-%.bc: codegen/air/device/%.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
+$(BUILD)/lib/gpucc/air-maths.bc: private DEVICE_LANGUAGE += -fno-convergent-functions
+
+DEVICE_LIBRARIES += $(BUILD)/lib/gpucc/lone-log.bc
+$(BUILD)/lib/gpucc/lone-log.bc: private DEVICE_LANGUAGE += -DTRAP_ENDS_ALL=false
+$(BUILD)/lib/gpucc/lone-log.bc: codegen/device/log.c $(DEVICE_HEADERS)
+	$(call SAY,BITCODE) $(INLINED_BITCODE)
+
 $(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
 

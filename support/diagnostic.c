@@ -21,19 +21,24 @@ static const char *find_line(const char *text, unsigned number) {
   return text;
 }
 
-static void show_source(Location location) {
+const char *source_line_at(Location location) {
   Text source = {0};
-  if (!is_regular_file(location.file) || !read_file(location.file, &source)) {
-    return;
+  if (!location.file || !is_regular_file(location.file) || !read_file(location.file, &source)) {
+    return "";
   }
   const char *line = find_line(text_string(&source), location.line);
+  return copy_string(line, strcspn(line, "\r\n"));
+}
+
+static void show_source(Location location) {
+  const char *line = source_line_at(location);
   // Columns count the bytes of a byte-order mark.
   const char *after_mark = after_prefix(line, "\xef\xbb\xbf");
   if (after_mark && location.column > after_mark - line) {
     location.column -= (unsigned)(after_mark - line);
     line = after_mark;
   }
-  size_t length = strcspn(line, "\r\n");
+  size_t length = strlen(line);
   if (length == 0 || length > MAX_SHOWN_LINE_BYTES) {
     return;
   }

@@ -25,6 +25,9 @@ __attribute__((format(printf, 2, 3))) bool report_error(Location location, const
                                                         ...);
 __attribute__((format(printf, 2, 3))) void report_note(Location location, const char *pattern, ...);
 
+// The text of a location's line, or "" if it cannot be read.
+const char *source_line_at(Location location);
+
 // Says what the program is doing, after set_verbose.
 __attribute__((format(printf, 1, 2))) void report_progress(const char *pattern, ...);
 void set_verbose(void);

@@ -10,4 +10,8 @@ typedef struct {
   const char *triple;
 } AirVersion;
 
+// From the oldest on. A newer macOS loads what is made for an older one.
+enum { AIR_OLDEST, AIR_WITH_FENCES, AIR_VERSION_COUNT = 3 };
+extern const AirVersion AIR_VERSIONS[AIR_VERSION_COUNT];
+
 #endif

@@ -8,6 +8,17 @@
 
 Log *log_address __asm__(LOG_SYMBOL);
 
+// Where a trap ends only its own thread, every thread finishes what it writes, and none need wait.
+#ifndef TRAP_ENDS_ALL
+#define TRAP_ENDS_ALL true
+#endif
+
+static void publish(void) {
+  if (TRAP_ENDS_ALL) {
+    __gpucc_builtin_system_fence();
+  }
+}
+
 // It goes over a call twice: to measure its record, and to write it.
 typedef struct {
   LogRecord *record; // null while measuring
@@ -116,12 +127,13 @@ void __gpucc_builtin_print(const char *format, const char *kinds, const unsigned
   record->size = (uint32_t)size;
   put_call(&(Writer){.record = record, .limit = size}, format, arguments);
   // Another thread's fault may end this one at any point.
-  __gpucc_builtin_system_fence();
+  publish();
   *(volatile uint32_t *)&record->ready = arguments.count + 1;
-  __gpucc_builtin_system_fence();
+  publish();
 }
 
-// The caller traps next, which ends all threads. So none goes on until the first has had its say.
+// The caller traps next, which may end all threads. So none goes on until the first has had its
+// say.
 void __gpucc_builtin_fail_assertion(const char *text, unsigned block_x, unsigned block_y,
                                     unsigned block_z, unsigned thread_x, unsigned thread_y,
                                     unsigned thread_z) {
@@ -138,10 +150,10 @@ void __gpucc_builtin_fail_assertion(const char *text, unsigned block_x, unsigned
     for (unsigned i = 0; i < LOG_ASSERTION_BYTES - 1 && text[i] != '\0'; i++) {
       log->assertion[i] = text[i];
     }
-    __gpucc_builtin_system_fence();
+    publish();
     log->assertion_state = LOG_ASSERTION_WRITTEN;
-    __gpucc_builtin_system_fence();
+    publish();
   }
-  while (log->assertion_state == LOG_ASSERTION_CLAIMED) {
+  while (TRAP_ENDS_ALL && log->assertion_state == LOG_ASSERTION_CLAIMED) {
   }
 }

@@ -45,7 +45,7 @@ void ptx_lower(Build *build) {
     lower_narrow_fma(unit, is_bfloat16_type);
     link_library(unit, "ptx-bfloat16");
   }
-  link_log(unit);
+  link_log(unit, "log");
   link_library(unit, "ptx-builtins");
   link_library(unit, "ptx-memory");
   FOR_EACH_FUNCTION (function, unit->module) {

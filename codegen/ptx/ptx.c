@@ -40,10 +40,10 @@ static const char *select_targets(const char *processor, Targets *targets) {
   return format("the architectures are %s", join(&names, ", "));
 }
 
-static const char *refuse(const Target *target, LLVMValueRef instruction) {
+static Refusal refuse(const Target *target, LLVMValueRef instruction) {
   (void)target;
   (void)instruction;
-  return NULL; // PTX has all of portable IR.
+  return (Refusal){0}; // PTX has all of portable IR.
 }
 
 static unsigned isa_version(const Build *build) {

@@ -3,6 +3,7 @@
 #include "codegen/spirv/device/instructions.h"
 #include "codegen/spirv/passes.h"
 #include "fatbin/spirv_image.h"
+#include "ir/emit.h"
 #include "ir/rewriting.h"
 
 enum {
@@ -99,7 +100,7 @@ static uint64_t place_shared(LLVMValueRef kernel) {
   }
   LLVMBuilderRef builder = build_before(after_stack_objects(kernel));
   LLVMValueRef address = LLVMBuildPtrToInt(builder, block, integer_type(64), "");
-  block = build_byte_offset(builder, block, spirv_emit_padding(address, alignment));
+  block = build_byte_offset(builder, block, emit_padding(address, alignment));
   return alignment - SHARED_ALIGNMENT + place_shared_variables(kernel, block);
 }
 

@@ -15,9 +15,6 @@ enum { SHARED_PARAMETER = 0, SHARED_ALIGNMENT = 16 };
 // Gives the kernels the parameters of fatbin/spirv_image.h.
 void spirv_lower_entries(Build *build);
 
-// Makes a trap tell the runtime, and return from the kernel.
-void spirv_lower_traps(Build *build);
-
 // Makes kernels take turns where they must, and adds the forms for SPIRV_LOCKSTEP to the entries.
 void spirv_lower_waits(Build *build);
 
@@ -33,13 +30,8 @@ void spirv_bind_launch(Build *build);
 // Replaces atomics and fences with calls that LLVM turns into SPIR-V's instructions.
 void spirv_lower_atomics(Unit *unit);
 
-void spirv_fuse_arithmetic(Unit *unit);
-
 // This takes basic IR.
 void spirv_shape_stack_objects(Unit *unit);
-
-// The bytes from an address, which is an integer, to the next that has an alignment.
-LLVMValueRef spirv_emit_padding(LLVMValueRef address, uint64_t alignment);
 
 // Basic IR to what LLVM's SPIR-V code generator expects. The unit gets that generator's machine.
 void spirv_finish(Build *build);

@@ -7,10 +7,6 @@
 // loses smaller ones too.
 enum { MAX_STACK_ALIGNMENT = 16 };
 
-LLVMValueRef spirv_emit_padding(LLVMValueRef address, uint64_t alignment) {
-  return emit_with_constant(LLVMAnd, emit_negate(address), (int64_t)alignment - 1);
-}
-
 static Value add_words(Value function, uint64_t bytes, unsigned alignment) {
   LLVMTypeRef type =
       LLVMArrayType2(integer_type(32), align_up(bytes, sizeof(uint32_t)) / sizeof(uint32_t));
@@ -29,7 +25,7 @@ static Value add_aligned_object(Value function, uint64_t bytes, unsigned alignme
                   true);
   Value address = LLVMBuildLoad2(builder, integer_type(64), word, "");
   LLVMSetVolatile(address, true);
-  return build_byte_offset(builder, room, spirv_emit_padding(address, alignment));
+  return build_byte_offset(builder, room, emit_padding(address, alignment));
 }
 
 static bool calls_own_function(Value instruction) {

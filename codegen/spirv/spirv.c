@@ -1,6 +1,7 @@
 // The back end for OpenCL devices, and above all Intel's GPUs. LLVM's SPIR-V code generator takes
 // only a little of LLVM IR safely, so the module stays portable while it is optimised and reduced
 // to that little, and becomes SPIR-V's at the very end.
+#include "codegen/handover.h"
 #include "codegen/machine.h"
 #include "codegen/spirv/passes.h"
 #include "fatbin/spirv_image.h"
@@ -21,77 +22,36 @@ static const char *select_targets(const char *processor, Targets *targets) {
   return NULL;
 }
 
-static const char *refuse(const Target *target, LLVMValueRef instruction) {
-  if (calls_intrinsic(instruction, "llvm.readcyclecounter") ||
-      calls_intrinsic(instruction, "llvm.readsteadycounter")) {
-    return "OpenCL devices have no clock that all of them can read";
+static Refusal refuse(const Target *target, LLVMValueRef instruction) {
+  if (reads_clock(instruction)) {
+    return (Refusal){.reason = "OpenCL devices have no clock that all of them can read"};
   }
   return refuse_inline_assembly(target, instruction);
 }
 
-// NVPTX's machine stands for any GPU here. It has portable IR's layout and address spaces, and
-// tells the optimiser that threads diverge. Unrolling in part is left to the driver, which knows
-// the GPU.
-static void configure(Build *build) {
-  MachineChoice choice = {.triple = "nvptx64-nvidia-cuda", .processor = "sm_70", .features = ""};
-  PUSH_STRINGS(choice.llvm_options, "-unroll-runtime=false", "-unroll-allow-partial=false");
-  machine_configure(build, choice);
-}
-
 static void lower(Build *build) {
-  Unit *unit = &build->unit;
-  LLVMStripModuleDebugInfo(unit->module);
+  LLVMStripModuleDebugInfo(build->unit.module);
   spirv_lower_entries(build);
-  if (unit->settings->fast_math) {
-    link_maths_library(unit, "fast_math");
-  }
-  link_maths_library(unit, "spirv-fast");
-  link_portable_maths(build);
-  link_library(unit, "memory");
-  link_library(unit, "integers");
-}
-
-static void drop_compiler_barriers(Unit *unit) {
-  FOR_EACH_FUNCTION (function, unit->module) {
-    Values barriers = find_instructions(function, is_inline_assembly);
-    FOR_EACH (barrier, barriers) {
-      LLVMInstructionEraseFromParent(*barrier);
-    }
-  }
+  link_arithmetic(build, "spirv-fast");
 }
 
 static void move_variables(Build *build) {
-  link_log(&build->unit);
-  run_llvm_pipeline(&build->unit, "always-inline,globaldce");
-  FatbinData *data = lower_globals_to_data(&build->unit);
-  if (data) {
-    data->backend = SPIRV_BACKEND.name;
-  }
-  build->data = data;
+  link_log(&build->unit, "log");
+  move_variables_to_data(build);
 }
 
 static void link_builtins(Unit *unit) {
   link_library(unit, "spirv-builtins");
 }
 
-static void tidy(Unit *unit) {
-  run_llvm_pipeline(unit, unit->settings->optimization > 0
-                              ? "function(sroa,early-cse," INSTCOMBINE ",simplifycfg,adce)"
-                              : "function(sroa,instsimplify,simplifycfg,adce)");
+static void lower_atomics(Unit *unit) {
+  lower_to_word_atomics(unit, NULL);
+  spirv_lower_atomics(unit);
 }
 
-// Intel's compiler for CPUs cannot make subgroups of a kernel with a jump into a loop.
-static void make_reducible(Unit *unit) {
-  run_llvm_pipeline(unit, "function(lower-switch,fix-irreducible)");
-}
-
-static const struct {
-  const char *name;
-  void (*run)(Unit *unit);
-  void (*run_on_build)(Build *build);
-} PASSES[] = {
+static const Stage STAGES[] = {
     {"standard", .run = machine_optimize},
-    {"lower-traps", .run_on_build = spirv_lower_traps},
+    {"lower-traps", .run_on_build = lower_traps},
     {"lower-waits", .run_on_build = spirv_lower_waits},
     {"move-variables", .run_on_build = move_variables},
     {"dispatch-on-spaces", .run = dispatch_on_spaces},
@@ -99,29 +59,16 @@ static const struct {
     {"check-shared", .run_on_build = spirv_refuse_large_shared_memory},
     {"bind-launch", .run_on_build = spirv_bind_launch},
     {"tidy", .run = tidy},
-    {"make-reducible", .run = make_reducible},
-    {"drop-compiler-barriers", .run = drop_compiler_barriers},
-    {"word-atomics", .run = lower_to_word_atomics},
-    {"lower-atomics", .run = spirv_lower_atomics},
-    {"fuse-arithmetic", .run = spirv_fuse_arithmetic},
+    {"make-structured", .run = make_structured},
+    {"lower-atomics", .run = lower_atomics},
+    {"fuse-arithmetic", .run = fuse_arithmetic},
     {"basic", .run = lower_to_basic},
     {"shape-stack-objects", .run = spirv_shape_stack_objects},
     {"finish", .run_on_build = spirv_finish},
 };
 
 static void optimize(Build *build) {
-  for (size_t i = 0; i < LENGTH(PASSES) && error_count() == 0; i++) {
-    if (PASSES[i].run) {
-      PASSES[i].run(&build->unit);
-    } else {
-      PASSES[i].run_on_build(build);
-    }
-    finish_pass(&build->unit, PASSES[i].name);
-  }
-}
-
-static bool is_double(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
+  run_stages(build, STAGES, LENGTH(STAGES));
 }
 
 static bool uses_double(LLVMValueRef instruction) {
@@ -208,7 +155,7 @@ const Backend SPIRV_BACKEND = {
     .max_stack_bytes = MAX_PRIVATE_BYTES,
     .select = select_targets,
     .refuse = refuse,
-    .configure = configure,
+    .configure = configure_for_any_gpu,
     .lower = lower,
     .optimize = optimize,
     .print_assembly = print_assembly,

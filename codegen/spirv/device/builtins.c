@@ -1,7 +1,9 @@
 // The builtins for indices and threads, in SPIR-V. LLVM makes an instruction of each call of a
 // function with one of these mangled names. Address spaces still have their portable numbers.
+#include "codegen/device/trap.h"
 #include "codegen/spirv/device/instructions.h"
 #include "fatbin/spirv_image.h"
+#include "ir/device/count.h"
 #include "ir/device/groups.h"
 #include "ir/device/spaces.h"
 
@@ -92,17 +94,7 @@ void __gpucc_builtin_block_barrier(void) {
 
 // SPIR-V's own reduction would take shared memory that the runtime does not know of.
 unsigned __gpucc_builtin_block_count(unsigned predicate) {
-  static IN(SPACE_SHARED) __attribute__((loader_uninitialized)) unsigned count;
-  __gpucc_builtin_block_barrier();
-  if (thread_number() == 0) {
-    count = 0;
-  }
-  __gpucc_builtin_block_barrier();
-  if (predicate != 0) {
-    __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
-  }
-  __gpucc_builtin_block_barrier();
-  return count;
+  return count_in_block(thread_number() == 0, predicate);
 }
 
 #define FENCE(name, scope)                                                                         \

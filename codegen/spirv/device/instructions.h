@@ -20,6 +20,4 @@ enum { STORAGE_CROSS_WORKGROUP = 5, STORAGE_FUNCTION = 7 };
 #define LAUNCH_FUNCTION "gpucc_spirv_launch"
 #define BALLOT_FUNCTION "gpucc_spirv_ballot"
 
-#define TRAP_FUNCTION "gpucc_spirv_trap"
-
 #endif

@@ -1,6 +1,6 @@
 // SPIR-V allows or forbids contraction for a whole kernel, and `__fmul_rn` and the maths library
-// need it forbidden. So this pass fuses what may be fused, and the driver is left no choice.
-#include "codegen/spirv/passes.h"
+// need it forbidden. Metal has no documented rule. So this pass fuses what may be fused.
+#include "codegen/handover.h"
 #include "ir/emit.h"
 
 static bool may_fuse(Value value, LLVMOpcode opcode) {
@@ -31,7 +31,7 @@ static bool is_sum(Value instruction) {
   return may_fuse(instruction, LLVMFAdd) || may_fuse(instruction, LLVMFSub);
 }
 
-void spirv_fuse_arithmetic(Unit *unit) {
+void fuse_arithmetic(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     Values sums = find_instructions(function, is_sum);
     FOR_EACH (sum, sums) {

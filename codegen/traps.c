@@ -1,6 +1,6 @@
-// OpenCL has no way to stop a kernel, so only the thread that traps ends.
-#include "codegen/spirv/device/instructions.h"
-#include "codegen/spirv/passes.h"
+// OpenCL and Metal have no way to stop a kernel, so only the thread that traps ends.
+#include "codegen/device/trap.h"
+#include "codegen/handover.h"
 #include "ir/bridge.h"
 
 static bool is_trap(LLVMValueRef instruction) {
@@ -21,7 +21,7 @@ static void lower_trap(Unit *unit, LLVMValueRef trap) {
   LLVMBuildRetVoid(builder);
 }
 
-void spirv_lower_traps(Build *build) {
+void lower_traps(Build *build) {
   inline_into_kernels(&build->unit, has_trap);
   FOR_EACH (entry, build->entries) {
     Values traps = find_instructions(entry->function, is_trap);

@@ -1,0 +1,163 @@
+// The back end for Apple's GPUs. AIR is LLVM IR of an older version, with Metal's own intrinsics
+// and without generic pointers, so the module stays portable while it is optimised and reduced to
+// basic IR, and becomes AIR at the very end. Apple's compiler takes it from there, on the Mac.
+#include "codegen/air/format/format.h"
+#include "codegen/air/passes.h"
+#include "codegen/handover.h"
+#include "codegen/machine.h"
+#include "fatbin/air_image.h"
+#include "ir/basic.h"
+#include "ir/modules.h"
+#include "ir/spaces.h"
+#include "ir/waits.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum { MAX_STATIC_SHARED_BYTES = 32 * 1024, MAX_PRIVATE_BYTES = 512 * 1024 };
+
+static const char *processor_of(const AirVersion *version) {
+  return format(AIR_PROCESSOR_PREFIX "%u", version->macos);
+}
+
+// Without a processor, each kernel gets the oldest version that it can.
+static const char *select_targets(const char *processor, Targets *targets) {
+  Strings names = {0};
+  for (const AirVersion *version = AIR_VERSIONS; version < AIR_VERSIONS + AIR_VERSION_COUNT;
+       version++) {
+    if (!processor || equal(processor, processor_of(version))) {
+      PUSH(*targets, (Target){.processor = processor_of(version), .details = version});
+      return NULL;
+    }
+    PUSH(names, processor_of(version));
+  }
+  return format("the versions are %s", join(&names, ", "));
+}
+
+static void lower(Build *build) {
+  LLVMStripModuleDebugInfo(build->unit.module);
+  FOR_EACH (entry, build->entries) {
+    entry->symbol = plain_symbol("", entry->signature->name);
+    rename_value(entry->function, entry->symbol);
+  }
+  // Those that are left are only copied, but the optimiser would find arithmetic for their bits.
+  llvm_replace_doubles(build->unit.module);
+  link_arithmetic(build, "air-maths");
+}
+
+// Metal leaves open what a barrier does after a thread has returned.
+static void lower_metal_waits(Unit *unit) {
+  lower_waits(unit, WAITS_BY_WARP);
+}
+
+static void move_variables(Build *build) {
+  air_place_tables(&build->unit);
+  link_log(&build->unit, "lone-log");
+  move_variables_to_data(build);
+}
+
+static void link_builtins(Unit *unit) {
+  link_library(unit, "air-builtins");
+}
+
+static const AirVersion *newest_version(const Build *build) {
+  const AirVersion *newest = build->target->details;
+  FOR_EACH (entry, build->entries) {
+    const AirVersion *version = air_version_for(entry->function);
+    newest = version > newest ? version : newest;
+  }
+  return newest;
+}
+
+static void describe(Build *build) {
+  air_describe_module(build->unit.module, newest_version(build));
+}
+
+static const Stage STAGES[] = {
+    {"standard", .run = machine_optimize},
+    {"lower-traps", .run_on_build = lower_traps},
+    {"lower-waits", .run = lower_metal_waits},
+    {"move-variables", .run_on_build = move_variables},
+    {"read-arguments", .run_on_build = air_read_arguments},
+    {"dispatch-on-spaces", .run = dispatch_on_spaces},
+    {"link-builtins", .run = link_builtins},
+    {"place-shared", .run_on_build = air_place_shared},
+    {"tidy", .run = tidy},
+    {"make-structured", .run = make_structured},
+    {"limit-atomics", .run = air_limit_atomics},
+    {"fuse-arithmetic", .run = fuse_arithmetic},
+    {"lower-intrinsics", .run = air_lower_intrinsics},
+    {"basic", .run = lower_to_basic},
+    {"lower-basic-intrinsics", .run = air_lower_intrinsics},
+    {"lower-generic-pointers", .run = air_lower_generic_pointers},
+    {"lower-atomics", .run = air_lower_atomics},
+    {"avoid-faults", .run = air_avoid_faults},
+    {"bind-inputs", .run_on_build = air_bind_inputs},
+    {"describe", .run_on_build = describe},
+};
+
+static void optimize(Build *build) {
+  run_stages(build, STAGES, LENGTH(STAGES));
+}
+
+static void print_assembly(Build *build, Text *assembly) {
+  FOR_EACH (entry, build->entries) {
+    const TypedModule *module = air_type_module(entry->function);
+    if (module) {
+      text_print(assembly, "%s", entry == build->entries.items ? "" : "\n");
+      air_print_module(module, assembly);
+    }
+  }
+}
+
+static void make_image(Build *build, const AirVersion *version, const Entries *entries) {
+  air_describe_module(build->unit.module, version);
+  ARRAY(TypedModule *) modules = {0};
+  FOR_EACH (entry, *entries) {
+    PUSH(modules, air_type_module(entry->function));
+  }
+  if (error_count() > 0) {
+    return;
+  }
+  Text library = {0};
+  air_write_library(version, modules.items, modules.count, &library);
+  FatbinImage contents = {.backend = AIR_BACKEND.name,
+                          .processor = processor_of(version),
+                          .format = "metallib",
+                          .format_version = AIR_IMAGE_VERSION,
+                          .maths = build->maths,
+                          .bytes = library.bytes,
+                          .size = library.size};
+  PUSH(build->images, (Image){contents, *entries});
+}
+
+// A Mac refuses a whole library that is too new for it, so each version gets its own.
+static void make_images(Build *build) {
+  if (build->options->wants_one_image || build->target->has_processor) {
+    make_image(build, newest_version(build), &build->entries);
+    return;
+  }
+  Entries entries[AIR_VERSION_COUNT] = {0};
+  FOR_EACH (entry, build->entries) {
+    size_t number = (size_t)(air_version_for(entry->function) - AIR_VERSIONS);
+    PUSH(entries[number], *entry);
+  }
+  for (size_t i = 0; i < AIR_VERSION_COUNT; i++) {
+    if (entries[i].count > 0) {
+      make_image(build, &AIR_VERSIONS[i], &entries[i]);
+    }
+  }
+}
+
+const Backend AIR_BACKEND = {
+    .name = "air",
+    .macro = "__GPUCC_AIR__",
+    .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
+    .max_stack_bytes = MAX_PRIVATE_BYTES,
+    .select = select_targets,
+    .refuse = air_refuse,
+    .configure = configure_for_any_gpu,
+    .lower = lower,
+    .optimize = optimize,
+    .print_assembly = print_assembly,
+    .make_images = make_images,
+};

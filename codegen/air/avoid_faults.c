@@ -1,0 +1,102 @@
+// Apple's compiler is made for what Apple's own front end writes. This brings basic IR closer to
+// that, where the difference is known or likely to matter.
+#include "codegen/air/passes.h"
+#include "ir/bridge.h"
+#include "ir/rewriting.h"
+
+enum { WIDEST_ELEMENT_SHIFT = 3 };
+
+// Apple's front end always calls a function.
+static Value lower_conversion(Value cast, char to, char from) {
+  Values arguments = inputs_of(cast);
+  Value call = air_call(format("convert.%c.%s.%c.%s", to, air_suffix(LLVMTypeOf(cast)), from,
+                               air_suffix(LLVMTypeOf(arguments.items[0]))),
+                        LLVMTypeOf(cast), &arguments);
+  llvm_mark_pure(direct_callee(call));
+  return call;
+}
+
+static bool is_byte_offset(Value value) {
+  return LLVMIsAGetElementPtrInst(value) &&
+         LLVMGetGEPSourceElementType(value) == integer_type(BYTE_BITS);
+}
+
+// The number of zeros that an offset plainly ends in.
+static unsigned scale_of(Value offset) {
+  LLVMOpcode opcode = LLVMIsAInstruction(offset) ? LLVMGetInstructionOpcode(offset) : 0;
+  Value constant = opcode == LLVMShl || opcode == LLVMMul ? LLVMGetOperand(offset, 1) : offset;
+  if (!LLVMIsAConstantInt(constant)) {
+    return 0;
+  }
+  uint64_t number = LLVMConstIntGetZExtValue(constant);
+  uint64_t zeros =
+      opcode == LLVMShl ? number : (uint64_t)__builtin_ctzll(number | 1U << WIDEST_ELEMENT_SHIFT);
+  return (unsigned)(zeros < WIDEST_ELEMENT_SHIFT ? zeros : WIDEST_ELEMENT_SHIFT);
+}
+
+static Value emit_index(Value offset, unsigned scale) {
+  if (LLVMIsAConstantInt(offset)) {
+    return emit_with_constant(LLVMAShr, offset, scale);
+  }
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(offset);
+  Value factor =
+      emit_with_constant(opcode == LLVMShl ? LLVMSub : LLVMAShr, LLVMGetOperand(offset, 1), scale);
+  bool is_identity = factor == constant_i64(opcode == LLVMShl ? 0 : 1);
+  return is_identity ? LLVMGetOperand(offset, 0)
+                     : emit_binary(opcode, LLVMGetOperand(offset, 0), factor);
+}
+
+// An access through an offset in bytes from another has been miscompiled. Most offsets can count
+// wider elements, which also suits the GPU's addressing, and the rest are merged.
+static Value lower_offset(Value address) {
+  Value base = LLVMGetOperand(address, 0);
+  Value offset = LLVMGetOperand(address, 1);
+  unsigned scale = scale_of(offset);
+  if (scale > 0) {
+    Value index = emit_index(offset, scale);
+    return LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS << scale), base, &index, 1, "");
+  }
+  if (!is_byte_offset(base)) {
+    return NULL;
+  }
+  Value sum = emit_binary(LLVMAdd, LLVMGetOperand(base, 1), offset);
+  return LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS), LLVMGetOperand(base, 0), &sum, 1,
+                       "");
+}
+
+// A kernel can hang where only some lanes have a path that ends nowhere.
+static Value emit_return(Value function) {
+  LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  return LLVMGetTypeKind(type) == LLVMVoidTypeKind
+             ? LLVMBuildRetVoid(the_builder())
+             : LLVMBuildRet(the_builder(), LLVMConstNull(type));
+}
+
+static Value avoid_fault(Value instruction) {
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMSIToFP:
+    return lower_conversion(instruction, 'f', 's');
+  case LLVMUIToFP:
+    return lower_conversion(instruction, 'f', 'u');
+  case LLVMFPToSI:
+    return lower_conversion(instruction, 's', 'f');
+  case LLVMFPToUI:
+    return lower_conversion(instruction, 'u', 'f');
+  case LLVMGetElementPtr:
+    return is_byte_offset(instruction) ? lower_offset(instruction) : NULL;
+  case LLVMUnreachable:
+    return emit_return(function_of(instruction));
+  default:
+    return NULL;
+  }
+}
+
+void air_avoid_faults(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (!LLVMIsDeclaration(function)) {
+      llvm_sort_blocks(function);
+    }
+  }
+  rewrite_instructions(unit, avoid_fault);
+  run_llvm_pipeline(unit, "function(mergereturn,dce),globaldce");
+}
