@@ -24,4 +24,7 @@
 // error at its source line.
 void lower_to_basic(Unit *unit);
 
+// A step of that, for after passes that fold: it leaves no constant expression, undef or poison.
+void lower_constants(Unit *unit);
+
 #endif

@@ -1,6 +1,7 @@
 // Apple's compiler is made for what Apple's own front end writes. This brings basic IR closer to
 // that, where the difference is known or likely to matter.
 #include "codegen/air/passes.h"
+#include "ir/basic.h"
 #include "ir/bridge.h"
 #include "ir/rewriting.h"
 
@@ -46,6 +47,12 @@ static Value emit_index(Value offset, unsigned scale) {
                      : emit_binary(opcode, LLVMGetOperand(offset, 0), factor);
 }
 
+// The builder would make a constant expression of an offset from a variable.
+static Value emit_element(Value base, unsigned scale, Value index) {
+  Value element = LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS << scale), base, &index, 1, "");
+  return LLVMIsAConstantExpr(element) ? llvm_build_expression(the_builder(), element) : element;
+}
+
 // An access through an offset in bytes from another has been miscompiled. Most offsets can count
 // wider elements, which also suits the GPU's addressing, and the rest are merged.
 static Value lower_offset(Value address) {
@@ -53,15 +60,9 @@ static Value lower_offset(Value address) {
   Value offset = LLVMGetOperand(address, 1);
   unsigned scale = scale_of(offset);
   if (scale > 0) {
-    Value index = emit_index(offset, scale);
-    return LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS << scale), base, &index, 1, "");
+    return emit_element(base, scale, emit_index(offset, scale));
   }
-  if (!is_byte_offset(base)) {
-    return NULL;
-  }
-  Value sum = emit_binary(LLVMAdd, LLVMGetOperand(base, 1), offset);
-  return LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS), LLVMGetOperand(base, 0), &sum, 1,
-                       "");
+  return is_byte_offset(base) ? emit_element(LLVMGetOperand(base, 0), 0, emit_binary(LLVMAdd, LLVMGetOperand(base, 1), offset)) : NULL;
 }
 
 // A kernel can hang where only some lanes have a path that ends nowhere.
@@ -93,10 +94,14 @@ static Value avoid_fault(Value instruction) {
 
 void air_avoid_faults(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
-    if (!LLVMIsDeclaration(function)) {
+    add_attribute(function, "nounwind");
+    if (LLVMIsDeclaration(function)) {
+      remove_attribute(function, "alwaysinline");
+    } else {
       llvm_sort_blocks(function);
     }
   }
+  lower_constants(unit);
   rewrite_instructions(unit, avoid_fault);
   run_llvm_pipeline(unit, "function(mergereturn,dce),globaldce");
 }

@@ -88,7 +88,13 @@ static void retype_function(Value old, const Map *inferred) {
     types[i] =
         is_generic(parameter) ? type_for(spaces_of(inferred, parameter)) : LLVMTypeOf(parameter);
   }
-  Value function = llvm_move_to_new_function(old, LLVMFunctionType(result, types, count, false));
+  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+  if (type == LLVMGlobalGetValueType(old)) {
+    return;
+  }
+  Value function = llvm_move_to_new_function(old, type);
+  // What LLVM knows of its accesses through pointers does not hold for integers.
+  remove_attribute(function, "memory");
   for (unsigned i = 0; i < count; i++) {
     llvm_set_type(LLVMGetParam(old, i), types[i]);
     LLVMReplaceAllUsesWith(LLVMGetParam(old, i), LLVMGetParam(function, i));

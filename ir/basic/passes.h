@@ -2,11 +2,11 @@
 #ifndef IR_BASIC_PASSES_H
 #define IR_BASIC_PASSES_H
 
+#include "ir/basic.h"
 #include "ir/emit.h"
 #include "ir/passes.h"
 
 void remove_hints(Unit *unit);
-void lower_constants(Unit *unit);
 void lower_signatures(Unit *unit);
 void lower_copies(Unit *unit);
 void split_composites(Unit *unit);
