@@ -17,7 +17,7 @@ static Value lower_conversion(Value cast, char to, char from) {
   return call;
 }
 
-static bool is_byte_offset(Value value) {
+static bool counts_bytes(Value value) {
   return LLVMIsAGetElementPtrInst(value) &&
          LLVMGetGEPSourceElementType(value) == integer_type(BYTE_BITS);
 }
@@ -49,7 +49,8 @@ static Value emit_index(Value offset, unsigned scale) {
 
 // The builder would make a constant expression of an offset from a variable.
 static Value emit_element(Value base, unsigned scale, Value index) {
-  Value element = LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS << scale), base, &index, 1, "");
+  Value element =
+      LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS << scale), base, &index, 1, "");
   return LLVMIsAConstantExpr(element) ? llvm_build_expression(the_builder(), element) : element;
 }
 
@@ -62,7 +63,9 @@ static Value lower_offset(Value address) {
   if (scale > 0) {
     return emit_element(base, scale, emit_index(offset, scale));
   }
-  return is_byte_offset(base) ? emit_element(LLVMGetOperand(base, 0), 0, emit_binary(LLVMAdd, LLVMGetOperand(base, 1), offset)) : NULL;
+  return counts_bytes(base) ? emit_element(LLVMGetOperand(base, 0), 0,
+                                           emit_binary(LLVMAdd, LLVMGetOperand(base, 1), offset))
+                            : NULL;
 }
 
 // A kernel can hang where only some lanes have a path that ends nowhere.
@@ -84,7 +87,7 @@ static Value avoid_fault(Value instruction) {
   case LLVMFPToUI:
     return lower_conversion(instruction, 'u', 'f');
   case LLVMGetElementPtr:
-    return is_byte_offset(instruction) ? lower_offset(instruction) : NULL;
+    return counts_bytes(instruction) ? lower_offset(instruction) : NULL;
   case LLVMUnreachable:
     return emit_return(function_of(instruction));
   default:
