@@ -95,14 +95,22 @@ static Value avoid_fault(Value instruction) {
   }
 }
 
+static void prepare_function(Value function) {
+  add_attribute(function, "nounwind");
+  if (LLVMIsDeclaration(function)) {
+    remove_attribute(function, "alwaysinline");
+    return;
+  }
+  llvm_sort_blocks(function);
+  // Apple's compiler could take the user's `sinf` or `free` for the C library's.
+  if (!is_kernel(function)) {
+    rename_value(function, format("gpucc_function.%s", name_of(function)));
+  }
+}
+
 void air_avoid_faults(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
-    add_attribute(function, "nounwind");
-    if (LLVMIsDeclaration(function)) {
-      remove_attribute(function, "alwaysinline");
-    } else {
-      llvm_sort_blocks(function);
-    }
+    prepare_function(function);
   }
   lower_constants(unit);
   rewrite_instructions(unit, avoid_fault);
