@@ -140,22 +140,18 @@ static void read_access(Body *body, LLVMValueRef original, Instruction *instruct
   instruction->is_volatile = LLVMGetVolatile(original);
 }
 
-// add_instruction casts such a result back.
-static void set_pointee(Body *body, Instruction *instruction, LLVMTypeRef pointee) {
-  Type *type = typed_pointer(body->typing, typed_type(body->typing, pointee),
-                             instruction->result->type->space);
-  if (type != instruction->result->type) {
-    instruction->result = new_local(type);
-  }
-}
-
 static void read_offset(Body *body, LLVMValueRef original, Instruction *instruction) {
   if (operand_count(original) != 2) {
     refuse_for_air(body->typing, "a 'getelementptr' without exactly one index");
   }
   read_operands(body, original, instruction);
-  set_pointee(body, instruction, LLVMGetGEPSourceElementType(original));
-  instruction->operands[0] = cast_to(body, instruction->operands[0], instruction->result->type);
+  Value **base = &instruction->operands[0];
+  Type *element = typed_type(body->typing, LLVMGetGEPSourceElementType(original));
+  Type *type = typed_pointer(body->typing, element, (*base)->type->space);
+  *base = cast_to(body, *base, type);
+  if (type != instruction->result->type) {
+    instruction->result = new_local(type);
+  }
 }
 
 static void read_alloca(Body *body, LLVMValueRef original, Instruction *instruction) {
@@ -166,7 +162,10 @@ static void read_alloca(Body *body, LLVMValueRef original, Instruction *instruct
     refuse_for_air(typing, "a stack object outside private memory");
   }
   read_operands(body, original, instruction);
-  set_pointee(body, instruction, LLVMGetAllocatedType(original));
+  Type *type = typed_type(typing, LLVMGetAllocatedType(original));
+  if (type != instruction->result->type->element) {
+    instruction->result = new_local(typed_pointer(typing, type, PRIVATE_SPACE));
+  }
   instruction->alignment = LLVMGetAlignment(original);
 }
 
