@@ -47,12 +47,16 @@ static void place(Block *block, LLVMValueRef global) {
   }
 }
 
+static bool belongs_in_block(LLVMValueRef global) {
+  return !is_shared_variable(global) && LLVMTypeOf(global) != pointer_type_in(SPACE_TABLE);
+}
+
 // Those that start at zero come last, and so take no room in the fat binary.
 static void lay_out(Block *block, LLVMModuleRef module) {
   for (int pass = 0; pass < 2; pass++) {
     block->data->initial_size = block->data->size;
     FOR_EACH_GLOBAL (global, module) {
-      if (LLVMTypeOf(global) == pointer_type() && starts_at_zero(global) == (pass == 1)) {
+      if (belongs_in_block(global) && starts_at_zero(global) == (pass == 1)) {
         place(block, global);
       }
     }

@@ -5,7 +5,7 @@
 #include "fatbin/fatbin.h"
 #include "ir/portable.h"
 
-// Moves all variables and constants of the generic space to one block, which the runtime makes.
+// Moves all variables and constants but shared ones and tables to a block that the runtime makes.
 // Only kernels call DATA_FUNCTION: they pass the address on to the functions that need it. Gives
 // null if there are none.
 FatbinData *lower_globals_to_data(Unit *unit);

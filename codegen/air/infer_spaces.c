@@ -19,8 +19,9 @@ typedef struct {
   bool has_changed;
 } Inference;
 
-bool is_generic(Value value) {
-  return LLVMTypeOf(value) == pointer_type();
+// libclc has its tables in the portable constant space, and they may have moved to either of two.
+bool is_generic_type(LLVMTypeRef type) {
+  return type == pointer_type() || type == pointer_type_in(SPACE_CONSTANT);
 }
 
 Spaces spaces_of(const Map *inferred, Value pointer) {

@@ -9,7 +9,11 @@
 typedef unsigned Spaces;
 enum { MAY_BE_NULL = 1 << SPACE_GENERIC };
 
-bool is_generic(Value value);
+bool is_generic_type(LLVMTypeRef type);
+
+static inline bool is_generic(Value value) {
+  return is_generic_type(LLVMTypeOf(value));
+}
 
 // Takes basic IR. The keys are the generic pointers that are instructions or parameters, and the
 // functions that return one.

@@ -80,7 +80,7 @@ static bool involves_generic(Value instruction) {
 
 static void retype_function(Value old, const Map *inferred) {
   LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(old));
-  result = result == pointer_type() ? type_for((Spaces)map_get(inferred, old)) : result;
+  result = is_generic_type(result) ? type_for((Spaces)map_get(inferred, old)) : result;
   unsigned count = LLVMCountParams(old);
   LLVMTypeRef *types = NEW(LLVMTypeRef, count);
   for (unsigned i = 0; i < count; i++) {

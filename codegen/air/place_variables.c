@@ -29,7 +29,7 @@ static void give_words(Value variable, Value words) {
 
 // Another kernel could do nothing with the address of a module's own table.
 static bool is_table(Value variable) {
-  return LLVMTypeOf(variable) == pointer_type() && LLVMIsGlobalConstant(variable) &&
+  return !is_shared_variable(variable) && LLVMIsGlobalConstant(variable) &&
          LLVMGetLinkage(variable) != LLVMExternalLinkage &&
          words_in(variable) * WORD_BYTES <= MAX_TABLE_BYTES && is_only_read(variable);
 }

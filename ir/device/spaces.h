@@ -1,10 +1,11 @@
-// The numbers of address spaces, which are those of NVPTX and AMDGPU.
+// The numbers of address spaces, which are those of NVPTX and AMDGPU, and one of AIR's.
 #ifndef IR_DEVICE_SPACES_H
 #define IR_DEVICE_SPACES_H
 
 enum {
   SPACE_GENERIC = 0,
   SPACE_GLOBAL = 1,
+  SPACE_TABLE = 2, // constants that stay in an image whose other variables move to a block of data
   SPACE_SHARED = 3,
   SPACE_CONSTANT = 4,
   SPACE_PRIVATE = 5

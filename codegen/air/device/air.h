@@ -3,9 +3,10 @@
 #define CODEGEN_AIR_DEVICE_AIR_H
 
 #include "fatbin/air_image.h"
+#include "ir/device/spaces.h"
 
-// AIR's other spaces have portable IR's numbers, and its space 0 is the stack.
-enum { AIR_SPACE_CONSTANT = 2 };
+// AIR's spaces 1 and 3 are portable IR's, and its space 0 is the stack.
+enum { AIR_SPACE_CONSTANT = SPACE_TABLE };
 
 enum { AIR_DEVICE_MEMORY = 1, AIR_THREADGROUP_MEMORY = 2, AIR_ALL_MEMORY = 3 };
 enum { AIR_SCOPE_THREADGROUP = 1, AIR_SCOPE_DEVICE = 2 };
