@@ -1,7 +1,11 @@
-"""Finds what the tests can run on: each back end, and two consumers of SPIR-V that need no GPU."""
+"""Finds what the tests can run on: each back end, and what needs no GPU in place of one.
+
+That is two consumers of SPIR-V, and the stand-in for Metal.
+"""
 
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +13,12 @@ from typing import Any
 
 # Each has this folder among those that scripts/conda-packages installs.
 CONSUMERS = {"pocl": "pocl", "intel-cpu": "intel"}
+
+# Between them, these have both orders of threads, and subnormal floats both kept and flushed.
+METAL_STAND_INS = {
+    "metal-forward": {"METAL_STAND_IN_MACOS": "26", "GPUCC_TESTS_SUBNORMALS": "1"},
+    "metal-reverse": {"METAL_EXECUTOR_ORDER": "reverse", "METAL_EXECUTOR_FLUSH": "1"},
+}
 
 
 @dataclass
@@ -54,8 +64,18 @@ def consumer(build: Path, prefix: Path) -> Device:
     return Device(variables, row["missing"])
 
 
+def lack_of_llvm_14() -> str | None:
+    return None if shutil.which("opt-14") else "the package llvm-14 is not installed"
+
+
+def metal_stand_in(build: Path, settings: dict[str, str]) -> Device:
+    variables = {"GPUCC_BACKEND": "metal", "LD_LIBRARY_PATH": str(build / "metal")}
+    return Device(variables | settings, lack_of_llvm_14())
+
+
 def find_devices(build: Path, conda: Path) -> dict[str, Device]:
     """From here on, only a test that asks for an OpenCL driver gets one."""
     opencl = hide_opencl(build / "lit/no-opencl")
     consumers = {name: consumer(build, conda / folder) for name, folder in CONSUMERS.items()}
-    return own_backends(build, opencl) | consumers
+    stand_ins = {name: metal_stand_in(build, row) for name, row in METAL_STAND_INS.items()}
+    return own_backends(build, opencl) | consumers | stand_ins

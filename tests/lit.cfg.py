@@ -21,7 +21,7 @@ build = Path(lit_config.params["build"]).resolve()
 llvm = lit_config.params["llvm"]
 
 sys.path.insert(0, str(tests))
-from devices import CONSUMERS, find_devices  # noqa: E402
+from devices import CONSUMERS, METAL_STAND_INS, find_devices, lack_of_llvm_14  # noqa: E402
 
 for variable in ("GPUCC_BACKEND", "GPUCC_CACHE", "GPUCC_CACHE_BYTES"):
     os.environ.pop(variable, None)
@@ -48,7 +48,7 @@ for variable in ("XDG_CACHE_HOME", "OCL_ICD_VENDORS"):
     config.environment[variable] = os.environ[variable]
 
 # A script with `REQUIRES: pocl` runs a command there as `%on-pocl COMMAND`.
-for name in CONSUMERS:
+for name in [*CONSUMERS, *METAL_STAND_INS]:
     device = config.devices[name]
     settings = [f"{variable}={value}" for variable, value in device.variables.items()]
     config.substitutions.append((f"%on-{name}", shlex.join(["env", *settings])))
@@ -58,6 +58,11 @@ for name in CONSUMERS:
         lit_config.fatal(f"the tests on {name} are required, and {device.absence}")
     else:
         lit_config.note(f"the tests on {name} are skipped: {device.absence}")
+
+# Where the order of threads does not matter, it is `REQUIRES: llvm-14` and `%on-metal COMMAND`.
+config.substitutions.append(("%on-metal", dict(config.substitutions)["%on-metal-forward"]))
+if not lack_of_llvm_14():
+    config.available_features.add("llvm-14")
 
 toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
 if (toolkit / "bin/ptxas").exists():
