@@ -18,7 +18,7 @@ LLVMValueRef llvm_clone_function(LLVMValueRef function);
 void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned space));
 
 // Makes each double, also in a vector or an aggregate, the integer with its bits. The code must not
-// compute with any. Variables stay as they are.
+// compute with any. Variables stay as they are, and a function whose type changes is replaced.
 void llvm_replace_doubles(LLVMModuleRef module);
 
 // Changes only the value itself, so the caller must make its operands and users agree.

@@ -35,12 +35,13 @@ static const char *select_targets(const char *processor, Targets *targets) {
 
 static void lower(Build *build) {
   LLVMStripModuleDebugInfo(build->unit.module);
+  // Those that are left are only copied, but the optimiser would find arithmetic for their bits.
+  llvm_replace_doubles(build->unit.module);
   FOR_EACH (entry, build->entries) {
+    entry->function = LLVMGetNamedFunction(build->unit.module, entry->signature->name);
     entry->symbol = plain_symbol("", entry->signature->name);
     rename_value(entry->function, entry->symbol);
   }
-  // Those that are left are only copied, but the optimiser would find arithmetic for their bits.
-  llvm_replace_doubles(build->unit.module);
   link_arithmetic(build, "air-maths");
 }
 

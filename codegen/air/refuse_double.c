@@ -43,20 +43,23 @@ static Values web_around(Value instruction) {
   return web.values;
 }
 
-// Only an object of type double can be passed in, kept in memory, or carried round a loop.
+// Only an object of type double can be passed in, or kept in memory.
 static bool is_declared_double(Value value) {
-  return LLVMIsAArgument(value) || LLVMIsALoadInst(value) || LLVMIsAStoreInst(value) ||
-         (LLVMIsAPHINode(value) && may_follow(value, value) && LLVMGetDebugLocLine(value) == 0);
+  return LLVMIsAArgument(value) || LLVMIsALoadInst(value) || LLVMIsAStoreInst(value);
 }
 
+// A constant that a phi chooses beside a computed double is most often a variable's first value.
 static Value constant_in(Value instruction) {
+  Value constant = NULL;
   for (unsigned i = 0; i < operand_count(instruction); i++) {
     Value operand = LLVMGetOperand(instruction, i);
     if (LLVMIsAConstantFP(operand) && is_double(LLVMTypeOf(operand))) {
-      return operand;
+      constant = constant ? constant : operand;
+    } else if (LLVMIsAPHINode(instruction) && !LLVMIsACastInst(operand)) {
+      return NULL;
     }
   }
-  return NULL;
+  return constant;
 }
 
 static bool continues_word(char character) {

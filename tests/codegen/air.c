@@ -6,7 +6,7 @@
 // DEFINE: %{tags} = grep -c 'lshr i64 .*, 60$'
 // RUN: sed '/^define.*@chosen_at_run_time/,$d' %t.ll | not %{tags}
 
-// CHECK-DAG: @WEIGHTS = internal {{.*}}addrspace(2) constant [4 x i32]
+// CHECK-DAG: @add.WEIGHTS = internal {{.*}}addrspace(2) constant [4 x i32]
 // CHECK-DAG: @tile{{.*}} = internal addrspace(3) global [32 x i32] undef
 
 // A kernel has only the parameters that it uses.
@@ -41,7 +41,7 @@ __global__ void through_a_function(Span span) {
 
 // CHECK: define internal {{.*}}@gpucc_function.copy(ptr addrspace(1) %{{.*}}, ptr addrspace(3) %
 __noinline__ static void copy(float *to, const float *from) {
-  *to = *from;
+  *to = from[(int)*to];
 }
 
 // Aligning an address, or subtracting two, lets neither escape, so what is loaded is global.
