@@ -108,7 +108,7 @@ enum {
 // `send` is objc_msgSend. It jumps to the method, so it must be called with the method's prototype.
 #define METAL_DECLARE_MESSAGE(message, spelling, Result, ...)                                      \
   struct {                                                                                         \
-    Result (*send)(Object, Selector, ##__VA_ARGS__);                                               \
+    Result (*send)(Object, Selector __VA_OPT__(, ) __VA_ARGS__);                                   \
     Selector selector;                                                                             \
   } message;
 
@@ -133,7 +133,7 @@ typedef struct {
 extern MetalApi metal;
 
 #define SEND(receiver, message, ...)                                                               \
-  metal.message.send(receiver, metal.message.selector, ##__VA_ARGS__)
+  metal.message.send(receiver, metal.message.selector __VA_OPT__(, ) __VA_ARGS__)
 
 // Loads Apple's libraries and fills in `metal`.
 gpucc_status metal_open(void);
