@@ -45,9 +45,9 @@ typedef struct {
 typedef struct {
   const char *backend;     // as --target spells it
   const char *processor;   // "sm_90", "gfx942", "x86-64-v3"
-  const char *format;      // "ptx", "cubin", "hsaco", "spirv" or "elf"
+  const char *format;      // "ptx", "cubin", "hsaco", "spirv", "metallib" or "elf"
   uint32_t format_version; // docs/fatbin.md has each format's
-  const char *maths;       // "libdevice", "ocml" or "libclc"
+  const char *maths;       // "libdevice", "ocml", "metal" or "libclc"
   const char *bytes;       // in a fat binary, a zero byte follows them
   size_t size;
 } FatbinImage;
@@ -80,7 +80,7 @@ typedef struct {
 enum {
   FATBIN_USES_LOG = 1,      // see log.h
   FATBIN_IS_CHECKED = 2,    // see cpu_image.h
-  FATBIN_REPORTS_TRAPS = 4, // see spirv_image.h
+  FATBIN_REPORTS_TRAPS = 4, // see spirv_image.h and air_image.h
 };
 
 // One way to run one kernel: an entry point in an image.

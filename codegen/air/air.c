@@ -125,7 +125,7 @@ static void make_image(Build *build, const AirVersion *version, const Entries *e
                           .processor = processor_of(version),
                           .format = "metallib",
                           .format_version = AIR_IMAGE_VERSION,
-                          .maths = build->maths,
+                          .maths = "metal",
                           .bytes = library.bytes,
                           .size = library.size};
   PUSH(build->images, (Image){contents, *entries});

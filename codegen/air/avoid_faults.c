@@ -24,7 +24,7 @@ static bool counts_bytes(Value value) {
 
 // The number of zeros that an offset plainly ends in.
 static unsigned scale_of(Value offset) {
-  LLVMOpcode opcode = LLVMIsAInstruction(offset) ? LLVMGetInstructionOpcode(offset) : 0;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(offset);
   Value constant = opcode == LLVMShl || opcode == LLVMMul ? LLVMGetOperand(offset, 1) : offset;
   if (!LLVMIsAConstantInt(constant)) {
     return 0;

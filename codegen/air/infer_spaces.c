@@ -39,25 +39,24 @@ static void include(Inference *inference, Map *map, Value key, Spaces spaces) {
 
 // ---- Addresses as integers ----
 
-static bool fits_in(Value number, Value user, unsigned bits) {
-  return llvm_significant_bits(number, user, true) <= bits;
+// Whether an operand changes only the low bits of the other.
+static bool is_small_change(Value instruction, unsigned index) {
+  Value change = LLVMGetOperand(instruction, index);
+  bool keeps_tag = LLVMGetInstructionOpcode(instruction) != LLVMAnd ||
+                   (LLVMIsAConstantInt(change) && LLVMConstIntGetSExtValue(change) < 0);
+  return keeps_tag && llvm_significant_bits(change, instruction, true) <= MAX_OFFSET_BITS;
 }
 
-// The address that an instruction moves a little, as in aligning it; or null.
-static Value moved_address(Value instruction) {
-  LLVMOpcode opcode = LLVMIsAInstruction(instruction) ? LLVMGetInstructionOpcode(instruction) : 0;
-  for (unsigned side = 0; side < (opcode == LLVMSub ? 1 : 2); side++) {
-    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMOr && opcode != LLVMAnd) {
-      return NULL;
-    }
-    Value other = LLVMGetOperand(instruction, 1 - side);
-    bool keeps_high_bits =
-        opcode != LLVMAnd || (LLVMIsAConstantInt(other) && LLVMConstIntGetSExtValue(other) < 0);
-    if (keeps_high_bits && fits_in(other, instruction, MAX_OFFSET_BITS)) {
-      return LLVMGetOperand(instruction, side);
-    }
+// The address that a number is made from by moving it a little, as in aligning it; or null.
+static Value moved_address(Value number) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(number);
+  if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMOr && opcode != LLVMAnd) {
+    return NULL;
   }
-  return NULL;
+  if (is_small_change(number, 1)) {
+    return LLVMGetOperand(number, 0);
+  }
+  return opcode != LLVMSub && is_small_change(number, 0) ? LLVMGetOperand(number, 1) : NULL;
 }
 
 static Value unmoved(Value address) {
@@ -67,18 +66,34 @@ static Value unmoved(Value address) {
   return address;
 }
 
+// None if the number is not plainly an address.
+static Spaces spaces_of_number(const Inference *inference, Value number) {
+  Value address = unmoved(number);
+  return LLVMIsAPtrToIntInst(address) ? spaces_of(&inference->spaces, LLVMGetOperand(address, 0))
+                                      : 0;
+}
+
+// Whether the result of an instruction that takes an address has lost the tag.
+static bool drops_tag(const Inference *inference, Value user) {
+  switch (LLVMGetInstructionOpcode(user)) {
+  case LLVMICmp:
+    return true;
+  case LLVMAnd:
+    return llvm_significant_bits(user, user, false) <= MAX_ALIGNMENT_BITS;
+  case LLVMSub:
+    return spaces_of_number(inference, LLVMGetOperand(user, 0)) ==
+           spaces_of_number(inference, LLVMGetOperand(user, 1));
+  default:
+    return false;
+  }
+}
+
 // Whether a pointer could be made from an address where unmoved() cannot lead back to it.
-static bool escapes(Value address) {
+static bool escapes(const Inference *inference, Value address) {
   FOR_EACH_USE (use, address) {
     Value user = LLVMGetUser(use);
-    bool is_difference = LLVMGetInstructionOpcode(user) == LLVMSub &&
-                         LLVMIsAPtrToIntInst(unmoved(LLVMGetOperand(user, 0))) &&
-                         LLVMIsAPtrToIntInst(unmoved(LLVMGetOperand(user, 1)));
-    bool is_alignment = LLVMGetInstructionOpcode(user) == LLVMAnd &&
-                        llvm_significant_bits(user, user, false) <= MAX_ALIGNMENT_BITS;
-    bool is_harmless =
-        LLVMIsAICmpInst(user) || LLVMIsAIntToPtrInst(user) || is_difference || is_alignment;
-    if (!is_harmless && (moved_address(user) != address || escapes(user))) {
+    if (!LLVMIsAIntToPtrInst(user) && !drops_tag(inference, user) &&
+        (moved_address(user) != address || escapes(inference, user))) {
       return true;
     }
   }
@@ -134,7 +149,7 @@ static Spaces visit(Inference *inference, Value function) {
       include(inference, &inference->spaces, instruction, spaces_of_result(inference, instruction));
     } else if (LLVMIsAReturnInst(instruction) && operand_count(instruction) > 0) {
       flow(inference, LLVMGetOperand(instruction, 0), function);
-    } else if (LLVMIsAPtrToIntInst(instruction) && escapes(instruction)) {
+    } else if (LLVMIsAPtrToIntInst(instruction) && escapes(inference, instruction)) {
       escaped |= spaces_of(&inference->spaces, LLVMGetOperand(instruction, 0));
     }
   }
