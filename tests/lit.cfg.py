@@ -81,6 +81,12 @@ if (config.conda / "rocm/installed").exists():
     config.available_features.add("rocm-6")
 else:
     lit_config.note("the tests with ROCm 6 are skipped: `make test` needs micromamba for it")
+if (config.conda / "zig/installed").exists():
+    config.available_features.add("zig")
+elif os.environ.get("GPUCC_TESTS_REQUIRED"):
+    lit_config.fatal("the tests for macOS are required, and zig is not installed")
+else:
+    lit_config.note("the tests for macOS are skipped: `make test` needs micromamba for zig")
 if Path("/dev/kfd").exists():
     config.available_features.add("amd-gpu")
 if Path("/usr/include/amd_comgr.h").exists():

@@ -6,8 +6,12 @@
 
 #include <math.h>
 
-#define exp10 __exp10
-#define exp10l __exp10
+// The tests also paste this name into others, so it cannot be a macro.
+static inline double exp10(double x) {
+  return __exp10(x);
+}
+
+#define exp10l exp10
 #define j0l j0
 #define j1l j1
 #define jnl jn
