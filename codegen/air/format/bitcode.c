@@ -230,11 +230,11 @@ static unsigned add_constant_operands(Bitstream *stream, const Value *constant) 
 
 static void write_constants(Bitstream *stream, const TypedModule *module) {
   bitstream_enter(stream, BLOCK_CONSTANTS);
-  const Type *type = NULL;
+  size_t type = module->types.count; // none yet
   FOR_EACH (constant, module->constants) {
-    if ((*constant)->type != type) {
-      type = (*constant)->type;
-      write_number(stream, CONSTANT_TYPE, type->number);
+    if ((*constant)->type->number != type) {
+      type = (*constant)->type->number;
+      write_number(stream, CONSTANT_TYPE, type);
     }
     bitstream_record(stream, add_constant_operands(stream, *constant));
   }

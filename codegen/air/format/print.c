@@ -1,5 +1,6 @@
 // Prints the typed form as LLVM 14's assembly. Unlike bitcode, it keeps the names of locals.
 #include "codegen/air/format/typed.h"
+#include "support/map.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -14,9 +15,7 @@
 typedef struct {
   Text *text;
   const Function *function;
-  // The numbers that the text gives to what has no name, by value number and by block.
-  unsigned *value_slots, *block_slots;
-  unsigned first_local;
+  Map slots; // the numbers of the values and blocks that have no name
 } Printer;
 
 static const struct {
@@ -99,11 +98,11 @@ static void print_name(Printer *printer, const char *name) {
   }
 }
 
-static void print_local_name(Printer *printer, const char *name, unsigned slot) {
+static void print_local_name(Printer *printer, const void *local, const char *name) {
   if (*name) {
     print_name(printer, name);
   } else {
-    text_print(printer->text, "%u", slot);
+    text_print(printer->text, "%" PRIu64, map_get(&printer->slots, local));
   }
 }
 
@@ -182,7 +181,8 @@ static void print_scalar(Printer *printer, const Type *type, uint64_t bits) {
   } else if (type->size == 1) {
     put(printer, bits ? "true" : "false");
   } else {
-    text_print(printer->text, "%" PRId64, (int64_t)bits);
+    unsigned spare_bits = 64 - type->size;
+    text_print(printer->text, "%" PRId64, (int64_t)(bits << spare_bits) >> spare_bits);
   }
 }
 
@@ -230,8 +230,7 @@ static void print_value(Printer *printer, const Value *value) {
   switch (value->kind) {
   case VALUE_LOCAL:
     put(printer, "%");
-    print_local_name(printer, value->name,
-                     printer->value_slots[value->number - printer->first_local]);
+    print_local_name(printer, value, value->name);
     break;
   case VALUE_SYMBOL:
     put(printer, "@");
@@ -266,9 +265,10 @@ static void print_typed_values(Printer *printer, Value *const *values, size_t co
   }
 }
 
-static void print_block_name(Printer *printer, const char *prefix, unsigned block) {
+static void print_block_name(Printer *printer, const char *prefix, unsigned number) {
+  const Block *block = &printer->function->blocks[number];
   put(printer, prefix);
-  print_local_name(printer, printer->function->blocks[block].name, printer->block_slots[block]);
+  print_local_name(printer, block, block->name);
 }
 
 static void print_operands(Printer *printer, const Instruction *instruction) {
@@ -398,25 +398,27 @@ static void print_instruction(Printer *printer, const Instruction *instruction) 
   put(printer, "\n");
 }
 
+static void assign_slot(Map *slots, const void *local, const char *name) {
+  if (!*name) {
+    map_set(slots, local, slots->count);
+  }
+}
+
 // The assembler insists that what has no name is numbered in order, blocks and values together.
-static void assign_slots(Printer *printer, const Function *function) {
-  ARRAY(unsigned) value_slots = {0};
-  unsigned *block_slots = NEW(unsigned, function->block_count);
-  unsigned next = 0;
+static Map assign_slots(const Function *function) {
+  Map slots = {0};
   FOR_EACH (parameter, function->parameters) {
-    PUSH(value_slots, *(*parameter)->name ? 0 : next++);
+    assign_slot(&slots, *parameter, (*parameter)->name);
   }
   for (unsigned i = 0; i < function->block_count; i++) {
-    block_slots[i] = *function->blocks[i].name ? 0 : next++;
+    assign_slot(&slots, &function->blocks[i], function->blocks[i].name);
     FOR_EACH (instruction, function->blocks[i].instructions) {
       if (instruction->result) {
-        PUSH(value_slots, *instruction->result->name ? 0 : next++);
+        assign_slot(&slots, instruction->result, instruction->result->name);
       }
     }
   }
-  printer->function = function;
-  printer->value_slots = value_slots.items;
-  printer->block_slots = block_slots;
+  return slots;
 }
 
 static void print_attributes(Printer *printer, const AttributeSet *set) {
@@ -446,7 +448,8 @@ static void print_body(Printer *printer, const Function *function) {
 static void print_function(Printer *printer, const TypedModule *module, const Function *function) {
   const Type *signature = function->address->type->element;
   bool has_body = function->block_count > 0;
-  assign_slots(printer, function);
+  printer->function = function;
+  printer->slots = assign_slots(function);
   put(printer, has_body ? "\ndefine " : "\ndeclare ");
   put(printer, function->is_internal ? "internal " : "");
   print_type(printer, signature->element);
@@ -514,7 +517,7 @@ static void print_property(Printer *printer, const char *name, const char *value
 }
 
 void air_print_module(const TypedModule *module, Text *text) {
-  Printer printer = {.text = text, .first_local = module->first_local};
+  Printer printer = {.text = text};
   print_property(&printer, "source_filename", module->name);
   print_property(&printer, "target datalayout", module->data_layout);
   print_property(&printer, "target triple", module->triple);

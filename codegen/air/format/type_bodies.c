@@ -8,6 +8,7 @@ typedef struct {
   Block *block; // the one that is being filled
   Map block_numbers;
   Map variables; // each as a pointer to i8
+  Map sources;   // what the bitcasts that were added so far start from
 } Body;
 
 static Value *new_local(Type *type) {
@@ -19,6 +20,7 @@ static Value *new_local(Type *type) {
 static void add_bitcast(Body *body, Value *from, Value *to) {
   Value **operands = NEW(Value *, 1);
   operands[0] = from;
+  map_set_pointer(&body->sources, to, from);
   PUSH(body->block->instructions, (Instruction){.operation = find_air_operation(LLVMBitCast),
                                                 .result = to,
                                                 .operands = operands,
@@ -28,6 +30,10 @@ static void add_bitcast(Body *body, Value *from, Value *to) {
 static Value *cast_to(Body *body, Value *value, Type *type) {
   if (value->type == type) {
     return value;
+  }
+  Value *source = map_get_pointer(&body->sources, value);
+  if (source) {
+    return cast_to(body, source, type);
   }
   Value *cast = new_local(type);
   add_bitcast(body, value, cast);
@@ -140,18 +146,24 @@ static void read_access(Body *body, LLVMValueRef original, Instruction *instruct
   instruction->is_volatile = LLVMGetVolatile(original);
 }
 
+// Such a result takes over the name, and add_instruction casts it back.
+static void set_pointee(Body *body, Instruction *instruction, LLVMTypeRef pointee) {
+  Value *bytes = instruction->result;
+  Type *type = typed_pointer(body->typing, typed_type(body->typing, pointee), bytes->type->space);
+  if (type != bytes->type) {
+    instruction->result = new_local(type);
+    instruction->result->name = bytes->name;
+    bytes->name = "";
+  }
+}
+
 static void read_offset(Body *body, LLVMValueRef original, Instruction *instruction) {
   if (operand_count(original) != 2) {
     refuse_for_air(body->typing, "a 'getelementptr' without exactly one index");
   }
   read_operands(body, original, instruction);
-  Value **base = &instruction->operands[0];
-  Type *element = typed_type(body->typing, LLVMGetGEPSourceElementType(original));
-  Type *type = typed_pointer(body->typing, element, (*base)->type->space);
-  *base = cast_to(body, *base, type);
-  if (type != instruction->result->type) {
-    instruction->result = new_local(type);
-  }
+  set_pointee(body, instruction, LLVMGetGEPSourceElementType(original));
+  instruction->operands[0] = cast_to(body, instruction->operands[0], instruction->result->type);
 }
 
 static void read_alloca(Body *body, LLVMValueRef original, Instruction *instruction) {
@@ -162,10 +174,7 @@ static void read_alloca(Body *body, LLVMValueRef original, Instruction *instruct
     refuse_for_air(typing, "a stack object outside private memory");
   }
   read_operands(body, original, instruction);
-  Type *type = typed_type(typing, LLVMGetAllocatedType(original));
-  if (type != instruction->result->type->element) {
-    instruction->result = new_local(typed_pointer(typing, type, PRIVATE_SPACE));
-  }
+  set_pointee(body, instruction, LLVMGetAllocatedType(original));
   instruction->alignment = LLVMGetAlignment(original);
 }
 
@@ -263,6 +272,34 @@ static void add_instruction(Body *body, LLVMValueRef original) {
   }
 }
 
+static Map find_used_casts(const Body *body, const Function *function) {
+  Map used = {0};
+  for (unsigned i = 0; i < function->block_count; i++) {
+    FOR_EACH (instruction, function->blocks[i].instructions) {
+      for (unsigned j = 0; j < instruction->operand_count; j++) {
+        if (map_has(&body->sources, instruction->operands[j])) {
+          map_add(&used, instruction->operands[j]);
+        }
+      }
+    }
+  }
+  return used;
+}
+
+// Most casts to a pointer to i8 end up unused, since cast_to looks through them.
+static void drop_unused_casts(const Body *body, const Function *function) {
+  const Map used = find_used_casts(body, function);
+  for (Block *block = function->blocks; block < function->blocks + function->block_count; block++) {
+    size_t kept = 0;
+    FOR_EACH (instruction, block->instructions) {
+      if (!map_has(&body->sources, instruction->result) || map_has(&used, instruction->result)) {
+        block->instructions.items[kept++] = *instruction;
+      }
+    }
+    block->instructions.count = kept;
+  }
+}
+
 void type_body(Typing *typing, LLVMValueRef original, Function *function) {
   for (unsigned i = 0; i < LLVMCountParams(original); i++) {
     PUSH(function->parameters, typed_value(typing, LLVMGetParam(original, i)));
@@ -284,4 +321,5 @@ void type_body(Typing *typing, LLVMValueRef original, Function *function) {
     }
     body.block++;
   }
+  drop_unused_casts(&body, function);
 }

@@ -18,6 +18,12 @@ static const char *string_of(LLVMValueRef original) {
   return copy_string(string, length);
 }
 
+// The C API shows a tuple of one constant as a wrapper of that constant.
+static bool is_tuple(LLVMValueRef node) {
+  return LLVMIsAValueAsMetadata(node) ||
+         LLVMGetMetadataKind(LLVMValueAsMetadata(node)) == LLVMMDTupleMetadataKind;
+}
+
 static Metadata *typed_metadata(Typing *typing, LLVMValueRef original);
 
 static Metadata read_metadata(Typing *typing, LLVMValueRef original) {
@@ -30,7 +36,7 @@ static Metadata read_metadata(Typing *typing, LLVMValueRef original) {
     return (Metadata){.kind = METADATA_STRING, .string = string_of(original)};
   }
   Metadata node = {.kind = METADATA_NODE};
-  if (LLVMGetMetadataKind(LLVMValueAsMetadata(original)) != LLVMMDTupleMetadataKind) {
+  if (!is_tuple(original)) {
     refuse_for_air(typing, "debug information");
     return node;
   }

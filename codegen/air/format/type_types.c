@@ -89,14 +89,23 @@ static bool is_same_signature(const Type *left, const Type *right) {
 
 // Apple's compiler wants its own functions declared with the real pointee: the type of what they
 // give, or else of what they store.
+static Type *accessed_type(const Type *signature) {
+  if (signature->element->kind != LLVMVoidTypeKind) {
+    return signature->element;
+  }
+  FOR_EACH (parameter, signature->parameters) {
+    if ((*parameter)->kind != LLVMPointerTypeKind) {
+      return *parameter;
+    }
+  }
+  return NULL;
+}
+
 static void restore_pointees(Typing *typing, Type *signature) {
-  Type **parameters = signature->parameters.items;
-  size_t count = signature->parameters.count;
-  bool has_result = signature->element->kind != LLVMVoidTypeKind;
-  for (size_t i = 0; i < count; i++) {
-    if (parameters[i]->kind == LLVMPointerTypeKind && (has_result || count > 1)) {
-      Type *pointee = has_result ? signature->element : parameters[i == 0 ? 1 : 0];
-      parameters[i] = typed_pointer(typing, pointee, parameters[i]->space);
+  Type *pointee = accessed_type(signature);
+  FOR_EACH (parameter, signature->parameters) {
+    if (pointee && (*parameter)->kind == LLVMPointerTypeKind) {
+      *parameter = typed_pointer(typing, pointee, (*parameter)->space);
     }
   }
 }

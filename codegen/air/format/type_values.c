@@ -25,6 +25,16 @@ static Value **read_elements(Typing *typing, LLVMValueRef original, const Type *
   return elements;
 }
 
+static void refuse_constant(Typing *typing, LLVMValueRef original) {
+  if (LLVMIsAGlobalValue(original)) {
+    refuse_for_air(typing, "the address of '%s' here", name_of(original));
+    return;
+  }
+  char *text = LLVMPrintValueToString(original);
+  refuse_for_air(typing, "the operand '%s'", text);
+  LLVMDisposeMessage(text);
+}
+
 static Value read_constant(Typing *typing, LLVMValueRef original, const Type *type) {
   if (typing->has_failed || LLVMIsUndef(original)) {
     return (Value){.kind = VALUE_UNDEFINED};
@@ -32,7 +42,8 @@ static Value read_constant(Typing *typing, LLVMValueRef original, const Type *ty
   if (LLVMIsNull(original)) {
     return (Value){.kind = VALUE_ZERO};
   }
-  if (!type->element && (LLVMIsAConstantInt(original) || LLVMIsAConstantFP(original))) {
+  if (type->kind != LLVMVectorTypeKind &&
+      (LLVMIsAConstantInt(original) || LLVMIsAConstantFP(original))) {
     LLVMValueRef bits = as_integer(original, type);
     return (Value){.kind = VALUE_SCALAR,
                    .bits = bits == original ? (uint64_t)LLVMConstIntGetSExtValue(bits)
@@ -44,9 +55,7 @@ static Value read_constant(Typing *typing, LLVMValueRef original, const Type *ty
   if (LLVMIsAConstantArray(original) || LLVMIsAConstantVector(original)) {
     return (Value){.kind = VALUE_AGGREGATE, .elements = read_elements(typing, original, type)};
   }
-  char *text = LLVMPrintValueToString(original);
-  refuse_for_air(typing, "the operand '%s'", text);
-  LLVMDisposeMessage(text);
+  refuse_constant(typing, original);
   return (Value){.kind = VALUE_UNDEFINED};
 }
 
