@@ -98,13 +98,13 @@ TEST(dynamic_32000_bytes_beside_static, .blocks = 2, .threads = 64, .shared_byte
   check_dynamic_beside_static(test, 32000);
 }
 
-TEST(dynamic_48_kib_beside_static_with_large_shared, .blocks = 2, .threads = 64,
+TEST(dynamic_48_kib_beside_static_with_large_launch, .blocks = 2, .threads = 64,
      .shared_bytes = 49152) {
   check_dynamic_beside_static(test, 49152);
 }
 
 // More than CUDA allows without an opt-in, and less than the 64 KiB of an AMD GPU.
-TEST(dynamic_60000_bytes_with_large_shared, .blocks = 2, .threads = 64, .shared_bytes = 60000) {
+TEST(dynamic_60000_bytes_with_large_launch, .blocks = 2, .threads = 64, .shared_bytes = 60000) {
   check_dynamic_beside_static(test, 60000);
 }
 

@@ -27,7 +27,8 @@ typedef struct {
 //
 // Only a test whose subject they are may use what Metal lacks, and the end of its name says so:
 // `_with_doubles` if it computes with them, `_with_wide_atomics` for atomics of 64 bits, and
-// `_with_large_shared` for over 32 KiB. On Metal, such a test must be refused.
+// `_with_large_shared` or `_with_large_launch` for over 32 KiB of static or dynamic shared memory.
+// On Metal, such a test must be refused.
 #define TEST(name, ...) ANNOTATED_TEST(name, , __VA_ARGS__)
 
 #define ANNOTATED_TEST(name, annotation, ...)                                                      \

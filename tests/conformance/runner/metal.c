@@ -10,11 +10,13 @@ typedef struct {
   const char *reason;
 } Lack;
 
+#define TOO_MUCH_SHARED "refused, as Metal has 32 KiB of shared memory"
+
 static const Lack LACKS[] = {
     {"_with_doubles", GPUCC_ERROR_NO_IMAGE, "refused, as Metal has no double"},
     {"_with_wide_atomics", GPUCC_ERROR_NO_IMAGE, "refused, as Metal has no 64-bit atomics"},
-    {"_with_large_shared", GPUCC_ERROR_LAUNCH_SIZE,
-     "refused, as Metal has 32 KiB of shared memory"},
+    {"_with_large_shared", GPUCC_ERROR_NO_IMAGE, TOO_MUCH_SHARED},
+    {"_with_large_launch", GPUCC_ERROR_LAUNCH_SIZE, TOO_MUCH_SHARED},
 };
 
 static const Lack *lack_of(const char *test) {
