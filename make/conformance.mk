@@ -48,7 +48,7 @@ KERNEL_SOURCES += $(CONFORMANCE_SOURCES)
 # ---- Random programs ----
 
 RANDOM_PROGRAMS ?= 500
-RANDOM_TARGET ?= ptx,spirv,cpu
+RANDOM_TARGET ?= ptx,spirv,air,cpu
 
 $(BUILD)/random/run: tests/random/run.c $(RUNTIME)
 	$(call SAY,CC) $(HOST_CC) $< $(HOST_LIBRARIES) -o $@
