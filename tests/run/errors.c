@@ -37,9 +37,11 @@ static void test_memory(int *place) {
         total);
   EXPECT(!pointer, "a failed allocation leaves a null pointer");
   FAILS(gpucc_alloc(&pointer, SIZE_MAX), GPUCC_ERROR_OUT_OF_MEMORY, total);
-  // OpenCL cannot tell how much is free, and a driver may promise more than it has.
+  // OpenCL cannot tell how much is free, and a driver may promise more than it has. Metal has a
+  // limit for one buffer.
   if (!is_on_cpu() && !is_on_opencl()) {
-    FAILS(gpucc_alloc(&pointer, device_info()->memory_bytes), GPUCC_ERROR_OUT_OF_MEMORY, "free");
+    FAILS(gpucc_alloc(&pointer, device_info()->memory_bytes), GPUCC_ERROR_OUT_OF_MEMORY,
+          is_on_metal() ? "at once" : "free");
   }
   FAILS(gpucc_alloc(NULL, 4), GPUCC_ERROR_INVALID_VALUE, "null");
   OK(gpucc_alloc(&pointer, 0));
