@@ -92,6 +92,7 @@ if Path("/dev/kfd").exists():
 if Path("/usr/include/amd_comgr.h").exists():
     config.available_features.add("comgr")
 
+modules = f"{tests}:{tests}/metal:{Path(lit.__file__).parents[1]}"
 config.substitutions += [
     (
         "%hip_stand_in",
@@ -111,7 +112,7 @@ config.substitutions += [
     ("%libs", "%build/lib/libgpucc.a -pthread -ldl -lm"),
     ("%toolkit", str(toolkit)),
     ("%conda", str(config.conda)),
-    ("%python-with-lit", f"env PYTHONPATH={tests}:{Path(lit.__file__).parents[1]} %python -B"),
+    ("%python-with-lit", f"env PYTHONPATH={modules} %python -B"),
     ("%python", sys.executable),
     ("%build", str(build)),
     ("%root", str(tests.parent)),

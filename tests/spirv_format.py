@@ -1,6 +1,5 @@
 """lit's format for the SPIR-V of the conformance suite and the run tests, as others read it."""
 
-import json
 import shutil
 import subprocess
 import tempfile
@@ -8,28 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import lit.formats
-import lit.Test
+from image_format import ImageFormat
 
-BUILDS = ["optimized", "debug"]
 TIMEOUT_SECONDS = 600
-
-# For each folder of tests, where make puts what holds a source's fat binary.
-PRODUCTS = {"conformance": "conformance/{build}/{name}.fatbin", "run": "tests/{build}/{name}.o"}
 
 # Those that the runtime gives Intel's GPUs.
 OPTIONS = "-cl-fp32-correctly-rounded-divide-sqrt -cl-intel-greater-than-4GB-buffer-required"
 GPU_WITH_DOUBLE = "pvc"
 GPU_WITHOUT_DOUBLE = "dg2"
-
-
-def modules_of(build: Path, product: Path) -> Iterator[tuple[str, bytes]]:
-    """Each module's processor and bytes."""
-    report = json.loads(subprocess.check_output([build / "bin/gpucc-info", "--json", product]))
-    contents = product.read_bytes()
-    for image in report["fatbins"][0]["images"]:
-        if image["backend"] == "spirv":
-            yield image["processor"], contents[image["offset"] : image["offset"] + image["bytes"]]
 
 
 def commands_for(tools: Path, processor: str, module: str) -> Iterator[list[str]]:
@@ -84,32 +69,13 @@ def failure_of(tools: Path, processor: str, module: bytes) -> str | None:
     return None
 
 
-class SpirvFormat(lit.formats.ShTest):  # type: ignore[misc]
-    """Each source is a test FOLDER.NAME:BUILD, beside the scripts here."""
+class SpirvFormat(ImageFormat):
+    backend = "spirv"
 
-    def getTestsInDirectory(
-        self, suite: Any, folder: tuple[str, ...], lit_config: Any, config: Any
-    ) -> Iterator[Any]:
-        yield from super().getTestsInDirectory(suite, folder, lit_config, config)
-        for kind in PRODUCTS:
-            for source in sorted(Path(suite.source_root, kind).glob("*.c")):
-                for build in BUILDS:
-                    yield lit.Test.Test(suite, (*folder, f"{kind}.{source.stem}:{build}"), config)
+    def absence(self, config: Any) -> str | None:
+        if absence := config.devices["pocl"].absence:
+            return f"the validators come with PoCL, and {absence}"
+        return None if shutil.which("ocloc") else "there is no ocloc"
 
-    def execute(self, test: Any, lit_config: Any) -> Any:
-        source, _, build = test.path_in_suite[-1].partition(":")
-        if not build:
-            return super().execute(test, lit_config)
-        if absence := test.config.devices["pocl"].absence:
-            return lit.Test.UNSUPPORTED, f"the validators come with PoCL, and {absence}"
-        if not shutil.which("ocloc"):
-            return lit.Test.UNSUPPORTED, "there is no ocloc"
-        kind, name = source.split(".")
-        product = test.config.build / PRODUCTS[kind].format(build=build, name=name)
-        modules = list(modules_of(test.config.build, product)) if product.exists() else []
-        if not modules:
-            return lit.Test.FAIL, f"{product} has not been built with SPIR-V"
-        for processor, module in modules:
-            if failure := failure_of(test.config.conda / "pocl/bin", processor, module):
-                return lit.Test.FAIL, f"spirv:{processor} of {product}: {failure}"
-        return lit.Test.PASS, ""
+    def failure(self, config: Any, processor: str, image: bytes) -> str | None:
+        return failure_of(config.conda / "pocl/bin", processor, image)

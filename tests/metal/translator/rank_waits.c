@@ -5,6 +5,9 @@
 // loop that polls also gets one at each exit: on a GPU, a lane cannot leave and release a lock for
 // which its neighbours still spin.
 //
+// Lanes also meet at each volatile access to threadgroup memory, as code that relies on a SIMD
+// group running in step expects. Between other accesses they run apart, so that races show.
+//
 // A call takes up as many ranks as its callee has, as if it were inlined.
 #include "tests/metal/translator/translator.h"
 
@@ -68,10 +71,16 @@ static void find_components(Search *search, Node *node) {
   }
 }
 
+static bool is_volatile_in(LLVMValueRef instruction, Space space) {
+  bool is_store = LLVMIsAStoreInst(instruction);
+  return (is_store || LLVMIsALoadInst(instruction)) && LLVMGetVolatile(instruction) &&
+         LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, is_store))) == space;
+}
+
 static bool is_poll(LLVMValueRef instruction) {
   if (LLVMIsALoadInst(instruction)) {
-    return LLVMGetVolatile(instruction) &&
-           LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0))) != SPACE_THREAD;
+    return is_volatile_in(instruction, SPACE_DEVICE) ||
+           is_volatile_in(instruction, SPACE_THREADGROUP);
   }
   const char *name = air_callee(instruction);
   return name && (starts_with(name, "atomic.") || starts_with(name, "load.")) &&
@@ -121,6 +130,10 @@ static bool rank_block(Ranking *ranking, Summary *summary, const Node *node) {
   }
   bool polls = false;
   FOR_EACH (instruction, instructions) {
+    if (is_volatile_in(*instruction, SPACE_THREADGROUP)) {
+      build_before(*instruction);
+      build_notice(ranking->translation, SERVICE_MEET, summary->rank_count++);
+    }
     if (is_poll(*instruction)) {
       build_before(*instruction);
       build_notice(ranking->translation, SERVICE_POLL, 0);
