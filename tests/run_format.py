@@ -150,6 +150,8 @@ class ConformanceFormat(DeviceFormat):
                 return "\n".join(failures)
             if len(lines) == len(fatbins):
                 return None
+        if device == "metal-reverse":
+            fatbins.reverse()  # It runs beside metal-forward, and each compiles a build for both.
         # After a crash, only a run of its own tells whether this test is at fault.
         runner = config.build / "conformance/run"
         return failure_of(config, device, [runner, "--test", kernel, *fatbins])

@@ -272,8 +272,10 @@ static bool take_metadata(Reader *reader, Span *section) {
 
 static bool take_module(Reader *reader, Span *section, ContainerFunction *function) {
   Span wrapper = *section;
-  if (take_number(&wrapper, 4) != WRAPPER_MAGIC || take_number(&wrapper, 4) != 0 ||
-      take_number(&wrapper, 4) != WRAPPER_BYTES) {
+  uint64_t magic = take_number(&wrapper, 4);
+  uint64_t version = take_number(&wrapper, 4);
+  uint64_t offset = take_number(&wrapper, 4);
+  if (magic != WRAPPER_MAGIC || version != 0 || offset != WRAPPER_BYTES) {
     return FAIL(reader->error, "the module of %s has no wrapper", function->name);
   }
   uint64_t size = take_number(&wrapper, 4);

@@ -175,16 +175,18 @@ static void *find_memory(uint64_t address, uint64_t size, Space space, unsigned 
 void *resolve_access(uint64_t address, uint64_t size, Space space, unsigned alignment,
                      unsigned usage) {
   void *memory = find_memory(address, size, space, usage);
-  if ((memory && (address & (alignment - 1)) == 0) || size == 0) {
+  bool is_aligned = (address & (alignment - 1)) == 0;
+  if ((memory && is_aligned) || size == 0) {
     return memory;
   }
   char access[128];
   snprintf(access, sizeof access, "%s %" PRIu64 " bytes of %s memory at %#" PRIx64,
            usage == EXECUTOR_WRITE ? "writes" : "reads", size, SPACE_NAMES[space], address);
-  if (memory) {
+  if (!is_aligned) {
     abandon("%s, which is not aligned to %u", access, alignment);
   }
-  if (find_memory(address, size, space, 0)) {
+  bool has_usages = space == SPACE_DEVICE || space == SPACE_CONSTANT;
+  if (has_usages && find_memory(address, size, space, 0)) {
     abandon("%s, which is %s", access, usage == EXECUTOR_WRITE ? "read-only" : "write-only");
   }
   abandon("%s, which is not inside %s", access, SPACE_CONTENTS[space]);

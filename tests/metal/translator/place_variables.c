@@ -1,10 +1,8 @@
 // Gives threadgroup variables their addresses, and lists the constant tables.
 #include "tests/metal/translator/translator.h"
 
+// Apple's compiler may give one an initial value, which nothing promises to honour.
 static void place_in_threadgroup(Description *description, LLVMValueRef global) {
-  if (!LLVMIsUndef(LLVMGetInitializer(global))) {
-    refuse("the threadgroup variable %s has an initial value", name_of(global));
-  }
   LLVMTypeRef type = LLVMGlobalGetValueType(global);
   unsigned alignment =
       LLVMGetAlignment(global) ? LLVMGetAlignment(global) : alignment_of(global, type);

@@ -33,13 +33,13 @@ typedef struct {
 
 typedef struct {
   uint64_t rank_count;
-  bool polls, is_complete;
+  bool polls, is_begun, is_complete;
 } Summary;
 
 typedef struct {
   Translation *translation;
-  Map indices; // from a function to its summary, from 1
-  ARRAY(Summary *) summaries;
+  Map indices; // from a function to its summary
+  Summary *summaries;
 } Ranking;
 
 static const Summary *rank_function(Ranking *ranking, LLVMValueRef function);
@@ -191,40 +191,47 @@ static bool rank_region(Ranking *ranking, Summary *summary, Nodes region, Node *
   return polls;
 }
 
-static Nodes graph_of(LLVMValueRef function) {
-  Nodes nodes = {0};
+// The entry comes first.
+static Node *graph_of(LLVMValueRef function, Nodes *all) {
+  Node *nodes = NEW(Node, LLVMCountBasicBlocks(function));
   Map indices = {0};
   FOR_EACH_BLOCK (block, function) {
-    map_set(&indices, block, nodes.count);
-    PUSH(nodes, NEW(Node, 1));
-    nodes.items[nodes.count - 1]->block = block;
+    Node *node = &nodes[all->count];
+    node->block = block;
+    map_set(&indices, block, all->count);
+    PUSH(*all, node);
   }
-  FOR_EACH (node, nodes) {
+  FOR_EACH (node, *all) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator((*node)->block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
-      PUSH((*node)->successors, nodes.items[map_get(&indices, LLVMGetSuccessor(branch, i))]);
+      PUSH((*node)->successors, &nodes[map_get(&indices, LLVMGetSuccessor(branch, i))]);
     }
   }
   return nodes;
 }
 
 static const Summary *rank_function(Ranking *ranking, LLVMValueRef function) {
-  uint64_t index = map_get(&ranking->indices, function);
-  if (index > 0) {
-    if (!ranking->summaries.items[index - 1]->is_complete) {
-      refuse("%s is recursive", name_of(function));
-    }
-    return ranking->summaries.items[index - 1];
+  Summary *summary = &ranking->summaries[map_get(&ranking->indices, function)];
+  if (summary->is_complete) {
+    return summary;
   }
-  Summary *summary = NEW(Summary, 1);
-  PUSH(ranking->summaries, summary);
-  map_set(&ranking->indices, function, ranking->summaries.count);
-  Nodes nodes = graph_of(function);
-  summary->polls = rank_region(ranking, summary, nodes, nodes.items[0]);
+  if (summary->is_begun) {
+    refuse("%s is recursive", name_of(function));
+  }
+  summary->is_begun = true;
+  Nodes nodes = {0};
+  Node *entry = graph_of(function, &nodes);
+  summary->polls = rank_region(ranking, summary, nodes, entry);
   summary->is_complete = true;
   return summary;
 }
 
 void rank_waits(Translation *translation) {
-  rank_function(&(Ranking){.translation = translation}, translation->kernel);
+  Ranking ranking = {.translation = translation};
+  size_t count = 0;
+  FOR_EACH_FUNCTION (function, translation->module) {
+    map_set(&ranking.indices, function, count++);
+  }
+  ranking.summaries = NEW(Summary, count);
+  rank_function(&ranking, translation->kernel);
 }
