@@ -68,7 +68,8 @@ struct Backend {
   const char *name;
   const char *macro;
   uint64_t max_static_shared_bytes, max_stack_bytes;
-  bool can_check; // it heeds --check
+  bool can_check;   // it heeds --check
+  bool needs_lines; // for errors of its later stages, also without -g
 
   // Adds the targets that "name:processor" stands for; `processor` is null for the default.
   // Returns null, or which processors there are.

@@ -107,7 +107,8 @@ static void choose_kernels(Build *build, const Signatures *kernels) {
   run_llvm_pipeline(&build->unit, "globaldce");
   // A back end that checks needs the source locations, and drops them itself.
   const Settings *settings = build->unit.settings;
-  if (!settings->debug && !(settings->check && build->target->backend->can_check)) {
+  const Backend *backend = build->target->backend;
+  if (!settings->debug && !backend->needs_lines && !(settings->check && backend->can_check)) {
     LLVMStripModuleDebugInfo(build->unit.module);
   }
 }

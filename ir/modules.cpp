@@ -155,7 +155,7 @@ void llvm_set_type(LLVMValueRef value, LLVMTypeRef type) {
 
 void llvm_remove_named_metadata(LLVMModuleRef module, const char *kept) {
   for (NamedMDNode &list : make_early_inc_range(unwrap(module)->named_metadata())) {
-    if (list.getName() != kept) {
+    if (list.getName() != kept && list.getName() != "llvm.dbg.cu") {
       list.eraseFromParent();
     }
   }

@@ -24,7 +24,7 @@ void llvm_replace_doubles(LLVMModuleRef module);
 // Changes only the value itself, so the caller must make its operands and users agree.
 void llvm_set_type(LLVMValueRef value, LLVMTypeRef type);
 
-// But for the one that is named.
+// But for debug information, and the one that is named.
 void llvm_remove_named_metadata(LLVMModuleRef module, const char *kept);
 
 // Of a function or a call, and of its parameters and result.

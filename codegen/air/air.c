@@ -7,11 +7,10 @@
 #include "codegen/machine.h"
 #include "fatbin/air_image.h"
 #include "ir/basic.h"
+#include "ir/bridge.h"
 #include "ir/modules.h"
 #include "ir/spaces.h"
 #include "ir/waits.h"
-
-#include <llvm-c/DebugInfo.h>
 
 enum { MAX_STATIC_SHARED_BYTES = 32 * 1024, MAX_PRIVATE_BYTES = 512 * 1024 };
 
@@ -34,7 +33,7 @@ static const char *select_targets(const char *processor, Targets *targets) {
 }
 
 static void lower(Build *build) {
-  LLVMStripModuleDebugInfo(build->unit.module);
+  llvm_keep_only_line_directives(build->unit.module);
   // Those that are left are only copied, but the optimiser would find arithmetic for their bits.
   llvm_replace_doubles(build->unit.module);
   FOR_EACH (entry, build->entries) {
@@ -154,6 +153,7 @@ const Backend AIR_BACKEND = {
     .macro = "__GPUCC_AIR__",
     .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
     .max_stack_bytes = MAX_PRIVATE_BYTES,
+    .needs_lines = true,
     .select = select_targets,
     .refuse = air_refuse,
     .configure = configure_for_any_gpu,

@@ -11,7 +11,7 @@ typedef struct {
 } AirVersion;
 
 // From the oldest on. A newer macOS loads what is made for an older one.
-enum { AIR_OLDEST, AIR_WITH_FENCES, AIR_VERSION_COUNT = 3 };
+enum { AIR_OLDEST = 0, AIR_WITH_FENCES = 1, AIR_VERSION_COUNT = 3 };
 extern const AirVersion AIR_VERSIONS[AIR_VERSION_COUNT];
 
 #endif

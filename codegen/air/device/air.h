@@ -14,7 +14,7 @@ enum { AIR_RELAXED = 0, AIR_SEQUENTIAL = 5 };
 
 // All that a kernel learns from its launch comes through parameters. Until the last stage, a call
 // with one of these numbers stands for each. A buffer's number is its slot.
-typedef enum {
+typedef enum { // NOLINT(cert-int09-c,readability-enum-initial-value)
   INPUT_FIRST_POINTER = 0,
   INPUT_ARGUMENTS = AIR_ARGUMENT_SLOT,
   INPUT_LAUNCH = AIR_LAUNCH_SLOT,
