@@ -86,6 +86,7 @@ static const Stage STAGES[] = {
     {"limit-atomics", .run = air_limit_atomics},
     {"fuse-arithmetic", .run = fuse_arithmetic},
     {"lower-intrinsics", .run = air_lower_intrinsics},
+    {"drop-fast-math", .run = air_drop_fast_math},
     {"basic", .run = lower_to_basic},
     {"lower-basic-intrinsics", .run = air_lower_intrinsics},
     {"lower-generic-pointers", .run = air_lower_generic_pointers},

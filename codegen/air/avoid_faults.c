@@ -3,9 +3,27 @@
 #include "codegen/air/passes.h"
 #include "ir/basic.h"
 #include "ir/bridge.h"
+#include "ir/modules.h"
 #include "ir/rewriting.h"
 
-enum { WIDEST_ELEMENT_SHIFT = 3 };
+enum { WIDEST_ELEMENT_SHIFT = 3, WIDEST_ACCESS_BYTES = 16 };
+
+// gpucc has used the freedom that the flags give, and Apple's compiler would use it across what
+// must stay exact, such as `__fadd_rn`. Only a division needs its flags, to be a fast one.
+static Value drop_flags(Value instruction) {
+  if (LLVMCanValueUseFastMathFlags(instruction)) {
+    bool is_fast_division = LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
+                            (LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReciprocal);
+    llvm_clear_fast_math_flags(instruction);
+    LLVMSetFastMathFlags(
+        instruction, is_fast_division ? LLVMFastMathAllowReciprocal | LLVMFastMathApproxFunc : 0);
+  }
+  return NULL;
+}
+
+void air_drop_fast_math(Unit *unit) {
+  rewrite_instructions(unit, drop_flags);
+}
 
 // Apple's front end always calls a function.
 static Value lower_conversion(Value cast, char to, char from) {
@@ -88,6 +106,12 @@ static Value avoid_fault(Value instruction) {
     return lower_conversion(instruction, 'u', 'f');
   case LLVMGetElementPtr:
     return counts_bytes(instruction) ? lower_offset(instruction) : NULL;
+  case LLVMLoad:
+    // Metal aligns the argument block no further, whatever its members ask for.
+    if (LLVMGetAlignment(instruction) > WIDEST_ACCESS_BYTES) {
+      LLVMSetAlignment(instruction, WIDEST_ACCESS_BYTES);
+    }
+    return NULL;
   case LLVMUnreachable:
     return emit_return(function_of(instruction));
   default:

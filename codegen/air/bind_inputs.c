@@ -53,12 +53,8 @@ static void add_field(Node *node, const char *key, uint64_t number) {
 
 // Every buffer is one of bytes. Metal's validation would otherwise want room for a whole element
 // behind a pointer. All may be written, so that two can be the same.
-static void describe_buffer(Node *node, const Signature *signature, Input input, unsigned space) {
+static void describe_buffer(Node *node, Input input, unsigned space) {
   add_string(node, "air.buffer");
-  if (space == AIR_SPACE_CONSTANT) {
-    add_field(node, "air.buffer_size",
-              input == INPUT_LAUNCH ? sizeof(AirLaunch) : signature->argument_bytes);
-  }
   add_field(node, "air.location_index", input == INPUT_DYNAMIC_SHARED ? AIR_SHARED_SLOT : input);
   add_number(node, 1); // of slots
   add_string(node, space == AIR_SPACE_CONSTANT ? "air.read" : "air.read_write");
@@ -74,7 +70,7 @@ static LLVMMetadataRef describe_parameter(const Signature *signature, Input inpu
   Node node = {0};
   add_number(&node, place);
   if (is_pointer(parameter)) {
-    describe_buffer(&node, signature, input, LLVMGetPointerAddressSpace(LLVMTypeOf(parameter)));
+    describe_buffer(&node, input, LLVMGetPointerAddressSpace(LLVMTypeOf(parameter)));
   } else {
     add_string(&node, POSITIONS[input].kind);
     add_string(&node, "air.arg_type_name");

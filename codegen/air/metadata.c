@@ -21,7 +21,7 @@ static const struct {
     {"air.max_read_write_textures", 8},  {"air.max_samplers", 16},
 };
 
-// -ffast-math shows in each instruction's flags, and in the functions that are called.
+// -ffast-math shows in the flags of divisions, and in the functions that are called.
 static const char *const COMPILE_OPTIONS[] = {"air.compile.denorms_disable",
                                               "air.compile.fast_math_disable",
                                               "air.compile.framebuffer_fetch_enable"};

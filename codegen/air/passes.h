@@ -28,6 +28,8 @@ void air_limit_atomics(Unit *unit);
 // Calls Metal's functions for LLVM's intrinsics, where it has them.
 void air_lower_intrinsics(Unit *unit);
 
+void air_drop_fast_math(Unit *unit);
+
 // From here on, the stages take basic IR.
 
 // Gives each pointer an address space, or a tag if that is known only at run time. Space 0 is the
