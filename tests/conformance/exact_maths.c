@@ -50,8 +50,6 @@ TEST(a_literal_widens_the_product_with_doubles) {
   EXACTLY(FLOAT(3) * 0.1, 0.30000000000000004);
 }
 
-#define CHECK_WHOLE(name, mode) EXACTLY(TYPED(name)(x), round_real(real_of(x), INTEGRAL, mode))
-
 #define Number float
 #include "maths_exact.h"
 #undef Number

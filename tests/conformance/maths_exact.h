@@ -1,6 +1,8 @@
 // The tests of exact_maths.c that are alike for floats and doubles.
 #include "maths.h"
 
+#define CHECK_WHOLE(name, mode) EXACTLY(TYPED(name)(x), round_real(real_of(x), INTEGRAL, mode))
+
 TYPED_TEST(rounding_to_whole_numbers, SWEEP) {
   Number x = BY_TYPE(sample_float, sample_double)(test, 0, 53, -3, 55);
   CHECK_WHOLE(rint, NEAREST);
