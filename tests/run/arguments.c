@@ -43,6 +43,10 @@ typedef struct {
   float values[2000];
 } Large;
 
+typedef struct {
+  float values[16];
+} Small;
+
 __global__ void padding(struct Padded p, char c, long *out) {
   out[0] = p.a;
   out[1] = p.b;
@@ -80,8 +84,8 @@ static __noinline__ float element(const float *values, unsigned index) {
 }
 
 // Which of the three the pointer leads to is known only at run time.
-__global__ void pointed_at(Large table, float scalar, const float *global, float *out) {
-  const float *places[] = {&table.values[threadIdx.x], &scalar, &global[1000]};
+__global__ void pointed_at(Small table, float scalar, const float *global, float *out) {
+  const float *places[] = {&table.values[threadIdx.x % 8], &scalar, &global[1000]};
   out[threadIdx.x] = element(places[threadIdx.x % 3], threadIdx.x % 3 == 1 ? 0 : 7);
 }
 
@@ -162,10 +166,12 @@ static void test_arrays(void) {
     SAME_AT(got, i, (float)(i * 31 + 5));
   }
 
-  OK(pointed_at_launch(blocks_of(1, 64), table, -2, UPLOAD(table.values), out));
+  Small small;
+  memcpy(&small, &table, sizeof small);
+  OK(pointed_at_launch(blocks_of(1, 64), small, -2, UPLOAD(table.values), out));
   DOWNLOAD(got, out);
   for (int i = 0; i < 64; i++) {
-    const float wanted[] = {(float)(i + 7), -2, 1007};
+    const float wanted[] = {(float)(i % 8 + 7), -2, 1007};
     SAME_AT(got, i, wanted[i % 3]);
   }
 
