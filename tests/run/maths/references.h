@@ -78,9 +78,10 @@ static inline Long exp_of_product(Long x, Long y) {
   return expl(product) * (isfinite(product) ? 1 + fmal(x, y, -product) : 1);
 }
 
-// From 100 on, the asymptotic series is exact enough after a few terms.
+// From 25 on, the asymptotic series is exact enough after a few terms, and a long double that is
+// only a double would soon overflow.
 static inline Long true_erfcx(Long x) {
-  if (x < 100) {
+  if (x < 25) {
     return x < -100 ? INFINITY : exp_of_product(x, x) * erfcl(x);
   }
   Long sum = 1;
