@@ -126,6 +126,10 @@ static void prepare_function(Value function) {
     return;
   }
   llvm_sort_blocks(function);
+  // It may have come to wait since the optimiser last looked.
+  add_attribute(function, "convergent");
+  // Apple's own code has no calls that must stay.
+  remove_attribute(function, "noinline");
   // Apple's compiler could take the user's `sinf` or `free` for the C library's.
   if (!is_kernel(function)) {
     rename_value(function, format("gpucc_function.%s", name_of(function)));

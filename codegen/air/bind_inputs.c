@@ -51,18 +51,20 @@ static void add_field(Node *node, const char *key, uint64_t number) {
   add_number(node, number);
 }
 
-// Every buffer is one of bytes. Metal's validation would otherwise want room for a whole element
-// behind a pointer. All may be written, so that two can be the same.
+// A buffer is one of bytes, because Metal's validation wants room for a whole element behind a
+// pointer. Only shared memory has wider ones, to be aligned. All global ones may be written, so
+// that two can be the same.
 static void describe_buffer(Node *node, Input input, unsigned space) {
+  bool is_shared = input == INPUT_DYNAMIC_SHARED;
   add_string(node, "air.buffer");
-  add_field(node, "air.location_index", input == INPUT_DYNAMIC_SHARED ? AIR_SHARED_SLOT : input);
+  add_field(node, "air.location_index", is_shared ? AIR_SHARED_SLOT : input);
   add_number(node, 1); // of slots
   add_string(node, space == AIR_SPACE_CONSTANT ? "air.read" : "air.read_write");
   add_field(node, "air.address_space", space);
-  add_field(node, "air.arg_type_size", 1);
-  add_field(node, "air.arg_type_align_size", space == SPACE_SHARED ? AIR_SHARED_ALIGNMENT : 1);
+  add_field(node, "air.arg_type_size", is_shared ? AIR_SHARED_ALIGNMENT : 1);
+  add_field(node, "air.arg_type_align_size", is_shared ? AIR_SHARED_ALIGNMENT : 1);
   add_string(node, "air.arg_type_name");
-  add_string(node, "uchar");
+  add_string(node, is_shared ? "uint4" : "uchar");
 }
 
 static LLVMMetadataRef describe_parameter(const Signature *signature, Input input, unsigned place,
