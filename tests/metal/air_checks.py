@@ -102,8 +102,10 @@ def check_buffer(descriptor: re.Match[str], kind: str) -> Faults:
     size, alignment = int(descriptor["size"]), int(descriptor["alignment"])
     if not is_in_space or rest:
         yield f"a {kind} is described as in address space {descriptor['space']}"
-    if size != tables.SCALAR_BYTES.get(pointee, size):
+    if size != tables.POINTEE_BYTES.get(pointee, size):
         yield f"a {pointee} is described as of {size} bytes"
+    if descriptor["whole"] not in (None, descriptor["size"]):
+        yield f"a reference to {size} bytes is described as a buffer of {descriptor['whole']}"
     if alignment.bit_count() != 1 or size % alignment:
         yield f"{size} bytes are described as aligned to {alignment}"
     if descriptor["space"] == "2" and descriptor["access"] != "read":

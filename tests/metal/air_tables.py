@@ -28,7 +28,8 @@ INSTRUCTIONS = words("""
 INTEGER_WIDTHS = [1, 8, 16, 32, 64]
 VECTOR_LENGTHS = [2, 3, 4]
 ABSENT_TYPES = words("double fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx ptr token vscale")
-SCALAR_BYTES = {"i8": 1, "i16": 2, "half": 2, "bfloat": 2, "i32": 4, "float": 4, "i64": 8}
+# A pointer to i8 may stand for any other, as in Metal.jl's kernels.
+POINTEE_BYTES = {"i16": 2, "half": 2, "bfloat": 2, "i32": 4, "float": 4, "i64": 8}
 
 FUNCTION_ATTRIBUTES = words("""
     argmemonly convergent inlinehint mustprogress nobuiltin nofree noinline norecurse nosync
@@ -61,7 +62,7 @@ OPTIONAL_FLAGS = (
 BUFFER_SLOTS = 31
 NAMES = r'!"air.arg_type_name", !"(?P<type>[^"]*)", !"air.arg_name", !"[^"]*"(, !"air.arg_unused")?'
 BUFFER_DESCRIPTOR = (
-    r'!"air.buffer", (!"air.buffer_size", i32 \d+, )?'
+    r'!"air.buffer", (!"air.buffer_size", i32 (?P<whole>\d+), )?'
     r'!"air.location_index", i32 (?P<slot>\d+), i32 1, !"air.(?P<access>read|read_write)", '
     r'!"air.address_space", i32 (?P<space>[123]), (!"air.struct_type_info", !\d+, )?'
     r'!"air.arg_type_size", i32 (?P<size>\d+), !"air.arg_type_align_size", i32 (?P<alignment>\d+), '
