@@ -67,6 +67,33 @@ static void lower_index(LLVMValueRef global, const Builtin *first_axis) {
   }
 }
 
+static bool holds_shared_address(LLVMValueRef constant) {
+  bool holds = is_shared_variable(constant);
+  for (unsigned i = 0; !holds && !LLVMIsAGlobalValue(constant) && i < operand_count(constant);
+       i++) {
+    holds = holds_shared_address(LLVMGetOperand(constant, i));
+  }
+  return holds;
+}
+
+// Clang takes such an address for a constant, and copies a local variable's first value from static
+// data. But each block has its own, so that value is stored directly.
+static void lower_initial_value(LLVMValueRef data) {
+  FOR_EACH_USE (use, data) {
+    LLVMValueRef copy = LLVMGetUser(use);
+    if (LLVMIsAMemCpyInst(copy)) {
+      LLVMValueRef store =
+          LLVMBuildStore(build_before(copy), LLVMGetInitializer(data), LLVMGetOperand(copy, 0));
+      LLVMSetAlignment(store, parameter_alignment(copy, 0));
+      LLVMSetVolatile(store, llvm_is_volatile(copy));
+      LLVMInstructionEraseFromParent(copy);
+    }
+  }
+  if (!LLVMGetFirstUse(data)) {
+    LLVMDeleteGlobal(data);
+  }
+}
+
 void lower_variables(Unit *unit) {
   FOR_EACH_GLOBAL (global, unit->module) {
     const char *shared_name = after_prefix(name_of(global), SHARED_SYMBOL_PREFIX);
@@ -79,6 +106,12 @@ void lower_variables(Unit *unit) {
       lower_shared(unit->module, global, format("%s.shared", shared_name));
     } else if (first_axis) {
       lower_index(global, first_axis);
+    }
+  }
+  FOR_EACH_GLOBAL (global, unit->module) {
+    if (starts_with(name_of(global), "__const.") &&
+        holds_shared_address(LLVMGetInitializer(global))) {
+      lower_initial_value(global);
     }
   }
 }
