@@ -136,6 +136,15 @@ static const FatbinVariant *next_variant(const Fatbin *fatbin, const Device *dev
   return best;
 }
 
+static bool has_image_for(const Fatbin *fatbin, const Device *device) {
+  for (size_t i = 0; i < fatbin->image_count; i++) {
+    if (device->driver->rank_image(device, &fatbin->images[i]) > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static gpucc_status fail_no_image(const Fatbin *fatbin, const Device *device, size_t kernel) {
   error_set("it has no image for this device; it has");
   size_t listed = 0;
@@ -147,8 +156,10 @@ static gpucc_status fail_no_image(const Fatbin *fatbin, const Device *device, si
                    image->format);
     }
   }
-  error_append("%s. Add %s to --target when you compile %s", listed > 0 ? "" : " none",
-               device->target, fatbin->source);
+  error_append(has_image_for(fatbin, device)
+                   ? "%s. gpucc left it out, and says why under --target=%s for %s"
+                   : "%s. Add %s to --target when you compile %s",
+               listed > 0 ? "" : " none", device->target, fatbin->source);
   return GPUCC_ERROR_NO_IMAGE;
 }
 
