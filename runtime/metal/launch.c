@@ -23,10 +23,6 @@ typedef struct {
   Object block_buffer; // owned; null if the block is short enough to do without
 } Arguments;
 
-static size_t round_up(size_t bytes, size_t multiple) {
-  return bytes + -bytes % multiple;
-}
-
 // A thread's position in the grid has 32 bits on each axis.
 static gpucc_status check_grid(const gpucc_config *config) {
   uint64_t threads = (uint64_t)config->grid.x * config->block.x;

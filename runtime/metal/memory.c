@@ -80,7 +80,7 @@ static gpucc_status check_size(const Device *device, size_t bytes) {
 // Metal promises no alignment. The padding also keeps a pointer just past the end in its buffer.
 gpucc_status metal_allocate(const Device *device, void **pointer, size_t bytes) {
   MetalDevice *state = device->state;
-  size_t padded = bytes + -bytes % ALLOCATION_ALIGNMENT + ALLOCATION_ALIGNMENT;
+  size_t padded = round_up(bytes, ALLOCATION_ALIGNMENT) + ALLOCATION_ALIGNMENT;
   gpucc_status status = check_size(device, padded);
   status = status == GPUCC_OK ? make_room(state) : status;
   if (status != GPUCC_OK) {
@@ -93,7 +93,7 @@ gpucc_status metal_allocate(const Device *device, void **pointer, size_t bytes) 
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "Metal gives no buffer");
   }
   remember(state, buffer, range);
-  uint64_t aligned = range.address + -range.address % ALLOCATION_ALIGNMENT;
+  uint64_t aligned = round_up(range.address, ALLOCATION_ALIGNMENT);
   memcpy((void *)pointer, &aligned, sizeof aligned);
   return GPUCC_OK;
 }

@@ -110,8 +110,8 @@ static gpucc_status read_limits(Object pipeline, Function *function) {
   if (threads < function->max_block_threads) {
     function->max_block_threads = (unsigned)threads;
   }
-  size_t bytes = SEND(pipeline, static_shared_bytes);
-  bytes += -bytes % AIR_SHARED_ALIGNMENT + function->variant->scratch_bytes;
+  size_t bytes = round_up(SEND(pipeline, static_shared_bytes), AIR_SHARED_ALIGNMENT) +
+                 function->variant->scratch_bytes;
   if (bytes > function->static_shared_bytes) {
     function->static_shared_bytes = bytes;
   }
