@@ -68,8 +68,9 @@ struct Backend {
   const char *name;
   const char *macro;
   uint64_t max_static_shared_bytes, max_stack_bytes;
-  bool can_check;   // it heeds --check
-  bool needs_lines; // for errors of its later stages, also without -g
+  bool has_no_more_shared; // on any device, even as dynamic memory
+  bool can_check;          // it heeds --check
+  bool needs_lines;        // for errors of its later stages, also without -g
 
   // Adds the targets that "name:processor" stands for; `processor` is null for the default.
   // Returns null, or which processors there are.

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
+static Refusal refuse_shared_memory(const Reach *reach, const Backend *backend) {
   LLVMValueRef largest = NULL;
   uint64_t most = 0;
   FOR_EACH (variable, reach->shared_variables) {
@@ -16,10 +16,12 @@ static Refusal refuse_shared_memory(const Reach *reach, uint64_t limit) {
     most = bytes >= most ? bytes : most;
   }
   return (Refusal){
-      .reason =
-          format("it needs %" PRIu64 " bytes of static shared memory, and the limit is %" PRIu64
-                 "; '%s' takes %" PRIu64 ", and an 'extern __shared__' array can be larger",
-                 lay_out_shared(reach, NULL), limit, source_name_of(largest), most),
+      .reason = format(
+          "it needs %" PRIu64 " bytes of static shared memory, and the limit is %" PRIu64
+          "; '%s' takes %" PRIu64 "%s",
+          lay_out_shared(reach, NULL), backend->max_static_shared_bytes, source_name_of(largest),
+          most,
+          backend->has_no_more_shared ? "" : ", and an 'extern __shared__' array can be larger"),
       .instruction = first_use_of(largest, &reach->functions)};
 }
 
@@ -36,7 +38,7 @@ static Refusal find_refusal(const Target *target, LLVMValueRef function) {
     }
   }
   if (lay_out_shared(&reach, NULL) > backend->max_static_shared_bytes) {
-    return refuse_shared_memory(&reach, backend->max_static_shared_bytes);
+    return refuse_shared_memory(&reach, backend);
   }
   if (stack_bytes(function) > backend->max_stack_bytes) {
     return (Refusal){.reason =
@@ -80,7 +82,7 @@ void refuse_large_shared_memory(Build *build) {
       continue;
     }
     const char *reason =
-        format("with what its threads need to wait for each other, it needs %" PRIu64
+        format("with padding, and what its threads need to wait for each other, it needs %" PRIu64
                " bytes of static shared memory, and the limit is %" PRIu64,
                bytes, limit);
     report_refusal(build->target, entry, (Refusal){.reason = reason});

@@ -9,6 +9,7 @@ static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &SPIRV_
 static void add_once(Targets *targets, Target target) {
   FOR_EACH (known, *targets) {
     if (known->backend == target.backend && equal(known->processor, target.processor)) {
+      known->name = target.has_processor ? target.name : known->name;
       known->is_named |= target.is_named;
       known->has_processor |= target.has_processor;
       return;

@@ -233,6 +233,10 @@ LLVMValueRef direct_callee(LLVMValueRef instruction) {
                                                                                             : NULL;
 }
 
+bool calls_own_function(LLVMValueRef instruction) {
+  return direct_callee(instruction) && !LLVMIsDeclaration(direct_callee(instruction));
+}
+
 bool calls_function(LLVMValueRef instruction, const char *name) {
   LLVMValueRef callee = direct_callee(instruction);
   return callee && equal(name_of(callee), name);

@@ -88,6 +88,7 @@ Location location_of(LLVMValueRef instruction);
 // The function that an instruction calls, or null if it is not a call, or is one through a pointer
 // or with another type than the function's.
 LLVMValueRef direct_callee(LLVMValueRef instruction);
+bool calls_own_function(LLVMValueRef instruction); // one with a body
 bool calls_function(LLVMValueRef instruction, const char *name);
 // The name leaves out the types that LLVM appends to an intrinsic's.
 bool calls_intrinsic(LLVMValueRef instruction, const char *name);

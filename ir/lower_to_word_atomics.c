@@ -138,7 +138,7 @@ static bool is_common(Value update) {
          LLVMGetTypeKind(LLVMTypeOf(update)) != LLVMVectorTypeKind;
 }
 
-static void lower_atomic(Value atomic, bool (*is_lacking)(Value update)) {
+void lower_to_word_atomic(Value atomic, bool (*is_lacking)(Value update)) {
   if (!llvm_is_relaxed(atomic)) {
     fence_before(atomic, atomic);
     fence_before(LLVMGetNextInstruction(atomic), atomic);
@@ -172,6 +172,6 @@ void lower_to_word_atomics(Unit *unit, bool (*is_lacking)(Value update)) {
     }
   }
   FOR_EACH (atomic, atomics) {
-    lower_atomic(*atomic, is_lacking);
+    lower_to_word_atomic(*atomic, is_lacking);
   }
 }

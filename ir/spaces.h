@@ -24,5 +24,6 @@ void dispatch_on_spaces(Unit *unit);
 // exchanges, cmpxchg, add, sub, and, or, xor, minima and maxima; and on float and double, add.
 // `is_lacking`, if not null, names the updates among those that must go too.
 void lower_to_word_atomics(Unit *unit, bool (*is_lacking)(LLVMValueRef update));
+void lower_to_word_atomic(LLVMValueRef atomic, bool (*is_lacking)(LLVMValueRef update));
 
 #endif

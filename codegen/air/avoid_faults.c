@@ -2,7 +2,6 @@
 // that, where the difference is known or likely to matter.
 #include "codegen/air/passes.h"
 #include "ir/basic.h"
-#include "ir/bridge.h"
 #include "ir/modules.h"
 #include "ir/rewriting.h"
 
@@ -28,11 +27,9 @@ void air_drop_fast_math(Unit *unit) {
 // Apple's front end always calls a function.
 static Value lower_conversion(Value cast, char to, char from) {
   Values arguments = inputs_of(cast);
-  Value call = air_call(format("convert.%c.%s.%c.%s", to, air_suffix(LLVMTypeOf(cast)), from,
-                               air_suffix(LLVMTypeOf(arguments.items[0]))),
-                        LLVMTypeOf(cast), &arguments);
-  llvm_mark_pure(direct_callee(call));
-  return call;
+  return air_pure_call(format("convert.%c.%s.%c.%s", to, air_suffix(LLVMTypeOf(cast)), from,
+                              air_suffix(LLVMTypeOf(arguments.items[0]))),
+                       LLVMTypeOf(cast), &arguments);
 }
 
 static bool counts_bytes(Value value) {

@@ -19,6 +19,12 @@ Value air_call(const char *name, LLVMTypeRef result, const Values *arguments) {
   return call_by_name(format("air.%s", name), result, arguments);
 }
 
+Value air_pure_call(const char *name, LLVMTypeRef result, const Values *arguments) {
+  Value call = air_call(name, result, arguments);
+  llvm_mark_pure(direct_callee(call));
+  return call;
+}
+
 const char *air_suffix(LLVMTypeRef type) {
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
     return format("v%u%s", LLVMGetVectorSize(type), air_suffix(LLVMGetElementType(type)));

@@ -80,9 +80,10 @@ static bool drops_tag(const Inference *inference, Value user) {
     return true;
   case LLVMAnd:
     return llvm_significant_bits(user, user, false) <= MAX_ALIGNMENT_BITS;
-  case LLVMSub:
-    return spaces_of_number(inference, LLVMGetOperand(user, 0)) ==
-           spaces_of_number(inference, LLVMGetOperand(user, 1));
+  case LLVMSub: {
+    Spaces spaces = spaces_of_number(inference, LLVMGetOperand(user, 0));
+    return is_one(spaces) && spaces == spaces_of_number(inference, LLVMGetOperand(user, 1));
+  }
   default:
     return false;
   }

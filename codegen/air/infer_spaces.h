@@ -9,6 +9,10 @@
 typedef unsigned Spaces;
 enum { MAY_BE_NULL = 1 << SPACE_GENERIC };
 
+static inline bool is_one(Spaces spaces) {
+  return (spaces & (spaces - 1)) == 0;
+}
+
 bool is_generic_type(LLVMTypeRef type);
 
 static inline bool is_generic(Value value) {

@@ -1,8 +1,6 @@
-// Metal's atomics are calls, on 32 bits and relaxed. Its other accesses are sure to be seen only
-// within a block, unless they are calls too.
+// Metal's atomics are calls, on 32 bits and relaxed.
 #include "codegen/air/passes.h"
 #include "ir/bridge.h"
-#include "ir/modules.h"
 #include "ir/pointers.h"
 #include "ir/spaces.h"
 
@@ -22,23 +20,21 @@ static bool is_lacking(Value update) {
   return LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpFAdd && is_in(update, SPACE_SHARED);
 }
 
-// Such a one is a volatile access that dispatch_on_spaces has made atomic.
-static bool is_wide_atomic(Value instruction) {
+bool air_is_wide_atomic(Value instruction) {
   return accessed_address(instruction) && llvm_is_atomic(instruction) &&
          llvm_accessed_bytes(instruction) > sizeof(uint32_t);
 }
 
+// A wide one that is left is a volatile access, which dispatch_on_spaces has made atomic.
 void air_limit_atomics(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
-    Values accesses = find_instructions(function, is_wide_atomic);
+    Values accesses = find_instructions(function, air_is_wide_atomic);
     FOR_EACH (access, accesses) {
       llvm_make_non_atomic(*access);
     }
   }
   lower_to_word_atomics(unit, is_lacking);
 }
-
-// ---- Atomics and fences ----
 
 static Value emit_fence(void) {
   Values arguments = {0};
@@ -104,56 +100,6 @@ static void lower_atomic(Value atomic) {
   }
 }
 
-// ---- What a fence orders ----
-
-static bool is_fence(Value instruction) {
-  return calls_function(instruction, FENCE_FUNCTION);
-}
-
-static bool is_device_fence(Value instruction) {
-  return is_fence(instruction) && LLVMGetOperand(instruction, 2) == constant_i32(AIR_SCOPE_DEVICE);
-}
-
-// An access that is not aligned cannot be a call, and stays as it is.
-static bool is_aligned_global_access(Value instruction) {
-  return accessed_address(instruction) && is_in(instruction, SPACE_GLOBAL) &&
-         LLVMGetAlignment(instruction) >= llvm_accessed_bytes(instruction);
-}
-
-static Value emit_coherent(Value access) {
-  build_before(access);
-  bool is_store = LLVMIsAStoreInst(access);
-  const char *suffix = air_suffix(LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access));
-  Values arguments = inputs_of(access);
-  return air_call(format("%s.device_coherent.%s.p1%s", is_store ? "store" : "load", suffix, suffix),
-                  LLVMTypeOf(access), &arguments);
-}
-
-static void make_coherent(Value function);
-
-// A kernel without fences may share the function, and must not come to need a newer macOS.
-static Value coherent_copy_of(Value function) {
-  const char *name = format("%s.coherent", name_of(function));
-  Value copy = LLVMGetNamedFunction(LLVMGetGlobalParent(function), name);
-  if (!copy) {
-    copy = llvm_clone_function(function);
-    rename_value(copy, name);
-    make_coherent(copy);
-  }
-  return copy;
-}
-
-static void make_coherent(Value function) {
-  FOR_EACH_INSTRUCTION (instruction, function) {
-    Value callee = direct_callee(instruction);
-    if (callee && !LLVMIsDeclaration(callee)) {
-      LLVMSetOperand(instruction, operand_count(instruction) - 1, coherent_copy_of(callee));
-    } else if (is_aligned_global_access(instruction)) {
-      replace_instruction(instruction, emit_coherent(instruction));
-    }
-  }
-}
-
 void air_lower_atomics(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     Values atomics = find_instructions(function, llvm_is_atomic);
@@ -161,11 +107,10 @@ void air_lower_atomics(Unit *unit) {
       lower_atomic(*atomic);
     }
   }
-  FOR_EACH_FUNCTION (function, unit->module) {
-    if (is_kernel(function) && reaches_instruction(function, is_device_fence)) {
-      make_coherent(function);
-    }
-  }
+}
+
+static bool is_fence(Value instruction) {
+  return calls_function(instruction, FENCE_FUNCTION);
 }
 
 const AirVersion *air_version_for(LLVMValueRef kernel) {

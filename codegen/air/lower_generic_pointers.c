@@ -30,10 +30,6 @@ static Spaces without_null(Spaces spaces) {
   return (spaces & ~MAY_BE_NULL) != 0 ? spaces & ~MAY_BE_NULL : 1U << SPACE_GLOBAL;
 }
 
-static bool is_one(Spaces spaces) {
-  return (spaces & (spaces - 1)) == 0;
-}
-
 static unsigned first_of(Spaces spaces) {
   return (unsigned)__builtin_ctz(spaces);
 }

@@ -1,7 +1,6 @@
 // Apple's compiler fails on many of LLVM's intrinsics, so none is left. Those that have no row here
 // are expanded on the way to basic IR.
 #include "codegen/air/passes.h"
-#include "ir/bridge.h"
 
 #include <string.h>
 
@@ -32,12 +31,6 @@ static bool is_ordinary(LLVMTypeRef type) {
                           : type == float_type() || LLVMGetTypeKind(type) == LLVMHalfTypeKind;
 }
 
-static Value emit_pure_call(const char *name, LLVMTypeRef result, const Values *arguments) {
-  Value call = air_call(name, result, arguments);
-  llvm_mark_pure(direct_callee(call));
-  return call;
-}
-
 static Value emit_copysign(Value x, Value sign) {
   Value magnitude = emit_with_constant(LLVMAnd, emit_bits(x), INT32_MAX);
   Value sign_bit = emit_with_constant(LLVMAnd, emit_bits(sign), INT32_MIN);
@@ -48,7 +41,7 @@ static Value emit_row(const Row *row, Value call, const Values *arguments) {
   LLVMTypeRef type = LLVMTypeOf(arguments->items[0]);
   bool is_fast =
       equal(row->function, "sqrt") && (LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc);
-  Value result = emit_pure_call(
+  Value result = air_pure_call(
       format("%s%s.%s", is_fast ? "fast_" : "", row->function, air_suffix(type)), type, arguments);
   // Metal's loses the sign of a zero.
   return equal(row->function, "round") ? emit_copysign(result, arguments->items[0]) : result;

@@ -36,6 +36,9 @@ void air_drop_fast_math(Unit *unit);
 // stack afterwards.
 void air_lower_generic_pointers(Unit *unit);
 
+// Lets other blocks see the accesses to global memory that they would in CUDA.
+void air_share_accesses(Unit *unit);
+
 void air_lower_atomics(Unit *unit);
 
 // Avoids what Apple's compiler is known to get wrong.
@@ -56,6 +59,11 @@ void air_describe_module(LLVMModuleRef module, const AirVersion *version);
 
 // Calls the function "air.NAME" where the builder is. Its types are those of the call.
 Value air_call(const char *name, LLVMTypeRef result, const Values *arguments);
+
+// The same for a function whose result depends on its arguments alone.
+Value air_pure_call(const char *name, LLVMTypeRef result, const Values *arguments);
+
+bool air_is_wide_atomic(Value instruction);
 
 // A type as such names spell it: "i32", "f16", "v4f32".
 const char *air_suffix(LLVMTypeRef type);

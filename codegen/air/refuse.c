@@ -3,7 +3,6 @@
 #include "codegen/machine.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"
-#include "ir/pointers.h"
 
 static bool only_moves_values(LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
@@ -21,7 +20,7 @@ static bool only_moves_values(LLVMValueRef instruction) {
   case LLVMShuffleVector:
     return true;
   default:
-    return direct_callee(instruction) && !LLVMIsDeclaration(direct_callee(instruction));
+    return calls_own_function(instruction);
   }
 }
 
@@ -32,8 +31,7 @@ static bool needs_fence(LLVMValueRef instruction) {
 }
 
 static const char *find_reason(const Target *target, LLVMValueRef instruction) {
-  if (accessed_address(instruction) && llvm_is_atomic(instruction) &&
-      llvm_accessed_bytes(instruction) > sizeof(uint32_t)) {
+  if (air_is_wide_atomic(instruction)) {
     return "Metal has no atomics on 64 bits";
   }
   if (reads_clock(instruction)) {

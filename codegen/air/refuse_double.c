@@ -101,6 +101,10 @@ static const char *spell_as_float(double number) {
 static Refusal blame_constant(Value user) {
   LLVMBool is_inexact = false;
   double number = fabs(LLVMConstRealGetDouble(constant_in(user), &is_inexact));
+  if (number != 0 && !isnormal((float)number)) {
+    return (Refusal){.reason =
+                         NO_DOUBLE ", and a constant here is one that no float can stand for"};
+  }
   Location place = location_of(user);
   const char *line = source_line_at(place);
   size_t length = 0;
@@ -109,9 +113,6 @@ static Refusal blame_constant(Value user) {
     const char *text = copy_string(literal, length);
     return (Refusal){format(NO_DOUBLE ", and the literal %s is one; write %sf", text, text), user,
                      (unsigned)(literal - line) + 1};
-  }
-  if (!isfinite((float)number)) {
-    return (Refusal){.reason = NO_DOUBLE};
   }
   return (Refusal){.reason = format(NO_DOUBLE
                                     ", and a constant here is one; write %s, or cast it to float",
@@ -128,5 +129,15 @@ Refusal air_refuse_double(LLVMValueRef instruction) {
     }
     with_constant = !with_constant && constant_in(*value) ? *value : with_constant;
   }
-  return with_constant ? blame_constant(with_constant) : (Refusal){.reason = NO_DOUBLE};
+  if (with_constant) {
+    return blame_constant(with_constant);
+  }
+  FOR_EACH (value, web) {
+    if (LLVMIsACallInst(*value) && !calls_own_function(*value)) {
+      return (Refusal){.reason =
+                           NO_DOUBLE ", and this function computes in double; give it a float",
+                       .instruction = *value};
+    }
+  }
+  return (Refusal){.reason = NO_DOUBLE};
 }

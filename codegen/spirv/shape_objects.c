@@ -28,10 +28,6 @@ static Value add_aligned_object(Value function, uint64_t bytes, unsigned alignme
   return build_byte_offset(builder, room, emit_padding(address, alignment));
 }
 
-static bool calls_own_function(Value instruction) {
-  return direct_callee(instruction) && !LLVMIsDeclaration(direct_callee(instruction));
-}
-
 static void shape_stack_objects(Value function) {
   // Where there are calls, Intel's GPU compiler can crash on an array of 64-bit elements.
   bool has_calls = !is_kernel(function) || has_instruction(function, calls_own_function);

@@ -94,6 +94,42 @@ __global__ void publishes(float *value, volatile int *flag) {
   *flag = 1;
 }
 
+typedef struct {
+  float value;
+  int index;
+} Best;
+
+// The optimiser copies the struct as one misaligned number.
+// CHECK-LABEL: @copies_beside_a_fence(
+// CHECK-NOT: ptr addrspace(1) %{{[0-9]+}}, align
+// CHECK-COUNT-2: @air.load.device_coherent.i32.p1i32(
+// CHECK-NOT: ptr addrspace(1) %{{[0-9]+}}, align
+// CHECK: ret void
+__global__ void copies_beside_a_fence(Best *best) {
+  __threadfence();
+  best[1] = best[threadIdx.x];
+}
+
+// CHECK-LABEL: @polls(
+// CHECK-NOT: volatile
+// CHECK: @air.atomic.global.cmpxchg.weak.i32(
+// CHECK-NOT: volatile
+// CHECK: ret void
+__global__ void polls(const volatile Best *best, Best *copy, volatile _Float16 *flags) {
+  *copy = *best;
+  flags[1] = flags[0];
+}
+
+// The first address of shared memory may be 0, so it is compared with null only with its tag.
+// CHECK-LABEL: @may_be_null(
+// CHECK: %[[#ADDRESS:]] = ptrtoint ptr addrspace(3) %gpucc_dynamic_shared to i64
+// CHECK: add i64 %[[#ADDRESS]], [[#mul(2, 1152921504606846976)]]
+__global__ void may_be_null(int *x, int is_wanted) {
+  extern __shared__ int numbers[];
+  int *volatile chosen = is_wanted ? numbers : 0;
+  *x = !chosen;
+}
+
 // Only the spaces that a pointer can be in get a branch.
 // CHECK-LABEL: @chosen_at_run_time(
 // CHECK: lshr i64 %{{.*}}, 60

@@ -384,10 +384,62 @@ TEST(atomics_through_a_stored_pointer, .threads = THREADS) {
   EXACTLY(float_of_bits(shared[1]), 3 * THREADS / 8);
 }
 
-// CUDA has no atomics on a thread's own memory.
+TEST(shared_addresses_as_first_values, .threads = THREADS, .shared_bytes = THREADS * sizeof(int)) {
+  __shared__ int front[THREADS];
+  extern __shared__ int back[];
+  int *buffers[2] = {front, back};
+  struct {
+    char tag;
+    int *last;
+    const char *name;
+  } view = {7, &front[THREADS - 1], "ab"};
+  buffers[INT(0)][threadIdx.x] = threadIdx.x;
+  buffers[INT(1)][threadIdx.x] = -1;
+  __syncthreads();
+  SAME(back[THREADS - 1 - threadIdx.x], -1);
+  SAME(*view.last + view.tag + view.name[INT(1)], THREADS - 1 + 7 + 'b');
+}
+
+TEST(differences_from_null, .threads = THREADS) {
+  __shared__ int words[2];
+  words[1] = 9;
+  __syncthreads();
+  int *odd = threadIdx.x % 2 ? words : 0;
+  int *never = INT(0) ? words + 1 : 0;
+  uintptr_t difference = (uintptr_t)odd - (uintptr_t)never;
+  SAME(difference ? ((int *)difference)[1] : 5, threadIdx.x % 2 ? 9 : 5);
+}
+
+// Each is one access to the compiler, and less aligned than its size.
+TEST(packed_accesses_beside_a_fence, .threads = THREADS) {
+  typedef struct __attribute__((packed)) {
+    char skipped;
+    float real;
+    long long wide;
+  } Packed;
+  Packed *own = (Packed *)test.memory + threadIdx.x;
+  volatile Packed *other = (Packed *)test.memory + (threadIdx.x ^ 1);
+  own->real = (float)threadIdx.x;
+  own->wide = -0x123456789aLL * threadIdx.x;
+  __threadfence();
+  __syncthreads();
+  EXACTLY(other->real, (float)(threadIdx.x ^ 1));
+  SAME(other->wide, -0x123456789aLL * (threadIdx.x ^ 1));
+  other->skipped = (char)threadIdx.x;
+  __syncthreads();
+  SAME(own->skipped, (char)(threadIdx.x ^ 1));
+  EXACTLY(own->real, (float)threadIdx.x);
+}
+
 #ifdef __GPUCC__
+// The language has no atomics on a thread's own memory, and two makers' GPUs fault on them.
 TEST(atomics_that_may_be_local, .threads = THREADS) {
   DECLARE_PLACES;
+#if defined __GPUCC_PTX__ || defined __GPUCC_AMDGCN__
+  if (written_space == LOCAL || own_space == LOCAL) {
+    return;
+  }
+#endif
   int *place = WRITABLE(written_space) + 1;
   SAME(atomicExch(place, 5), word_of(written_space, 1));
   SAME(atomicCAS(place, 5, 8), 5);
