@@ -83,6 +83,7 @@ void ptx_optimize(Build *build) {
   }
   lower_saturation(&build->unit, 64);
   nest_merged_loops(&build->unit);
+  ptx_hide_null(&build->unit);
   ptx_widen_copies(&build->unit);
   ptx_lower_atomics(&build->unit);
 }

@@ -29,6 +29,9 @@ void ptx_optimize(Build *build);
 void ptx_hide_slow_arithmetic(Unit *unit);
 void ptx_reveal_slow_arithmetic(Unit *unit);
 
+// Keeps null generic where it meets a pointer that is not global.
+void ptx_hide_null(Unit *unit);
+
 void ptx_widen_copies(Unit *unit);
 
 // Gives atomics CUDA's scope and their ordering, or makes them plain where PTX has none.

@@ -135,3 +135,12 @@ __global__ void one_variable(int *x) {
   __syncthreads();
   x[threadIdx.x] = any_is_set;
 }
+
+// A null that was converted to a shared address would not convert back.
+// CHECK-LABEL: .entry {{.*}}shared_or_null(
+// CHECK-NOT: cvta.to.shared
+// CHECK: ret;
+__global__ void shared_or_null(int **x) {
+  extern __shared__ int numbers[];
+  *x = threadIdx.x % 2 ? numbers + threadIdx.x : 0;
+}
