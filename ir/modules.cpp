@@ -42,9 +42,9 @@ private:
   unsigned (*renumber)(unsigned);
 };
 
-class DoubleReplacement : public ValueMapTypeRemapper, public ValueMaterializer {
+class DoubleTypes : public ValueMapTypeRemapper {
 public:
-  virtual ~DoubleReplacement() = default;
+  virtual ~DoubleTypes() = default;
 
   Type *remapType(Type *type) override {
     if (type->getScalarType()->isDoubleTy()) {
@@ -61,11 +61,17 @@ public:
                ? static_cast<Type *>(ArrayType::get(parts[0], type->getArrayNumElements()))
                : FunctionType::get(parts[0], ArrayRef(parts).drop_front(), false);
   }
+};
 
-  // LLVM's mapper knows only the constants that are made of others.
+// LLVM's mapper knows only the constants that are made of others.
+class DoubleConstants : public ValueMaterializer {
+public:
+  virtual ~DoubleConstants() = default;
+
   Value *materialize(Value *value) override {
-    Type *type =
-        isa<ConstantFP, ConstantDataSequential>(value) ? remapType(value->getType()) : nullptr;
+    Type *type = isa<ConstantFP, ConstantDataSequential>(value)
+                     ? DoubleTypes().remapType(value->getType())
+                     : nullptr;
     if (type == nullptr || type == value->getType()) {
       return nullptr;
     }
@@ -145,8 +151,9 @@ void llvm_renumber_spaces(LLVMModuleRef module, unsigned (*renumber)(unsigned sp
 }
 
 void llvm_replace_doubles(LLVMModuleRef module) {
-  DoubleReplacement replacement;
-  change_types(*unwrap(module), replacement, &replacement);
+  DoubleTypes types;
+  DoubleConstants constants;
+  change_types(*unwrap(module), types, &constants);
 }
 
 void llvm_set_type(LLVMValueRef value, LLVMTypeRef type) {

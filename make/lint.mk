@@ -39,8 +39,10 @@ tidy-host/tests/runtime/inputs/opencl_%: TIDY_OPTIONS := --checks=-misc-unused-p
   -readability-inconsistent-declaration-parameter-name,-readability-non-const-parameter,$\
   -performance-no-int-to-ptr
 
-# LLVM keeps a node's operands before its address, which the analyser takes for an underrun.
-tidy-bridge/%: TIDY_OPTIONS := --checks=-clang-analyzer-security.ArrayBound
+# LLVM keeps a node's operands before its address, which the analyser takes for an underrun, and
+# its enums hold sets of flags.
+tidy-bridge/%: TIDY_OPTIONS := --checks=-clang-analyzer-security.ArrayBound,$\
+  -clang-analyzer-optin.core.EnumCastOutOfRange
 tidy-bridge/%: %
 	$(TIDY) $(CXX_LANGUAGE)
 

@@ -32,7 +32,7 @@ const char *air_suffix(LLVMTypeRef type) {
   return format("%c%u", is_integer(type) ? 'i' : 'f', bits_in(type));
 }
 
-Value air_input_pointer(Input input, unsigned space) {
+Value air_input_pointer(unsigned input, unsigned space) {
   Values arguments = {0};
   PUSH(arguments, constant_i32(input));
   Value call = call_by_name(format(INPUT_PREFIX "%u", space), pointer_type_in(space), &arguments);

@@ -37,17 +37,16 @@ static Value emit_copysign(Value x, Value sign) {
   return emit_cast(LLVMBitCast, emit_binary(LLVMOr, magnitude, sign_bit), float_type());
 }
 
-static Value emit_row(const Row *row, Value call, const Values *arguments) {
-  LLVMTypeRef type = LLVMTypeOf(arguments->items[0]);
+static Value emit_row(const Row *row, Value call, LLVMTypeRef type, const Values *arguments) {
   bool is_fast =
       equal(row->function, "sqrt") && (LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc);
   Value result = air_pure_call(
       format("%s%s.%s", is_fast ? "fast_" : "", row->function, air_suffix(type)), type, arguments);
   // Metal's loses the sign of a zero.
-  return equal(row->function, "round") ? emit_copysign(result, arguments->items[0]) : result;
+  return equal(row->function, "round") ? emit_copysign(result, LLVMGetOperand(result, 0)) : result;
 }
 
-static Value emit_by_lane(const Row *row, Value call, const Values *arguments) {
+static Value emit_by_lane(const Row *row, Value call, LLVMTypeRef type, const Values *arguments) {
   Value result = LLVMGetPoison(LLVMTypeOf(call));
   for (unsigned lane = 0; lane < LLVMGetVectorSize(LLVMTypeOf(call)); lane++) {
     Values elements = {0};
@@ -56,7 +55,7 @@ static Value emit_by_lane(const Row *row, Value call, const Values *arguments) {
                          ? LLVMBuildExtractElement(the_builder(), *argument, constant_i32(lane), "")
                          : *argument);
     }
-    result = LLVMBuildInsertElement(the_builder(), result, emit_row(row, call, &elements),
+    result = LLVMBuildInsertElement(the_builder(), result, emit_row(row, call, type, &elements),
                                     constant_i32(lane), "");
   }
   return result;
@@ -74,7 +73,7 @@ static Value lower_intrinsic(Value call) {
     if (equal(intrinsic, row->intrinsic) && is_ordinary(type) &&
         strstr(row->types, air_suffix(type))) {
       arguments.count = row->operands;
-      return (is_vector ? emit_by_lane : emit_row)(row, call, &arguments);
+      return (is_vector ? emit_by_lane : emit_row)(row, call, type, &arguments);
     }
   }
   return NULL;

@@ -69,7 +69,7 @@ bool air_is_wide_atomic(Value instruction);
 const char *air_suffix(LLVMTypeRef type);
 
 // Stands for an input that is a pointer, where the builder is.
-Value air_input_pointer(Input input, unsigned space);
+Value air_input_pointer(unsigned input, unsigned space);
 bool air_is_input(Value instruction);
 
 typedef ARRAY(LLVMMetadataRef) Node;

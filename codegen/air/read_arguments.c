@@ -11,7 +11,7 @@ static Value to_generic(Value pointer) {
 static Value emit_bound_pointer(unsigned slot, Value block, const Parameter *parameter) {
   Value place = build_byte_offset(the_builder(), block, constant_i64(parameter->offset));
   Value offset = LLVMBuildLoad2(the_builder(), integer_type(WORD_BITS), place, "");
-  Value buffer = air_input_pointer((Input)slot, SPACE_GLOBAL);
+  Value buffer = air_input_pointer(INPUT_FIRST_POINTER + slot, SPACE_GLOBAL);
   return to_generic(LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS), buffer, &offset, 1, ""));
 }
 

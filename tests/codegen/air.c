@@ -16,7 +16,7 @@
 // CHECK: load float, ptr addrspace(1)
 // CHECK: load float, ptr addrspace(2)
 // CHECK: store float %{{.*}}, ptr addrspace(1)
-__global__ void __launch_bounds__(128) add(const float *x, int *unused, float *sum) {
+__global__ void __launch_bounds__(128) add(const float *x, const int *unused, float *sum) {
   static const float WEIGHTS[] = {1, 2, 3, 5};
   (void)unused;
   sum[threadIdx.x] = x[threadIdx.x] + WEIGHTS[threadIdx.x % 4];
