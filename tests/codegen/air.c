@@ -125,8 +125,8 @@ __global__ void polls(const volatile Best *best, Best *copy, volatile _Float16 *
 // CHECK: %[[#ADDRESS:]] = ptrtoint ptr addrspace(3) %gpucc_dynamic_shared to i64
 // CHECK: add i64 %[[#ADDRESS]], [[#mul(2, 1152921504606846976)]]
 __global__ void may_be_null(int *x, int is_wanted) {
-  extern __shared__ int numbers[];
-  int *volatile chosen = is_wanted ? numbers : 0;
+  extern __shared__ int words[];
+  int *volatile chosen = is_wanted ? words : 0;
   *x = !chosen;
 }
 
