@@ -133,7 +133,7 @@ static const Option OPTIONS[] = {
     {"-o", FORM_SHORT, set_output, "FILE", "write to FILE, or with '-' to standard output"},
     {"--header", FORM_LONG, set_header, "FILE", "also write the launchers' declarations"},
     {"--target", FORM_LONG, add_targets, "LIST",
-     "ptx[:sm_NN], amdgcn[:gfxNNN], spirv, air[:macosNN], cpu[:TRIPLE], native, all"},
+     "ptx[:sm_NN], amdgcn[:gfxNNN], spirv, air[:macosNN], cpu[:TRIPLE], native, all (default)"},
     {"--emit", FORM_LONG, set_emit, "KIND",
      "obj (the default), c, fatbin or portable; for one target llvm, asm or bin"},
     {"-I", FORM_SHORT, add_directory, "DIR", "search DIR for headers; also -isystem and -iquote"},
