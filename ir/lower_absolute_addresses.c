@@ -5,14 +5,9 @@
 #include "ir/pointers.h"
 #include "ir/rewriting.h"
 
-static bool is_number(Value pointer) {
-  return LLVMIsAConstantPointerNull(pointer) ||
-         (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMIntToPtr);
-}
-
 static bool is_offset_from_number(Value instruction) {
   return LLVMIsAGetElementPtrInst(instruction) && LLVMTypeOf(instruction) == pointer_type() &&
-         all_origins_are(instruction, is_number);
+         all_origins_are(instruction, is_absolute_address);
 }
 
 void lower_absolute_addresses(Unit *unit) {

@@ -25,6 +25,11 @@ bool is_stack_object(LLVMValueRef origin) {
   return LLVMIsAAllocaInst(origin);
 }
 
+bool is_absolute_address(LLVMValueRef origin) {
+  return LLVMIsAConstantPointerNull(origin) ||
+         (LLVMIsAConstantExpr(origin) && LLVMGetConstOpcode(origin) == LLVMIntToPtr);
+}
+
 LLVMValueRef accessed_address(LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMLoad:

@@ -19,6 +19,9 @@ bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin));
 
 bool is_stack_object(LLVMValueRef origin);
 
+// Null, or another constant number.
+bool is_absolute_address(LLVMValueRef origin);
+
 // The address that a load, store or atomic operation uses; null for any other instruction.
 LLVMValueRef accessed_address(LLVMValueRef instruction);
 

@@ -4,10 +4,6 @@
 #include "ir/bridge.h"
 #include "ir/pointers.h"
 
-static bool is_number(LLVMValueRef origin) {
-  return LLVMIsAConstant(origin) && !LLVMIsAGlobalValue(origin) && !LLVMIsUndef(origin);
-}
-
 // LLVM infers no space, or the global one, for what is derived from it.
 static bool keeps_null(LLVMValueRef origin) {
   if (LLVMIsAArgument(origin)) {
@@ -58,7 +54,7 @@ void ptx_hide_null(Unit *unit) {
       for (unsigned i = 0; i < operand_count(*join); i++) {
         LLVMValueRef operand = LLVMGetOperand(*join, i);
         if (is_generic(operand) && LLVMIsAConstant(operand) &&
-            all_origins_are(operand, is_number) && meets_other_space(*join)) {
+            all_origins_are(operand, is_absolute_address) && meets_other_space(*join)) {
           hide_operand(*join, operand);
         }
       }

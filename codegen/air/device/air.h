@@ -8,7 +8,7 @@
 // AIR's spaces 1 and 3 are portable IR's, and its space 0 is the stack.
 enum { AIR_SPACE_CONSTANT = SPACE_TABLE };
 
-enum { AIR_DEVICE_MEMORY = 1, AIR_THREADGROUP_MEMORY = 2, AIR_ALL_MEMORY = 3 };
+enum { AIR_ALL_MEMORY = 3 }; // the device's and the threadgroup's
 enum { AIR_SCOPE_THREADGROUP = 1, AIR_SCOPE_DEVICE = 2 };
 enum { AIR_RELAXED = 0, AIR_SEQUENTIAL = 5 };
 
