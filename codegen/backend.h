@@ -6,6 +6,7 @@
 #include "fatbin/fatbin.h"
 #include "ir/passes.h"
 #include "ir/signature.h"
+#include "ir/variants/variants.h"
 
 typedef struct Backend Backend;
 
@@ -32,7 +33,8 @@ typedef struct {
 
 // A kernel's place in a target's images.
 typedef struct {
-  const Signature *signature;
+  const Signature *signature; // of the entry point, which has its own name in each variant
+  Variant variant;
   LLVMValueRef function; // valid until the `lower` hook returns
   const char *symbol;
   uint64_t shared_bytes, scratch_bytes;

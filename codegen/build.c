@@ -96,6 +96,7 @@ static void choose_kernels(Build *build, const Signatures *kernels) {
   FOR_EACH (kernel, *kernels) {
     LLVMValueRef function = LLVMGetNamedFunction(build->unit.module, kernel->name);
     Entry entry = {.signature = kernel,
+                   .variant = general_variant(kernel),
                    .function = function,
                    .flags = uses_log(function) ? FATBIN_USES_LOG : 0};
     Refusal refusal = find_refusal(build->target, function);

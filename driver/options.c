@@ -57,6 +57,8 @@ SETTER(set_emit, emit, (EmitKind)choose(option, value, "obj|c|fatbin|portable|ll
 SETTER(set_debug, codegen.settings.debug, !equal(option->name, "-g0"))
 SETTER(set_fast_math, codegen.settings.fast_math, equal(option->name, "-ffast-math"))
 SETTER(set_contraction, codegen.settings.contract, choose(option, value, "off|on|fast") > 0)
+SETTER(set_specialize, codegen.settings.specialize, equal(option->name, "-fspecialize"))
+SETTER(want_remarks, codegen.settings.remarks, true)
 SETTER(set_check, codegen.settings.check, true)
 SETTER(set_dump, codegen.settings.dump_after, value)
 SETTER(set_toolkit, codegen.cuda_toolkit, (ToolkitUse)choose(option, value, "auto|require|none"))
@@ -93,6 +95,10 @@ HANDLER(set_jobs) {
 HANDLER(add_targets) {
   Strings items = split(value, ',');
   strings_extend(&options->target_items, items.items, items.count);
+}
+
+HANDLER(set_variants) {
+  options->codegen.settings.variants = split(value, ',');
 }
 
 HANDLER(add_rule_target) {
@@ -158,6 +164,11 @@ static const Option OPTIONS[] = {
      "fast (the default) or on fuses a * b + c; off does not"},
     {"-ffast-math", FORM_FLAG, set_fast_math, "", "allow reordered and approximate arithmetic"},
     {"-fno-fast-math", FORM_FLAG, set_fast_math, "", NULL},
+    {"-fno-specialize", FORM_FLAG, set_specialize, "", "make only the general variant of a kernel"},
+    {"-fspecialize", FORM_FLAG, set_specialize, "", NULL},
+    {"--variants", FORM_LONG, set_variants, "LIST",
+     "make these variants, such as apart,blocks_4x1,threads_4x4, whatever they cost"},
+    {"--remarks", FORM_FLAG, want_remarks, "", "say what is done to each kernel, or why not"},
     {"--check", FORM_FLAG, set_check, "",
      "make the CPU code find bad accesses, races and divergent barriers"},
     {"--cuda-toolkit", FORM_LONG, set_toolkit, "USE",
@@ -302,8 +313,9 @@ static void check_combination(const Options *options) {
 }
 
 bool options_parse(Options *options, int count, char **arguments) {
-  *options = (Options){.jobs = available_processors(),
-                       .codegen.settings = {.optimization = 3, .contract = true}};
+  *options =
+      (Options){.jobs = available_processors(),
+                .codegen.settings = {.optimization = 3, .contract = true, .specialize = true}};
   Strings expanded = {0};
   for (int i = 1; i < count; i++) {
     expand_response_file(arguments[i], &expanded);

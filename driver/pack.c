@@ -91,13 +91,19 @@ static void encode(Text *bytes, const char *source, const Signatures *kernels, T
 
 static void add_image(Tables *tables, const Signatures *kernels, const Image *image) {
   FOR_EACH (entry, image->entries) {
-    size_t kernel = (size_t)(signature_find(kernels, entry->signature->name) - kernels->items);
+    const Variant *variant = &entry->variant;
+    size_t kernel = (size_t)(signature_find(kernels, variant->kernel->name) - kernels->items);
     PUSH(tables->variants, (FatbinVariant){.kernel = (uint32_t)kernel,
                                            .image = (uint32_t)tables->images.count,
                                            .symbol = entry->symbol,
                                            .shared_bytes = entry->shared_bytes,
                                            .scratch_bytes = entry->scratch_bytes,
-                                           .flags = entry->flags});
+                                           .condition_count = (uint32_t)variant->conditions.count,
+                                           .conditions = variant->conditions.items,
+                                           .flags = entry->flags,
+                                           .name = variant->name,
+                                           .merged_x = variant->merged[0],
+                                           .merged_y = variant->merged[1]});
   }
   PUSH(tables->images, image->contents);
 }

@@ -69,10 +69,29 @@ typedef struct {
   FatbinSymbol *symbols;
 } FatbinData;
 
-// A fact about a launch that a variant relies on. No kind is defined yet, and a runtime passes over
-// a variant with a condition that it does not know.
+// An argument is named by its offset in the argument block, which may be inside a struct. An axis
+// is 0, 1 or 2 for x, y or z.
+typedef enum {
+  // The pointer at `subject` is null or inside a live allocation. One that is written shares its
+  // allocation with no other pointer that has one of these two conditions.
+  FATBIN_READS_APART = 1,
+  FATBIN_WRITES_APART,
+  // The pointer or integer at `subject` is a multiple of `value`, a power of two up to 256.
+  FATBIN_ARGUMENT_MULTIPLE,
+  // Along the axis `subject`, as the program asks for them:
+  FATBIN_BLOCK_SIZE,    // a block has `value` threads
+  FATBIN_GRID_MULTIPLE, // the number of blocks is a multiple of `value`
+  FATBIN_MAX_THREADS,   // the grid has at most `value` threads
+  // The rest only say when a variant pays. It is correct without them.
+  FATBIN_MIN_BLOCKS,           // along the axis `subject`, the program asks for `value` or more
+  FATBIN_MIN_BLOCKS_PER_UNIT,  // once merged, for each of the device's multiprocessors or cores
+  FATBIN_MIN_THREADS_PER_UNIT, // likewise
+} FatbinConditionKind;
+
+// A fact about a launch that a variant relies on. A runtime passes over a variant with a condition
+// that it does not know.
 typedef struct {
-  uint32_t kind;
+  uint32_t kind; // a FatbinConditionKind
   uint32_t subject;
   uint64_t value;
 } FatbinCondition;
@@ -83,7 +102,23 @@ enum {
   FATBIN_REPORTS_TRAPS = 4, // see spirv_image.h and air_image.h
 };
 
-// One way to run one kernel: an entry point in an image.
+// A variant that merges blocks is launched with fewer of them, rounded up, and takes these after
+// the kernel's own arguments, each as a uint32_t.
+typedef enum {
+  FATBIN_SOURCE_GRID_X, // as the program asks for it
+  FATBIN_SOURCE_GRID_Y,
+  // The dynamic shared memory that the program asks for, rounded up to FATBIN_SHARED_ALIGNMENT.
+  // The launch has that much for each merged block.
+  FATBIN_SHARED_STRIDE,
+  FATBIN_MERGE_ARGUMENT_COUNT,
+} FatbinMergeArgument;
+
+enum { FATBIN_SHARED_ALIGNMENT = 16 };
+
+#define FATBIN_GENERAL "general"
+
+// One way to run one kernel: an entry point in an image. The variants of a kernel in one image are
+// in order of preference, and the last is the general one, which has no conditions.
 typedef struct {
   uint32_t kernel;
   uint32_t image;
@@ -93,6 +128,8 @@ typedef struct {
   uint32_t condition_count;
   FatbinCondition *conditions;
   uint32_t flags;
+  const char *name;            // FATBIN_GENERAL, "apart", "blocks_4x1" and so on
+  uint32_t merged_x, merged_y; // the blocks whose work one block does; 1 and 1 if none are merged
 } FatbinVariant;
 
 typedef struct {

@@ -143,7 +143,11 @@ static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *va
     variant->conditions[i].value = take_u64(reader);
   }
   variant->flags = take_u32(reader);
-  if (variant->kernel >= fatbin->kernel_count || variant->image >= fatbin->image_count) {
+  variant->name = take_string(reader);
+  variant->merged_x = take_u32(reader);
+  variant->merged_y = take_u32(reader);
+  if (variant->kernel >= fatbin->kernel_count || variant->image >= fatbin->image_count ||
+      variant->merged_x == 0 || variant->merged_y == 0) {
     reject(reader, FATBIN_MALFORMED);
   }
 }

@@ -112,6 +112,9 @@ static void put_variant(Writer *writer, const FatbinVariant *variant) {
     put_u64(writer, variant->conditions[i].value);
   }
   put_u32(writer, variant->flags);
+  put_string(writer, variant->name);
+  put_u32(writer, variant->merged_x);
+  put_u32(writer, variant->merged_y);
   end_record(writer, payload);
 }
 

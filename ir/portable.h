@@ -38,6 +38,9 @@ typedef struct {
   bool debug, fast_math, check;
   bool contract;          // may fuse a multiplication and an addition
   const char *dump_after; // a pass's name, "all", or null
+  bool specialize;        // make variants of kernels, at level 3
+  Strings variants;       // those to make whatever they cost; if none, the back end's costs decide
+  bool remarks;           // say what is done to each kernel, or why not
 } Settings;
 
 // A module on its way through the compiler.

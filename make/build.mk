@@ -28,8 +28,8 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 
 BACKENDS := ptx amdgcn spirv air cpu
 RUNTIME_SOURCES := $(call sources,runtime runtime/* fatbin)
-COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir ir/basic codegen \
-  $(BACKENDS:%=codegen/%) codegen/air/format fatbin support)
+COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir ir/basic ir/lanes ir/variants \
+  codegen $(BACKENDS:%=codegen/%) codegen/air/format fatbin support)
 INFO_SOURCES := $(call sources,tools/info support) $(RUNTIME_SOURCES)
 
 $(BUILD)/objects/%.c.o: %.c
