@@ -13,6 +13,10 @@
 #include <__clang_hip_libdevice_declares.h>
 #include <__clang_hip_math.h>
 
+struct alignas(16) float4 {
+  float x, y, z, w;
+};
+
 struct Triple {
   unsigned x, y, z;
 };

@@ -1,7 +1,7 @@
 // Usage: kernel_speed NVCC_CUBIN FATBIN...
 // Runs each case from nvcc's cubin and from each of gpucc's fat binaries, compares the outputs, and
 // prints gpucc's speed as a ratio to nvcc's. It fails if outputs differ, and never over a time.
-#include "bench/cases.h"
+#include "bench/data.h"
 #include "bench/peer.h"
 
 #include <math.h>
@@ -10,15 +10,6 @@
 #include <string.h>
 
 enum { MAX_FATBINS = 16, MIN_ROUNDS = 3, MAX_ROUNDS = 21, ENOUGH_MILLISECONDS = 30, NVCC = -1 };
-
-// For the norm of the difference over the norm of nvcc's output. Integers must be equal.
-static const double USUAL_TOLERANCE = 1e-5;
-
-typedef union {
-  int integer;
-  float real;
-  void *pointer;
-} Value;
 
 typedef struct {
   const Case *row;
@@ -32,17 +23,13 @@ typedef struct {
 
 static gpucc_module modules[MAX_FATBINS];
 
-static size_t bytes_of(const Argument *argument) {
-  return argument->count * (argument->content == DOUBLES ? sizeof(double) : sizeof(float));
-}
-
 // Fresh host memory is slow to touch, so a few buffers serve all cases.
 static void *host_buffer(size_t number, const Argument *argument) {
   static void *buffers[MAX_ARGUMENTS + 1];
   static size_t sizes[MAX_ARGUMENTS + 1];
-  if (bytes_of(argument) > sizes[number]) {
+  if (buffer_bytes(argument) > sizes[number]) {
     free(buffers[number]);
-    sizes[number] = bytes_of(argument);
+    sizes[number] = buffer_bytes(argument);
     buffers[number] = malloc(sizes[number]);
   }
   require(buffers[number], "out of memory");
@@ -51,52 +38,22 @@ static void *host_buffer(size_t number, const Argument *argument) {
 
 static void *copy_to_device(const Argument *argument, const void *data) {
   void *buffer = NULL;
-  MUST(gpucc_alloc(&buffer, bytes_of(argument)));
-  MUST(gpucc_copy(buffer, data, bytes_of(argument)));
+  MUST(gpucc_alloc(&buffer, buffer_bytes(argument)));
+  MUST(gpucc_copy(buffer, data, buffer_bytes(argument)));
   return buffer;
 }
 
-static void *generate(const Argument *argument) {
-  void *data = host_buffer(0, argument);
-  int offset = 0;
-  for (size_t i = 0; i < argument->count; i++) {
-    double fraction = random_fraction();
-    if (argument->content == FLOATS) {
-      ((float *)data)[i] = (float)fraction;
-    } else if (argument->content == DOUBLES) {
-      ((double *)data)[i] = fraction;
-    } else if (argument->content == INTS) {
-      ((int *)data)[i] = (int)(fraction * argument->value);
-    } else {
-      ((int *)data)[i] = offset;
-      offset += (int)(fraction * argument->value);
-    }
-  }
-  return data;
-}
-
-static double element(const Argument *argument, const void *data, size_t i) {
-  if (argument->content == FLOATS) {
-    return ((const float *)data)[i];
-  }
-  return argument->content == DOUBLES ? ((const double *)data)[i] : ((const int *)data)[i];
-}
-
 static void prepare(Run *run) {
-  for (const Argument *argument = run->row->arguments; argument->content; argument++) {
-    size_t i = run->count++;
-    Value *value = &run->values[i];
-    run->addresses[i] = value;
-    if (argument->content == AN_INT) {
-      value->integer = (int)argument->value;
-      run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->integer);
-    } else if (argument->content == A_FLOAT) {
-      value->real = (float)argument->value;
-      run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->real);
-    } else {
-      value->pointer = copy_to_device(argument, generate(argument));
-      run->initial[i] = argument->is_output ? copy_to_device(argument, value->pointer) : NULL;
-      run->described[i] = (gpucc_argument)GPUCC_ARGUMENT(value->pointer);
+  run->count = argument_count(run->row);
+  for (unsigned i = 0; i < run->count; i++) {
+    const Argument *argument = &run->row->arguments[i];
+    run->described[i] = describe_argument(argument, &run->values[i]);
+    run->addresses[i] = (void *)run->described[i].value;
+    if (is_buffer(argument)) {
+      void *data = host_buffer(0, argument);
+      generate(argument, i, data);
+      run->values[i].pointer = copy_to_device(argument, data);
+      run->initial[i] = argument->use & OUTPUT ? copy_to_device(argument, data) : NULL;
     }
   }
 }
@@ -119,39 +76,22 @@ static void launch(Run *run, int contender) {
   }
 }
 
-static bool is_close(const Case *row, const Argument *argument, const void *got,
-                     const void *expected) {
-  if (memcmp(got, expected, bytes_of(argument)) == 0) {
-    return true;
-  }
-  double difference = 0;
-  double norm = 0;
-  for (size_t i = 0; i < argument->count; i++) {
-    double wanted = element(argument, expected, i);
-    double error = element(argument, got, i) - wanted;
-    difference += error * error;
-    norm += wanted * wanted;
-  }
-  double tolerance = argument->content == INTS ? 0 : fmax(row->tolerance, USUAL_TOLERANCE);
-  return sqrt(difference) <= tolerance * sqrt(norm);
-}
-
 // Launches once on fresh outputs. nvcc goes first, and its results are kept.
 static bool gives_expected_outputs(Run *run, int contender) {
   const Argument *arguments = run->row->arguments;
   for (size_t i = 0; i < run->count; i++) {
-    if (arguments[i].is_output) {
-      MUST(gpucc_copy(run->values[i].pointer, run->initial[i], bytes_of(&arguments[i])));
+    if (arguments[i].use & OUTPUT) {
+      MUST(gpucc_copy(run->values[i].pointer, run->initial[i], buffer_bytes(&arguments[i])));
     }
   }
   launch(run, contender);
   bool agrees = true;
   size_t outputs = 0;
   for (size_t i = 0; i < run->count; i++) {
-    if (arguments[i].is_output) {
+    if (arguments[i].use & OUTPUT) {
       void *expected = host_buffer(++outputs, &arguments[i]);
       void *got = contender == NVCC ? expected : host_buffer(0, &arguments[i]);
-      MUST(gpucc_copy(got, run->values[i].pointer, bytes_of(&arguments[i])));
+      MUST(gpucc_copy(got, run->values[i].pointer, buffer_bytes(&arguments[i])));
       agrees &= is_close(run->row, &arguments[i], got, expected);
     }
   }
@@ -225,12 +165,14 @@ int main(int count, char **arguments) {
   }
   printf("\n");
 
+  static Case cases[MAX_CASES];
+  size_t case_count = list_cases(LARGE, cases);
   bool all_agree = true;
-  for (const Case *row = CASES; row < CASES + CASE_COUNT; row++) {
+  for (const Case *row = cases; row < cases + case_count; row++) {
     double ratios[MAX_FATBINS] = {0};
     all_agree &= run_case(row, arguments[1], fatbin_count, ratios);
     for (int i = 0; i < fatbin_count; i++) {
-      means[i] *= pow(ratios[i], 1.0 / (double)CASE_COUNT);
+      means[i] *= pow(ratios[i], 1.0 / (double)case_count);
       worst[i] = fmin(worst[i], ratios[i]);
     }
   }

@@ -63,7 +63,10 @@ $(BUILD)/bench/no-toolkit.fatbin: bench/kernels.c $(COMPILER)
 $(BUILD)/bench/%.o: bench/%.c $(COMPILER)
 	$(call SAY,GPUCC) $(GPUCC) --target=ptx:$(BENCH_ARCH),cpu $< -o $@ --header $(@:.o=.h)
 
-$(BUILD)/bench/kernel_speed: bench/peer.c bench/cases.c
+$(addprefix $(BUILD)/bench/,kernels.cubin kernels.o gpucc.fatbin no-toolkit.fatbin): \
+  bench/ordinary.c bench/tuned.c
+
+$(BUILD)/bench/kernel_speed: bench/peer.c bench/cases.c bench/data.c
 $(BUILD)/bench/launch_cost: bench/peer.c $(BUILD)/bench/one_kernel.o
 $(BUILD)/bench/cpu_speed: $(BUILD)/bench/kernels.o
 $(BUILD)/bench/cpu_speed: private CFLAGS += -O3 -march=native
