@@ -44,9 +44,14 @@ static void mark_region(Search *search, LLVMValueRef branch, LLVMBasicBlockRef j
   }
 }
 
+static bool is_always_uniform(LLVMValueRef instruction) {
+  return calls_function(instruction, BUILTIN_PREFIX "block_count") ||
+         calls_function(instruction, AGREED_NAME);
+}
+
 static void propagate(Search *search, LLVMValueRef value) {
   FOR_EACH_USE (use, value) {
-    if (!calls_function(LLVMGetUser(use), BUILTIN_PREFIX "block_count")) {
+    if (!is_always_uniform(LLVMGetUser(use))) {
       mark_value(search, LLVMGetUser(use));
     }
   }

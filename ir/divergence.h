@@ -5,6 +5,9 @@
 #include "ir/llvm.h"
 #include "support/map.h"
 
+// A function whose result does not differ, whatever its argument does. See ir/lanes/lanes.h.
+#define AGREED_NAME "gpucc.lanes.agreed"
+
 typedef struct {
   Map values; // that may differ between threads that compute them
   Map blocks; // that some threads may run without the others

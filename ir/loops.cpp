@@ -1,8 +1,10 @@
 // Describes loops to C, attaches metadata to them, and reshapes them.
 #include "ir/loops.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/DomTreeUpdater.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -88,7 +90,32 @@ void nest_rounds(BasicBlock *header, BasicBlock *wait, DominatorTree &dominators
   SplitBlockPredecessors(header, outer.getArrayRef(), ".outer", &updater);
 }
 
+// A null loop stands for the function.
+void move_to_end(const Loop *loop, ArrayRef<BasicBlock *> order, const LoopInfo &loops) {
+  for (BasicBlock *block : order) {
+    const Loop *own = loops.getLoopFor(block);
+    if (own == loop) {
+      block->moveAfter(&block->getParent()->back());
+    } else if (loops.isLoopHeader(block) && own->getParentLoop() == loop) {
+      move_to_end(own, order, loops);
+    }
+  }
+}
+
 } // namespace
+
+bool llvm_sort_blocks_by_loops(LLVMValueRef function) {
+  Function &body = *unwrap<Function>(function);
+  DominatorTree dominators(body);
+  LoopInfo loops(dominators);
+  ReversePostOrderTraversal<Function *> order(&body);
+  if (containsIrreducibleCFG<BasicBlock *>(order, loops) ||
+      !all_of(loops.getLoopsInPreorder(), [](Loop *loop) { return loop->isLoopSimplifyForm(); })) {
+    return false;
+  }
+  move_to_end(nullptr, to_vector(order), loops);
+  return true;
+}
 
 void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const InnerLoop *loop)) {
   Function &body = *unwrap<Function>(function);

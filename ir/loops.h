@@ -28,6 +28,10 @@ void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others);
 // without one, and makes an inner loop of the rounds without.
 void llvm_nest_rounds_without_waits(LLVMValueRef function);
 
+// Orders a function's blocks so that each loop's are together, from its header to its latch, and
+// all other branches go forwards. Returns false if a loop has several entries or latches.
+bool llvm_sort_blocks_by_loops(LLVMValueRef function);
+
 // Promises that, in each innermost loop around a call of `callee`, the iterations are independent.
 void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee);
 

@@ -90,6 +90,13 @@ void report_note(Location location, const char *pattern, ...) {
   va_end(arguments);
 }
 
+void report_remark(Location location, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  report(location, "remark: ", pattern, arguments);
+  va_end(arguments);
+}
+
 void report_progress(const char *pattern, ...) {
   if (!is_verbose) {
     return;

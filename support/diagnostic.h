@@ -24,6 +24,8 @@ typedef struct {
 __attribute__((format(printf, 2, 3))) bool report_error(Location location, const char *pattern,
                                                         ...);
 __attribute__((format(printf, 2, 3))) void report_note(Location location, const char *pattern, ...);
+__attribute__((format(printf, 2, 3))) void report_remark(Location location, const char *pattern,
+                                                         ...);
 
 // The text of a location's line, or "" if it cannot be read.
 const char *source_line_at(Location location);

@@ -23,6 +23,12 @@ typedef enum {
 
 Marker marker_of(LLVMValueRef instruction);
 
+// Wherever the builder is.
+LLVMValueRef emit_marker(Marker marker, LLVMValueRef condition);
+
+// Whether a lane that a mask leaves out may run an instruction all the same.
+bool is_harmless_in_any_lane(LLVMValueRef instruction);
+
 // Gives a function one return, no switches, and loops in LLVM's simplified and closed form. Returns
 // null, or why lanes cannot run it in step, which completes "it ...".
 const char *prepare_for_lanes(Unit *unit, LLVMValueRef function);
@@ -35,7 +41,8 @@ Divergence mark_guards(LLVMValueRef function, const Values *sources,
                        const void *context);
 
 // Turns each branch on which lanes may differ into masks. Every branch that is left is on a value
-// that all lanes share. No pass that moves instructions may run before the second stage.
+// that all lanes share, and each block comes after those that dominate it. `differing` is from
+// mark_guards. No pass that moves instructions may run before the second stage.
 void linearize(Unit *unit, LLVMValueRef function, const Divergence *differing);
 
 #endif
