@@ -16,6 +16,8 @@ enum {
   FATBIN_MAX_ARGUMENT_BYTES = 32764,
   FATBIN_MAX_ARGUMENT_ALIGNMENT = 128,
   FATBIN_MAX_PARAMETERS = 1024,
+  FATBIN_MAX_MERGED = 1024, // along one axis
+  FATBIN_ARGUMENT_NAME_BYTES = 80,
 };
 
 typedef struct {
@@ -165,6 +167,20 @@ void fatbin_release(Fatbin *fatbin);
 
 // Null if that back end's images hold their own variables, or there are none.
 const FatbinData *fatbin_data_of(const Fatbin *fatbin, const char *backend);
+
+bool fatbin_is_general(const FatbinVariant *variant);
+
+// Whether this version knows the condition's kind, and its subject and value make sense for it.
+bool fatbin_condition_is_known(const FatbinKernel *kernel, const FatbinCondition *condition);
+
+// The parameter that holds this byte of the argument block, or null.
+const FatbinParameter *fatbin_parameter_at(const FatbinKernel *kernel, uint32_t offset);
+
+// Names the argument at a known condition's `subject`: "x", or "view+8" inside a struct.
+typedef struct {
+  char text[FATBIN_ARGUMENT_NAME_BYTES];
+} FatbinArgumentName;
+FatbinArgumentName fatbin_argument_name(const FatbinKernel *kernel, uint32_t subject);
 
 // Completes the sentence "the file ...".
 const char *fatbin_result_text(FatbinResult result);

@@ -130,6 +130,10 @@ static void read_image(Reader *reader, FatbinImage *image) {
   }
 }
 
+static bool is_merge_factor(uint32_t blocks) {
+  return blocks >= 1 && blocks <= FATBIN_MAX_MERGED;
+}
+
 static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *variant) {
   variant->kernel = take_u32(reader);
   variant->image = take_u32(reader);
@@ -143,11 +147,13 @@ static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *va
     variant->conditions[i].value = take_u64(reader);
   }
   variant->flags = take_u32(reader);
-  variant->name = take_string(reader);
-  variant->merged_x = take_u32(reader);
-  variant->merged_y = take_u32(reader);
+  // The first release ended the record here.
+  bool has_name = reader->position < reader->end;
+  variant->name = has_name ? take_string(reader) : FATBIN_GENERAL;
+  variant->merged_x = has_name ? take_u32(reader) : 1;
+  variant->merged_y = has_name ? take_u32(reader) : 1;
   if (variant->kernel >= fatbin->kernel_count || variant->image >= fatbin->image_count ||
-      variant->merged_x == 0 || variant->merged_y == 0) {
+      !is_merge_factor(variant->merged_x) || !is_merge_factor(variant->merged_y)) {
     reject(reader, FATBIN_MALFORMED);
   }
 }

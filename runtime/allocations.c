@@ -1,18 +1,60 @@
 // Keeps each device's live allocations in a treap of address ranges. The C library's tsearch will
 // not do: Apple's does not balance its tree, and addresses tend to come in order.
+//
+// A launch has no time to walk the tree, nor to take its lock. It follows hints, which point at
+// nodes. A node says for itself which addresses it covers now, so a hint may be stale or wrong and
+// nothing need ever clear one. For that, nodes are reused and never freed.
 #include "runtime/allocations.h"
 
 #include "runtime/locks.h"
 
 #include <stdlib.h>
 
-typedef struct Node {
+enum { HINT_BITS = 16, HINTS_PER_SET = 2 };
+
+typedef struct AllocationNode {
+  // What a launch may take to be inside it. `changes` is odd while the two after it change.
+  _Atomic uint64_t changes;
+  _Atomic uintptr_t trusted_start;
+  _Atomic size_t trusted_bytes;
+  const Device *device; // the same through every reuse
+
   Allocation allocation;
-  struct Node *lower, *higher;
+  struct AllocationNode *lower, *higher;
   uint32_t priority; // random, and no less than any beneath it, which keeps the tree shallow
 } Node;
 
 static Node *trees[MAX_DEVICES];
+static Node *spare_nodes[MAX_DEVICES]; // linked through `higher`
+static AllocationHint hints[1 << HINT_BITS];
+
+static void trust_locked(Node *node, size_t bytes) {
+  node->changes++;
+  node->trusted_start = node->allocation.start;
+  node->trusted_bytes = bytes;
+  node->changes++;
+}
+
+static bool covers(const Node *node, uintptr_t address) {
+  uint64_t changes = node->changes;
+  return address - node->trusted_start < node->trusted_bytes && changes % 2 == 0 &&
+         changes == node->changes;
+}
+
+// Fibonacci hashing, which spreads evenly spaced addresses evenly.
+static AllocationHint *hint_set(uintptr_t address) {
+  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  uint64_t hash = address / ALLOCATION_ALIGNMENT * golden_ratio >> (64 - HINT_BITS);
+  return &hints[hash - hash % HINTS_PER_SET];
+}
+
+static void leave_hint_locked(const Node *node, uintptr_t address) {
+  AllocationHint *set = hint_set(address);
+  if (set[0] != node) {
+    set[1] = set[0];
+    set[0] = node;
+  }
+}
 
 // Marsaglia's xorshift.
 static uint32_t next_priority(void) {
@@ -82,23 +124,57 @@ static bool remove_locked(const Allocation *range) {
     return false;
   }
   *link = join(found->lower, found->higher);
-  free(found);
+  trust_locked(found, 0);
+  found->higher = spare_nodes[range->device->index];
+  spare_nodes[range->device->index] = found;
   return true;
 }
 
-bool allocations_add(Allocation allocation) {
-  Node *node = malloc(sizeof *node);
-  if (!node) {
-    return false;
+static Node *new_node_locked(const Device *device) {
+  Node *node = spare_nodes[device->index];
+  if (node) {
+    spare_nodes[device->index] = node->higher;
+    return node;
   }
-  node->allocation = allocation;
+  node = calloc(1, sizeof *node);
+  if (node) {
+    node->device = device;
+  }
+  return node;
+}
+
+static Node *node_at_locked(const Device *device, uintptr_t address) {
+  return *find_locked(&(Allocation){.device = (Device *)device, .start = address, .size = 1});
+}
+
+// Allocations have gaps after them, but a variable may not, and then a pointer to its end looks
+// like one to whatever follows.
+static void set_trust_locked(Node *node) {
+  const Allocation *added = &node->allocation;
+  if (added->is_variable) {
+    Node *next = node_at_locked(added->device, added->start + added->size);
+    if (next) {
+      trust_locked(next, 0);
+    }
+  } else if (!node_at_locked(added->device, added->start - 1)) {
+    trust_locked(node, added->size);
+    leave_hint_locked(node, added->start);
+  }
+}
+
+bool allocations_add(Allocation allocation) {
   pthread_mutex_lock(&tables_lock);
   // A record in the way is of memory that the program freed through the vendor's own API.
   while (remove_locked(&allocation)) {
   }
-  insert_locked(node);
+  Node *node = new_node_locked(allocation.device);
+  if (node) {
+    node->allocation = allocation;
+    insert_locked(node);
+    set_trust_locked(node);
+  }
   pthread_mutex_unlock(&tables_lock);
-  return true;
+  return node != NULL;
 }
 
 bool allocations_remove(Allocation allocation) {
@@ -109,12 +185,40 @@ bool allocations_remove(Allocation allocation) {
 }
 
 bool allocations_find(const Device *device, const void *address, Allocation *found) {
-  Allocation byte = {.device = (Device *)device, .start = (uintptr_t)address, .size = 1};
   pthread_mutex_lock(&tables_lock);
-  const Node *node = *find_locked(&byte);
+  const Node *node = node_at_locked(device, (uintptr_t)address);
   if (node) {
     *found = node->allocation;
   }
   pthread_mutex_unlock(&tables_lock);
   return node != NULL;
+}
+
+static const Node *search_for_owner(const Device *device, uintptr_t address) {
+  const AllocationHint *set = hint_set(address);
+  for (int i = 0; i < HINTS_PER_SET; i++) {
+    const Node *node = set[i];
+    if (node && node->device == device && covers(node, address)) {
+      return node;
+    }
+  }
+  pthread_mutex_lock(&tables_lock);
+  const Node *node = node_at_locked(device, address);
+  node = node && covers(node, address) ? node : NULL;
+  if (node) {
+    leave_hint_locked(node, address);
+  }
+  pthread_mutex_unlock(&tables_lock);
+  return node;
+}
+
+const AllocationNode *allocations_owner(const Device *device, uintptr_t address,
+                                        AllocationHint *hint) {
+  const Node *node = *hint;
+  if (node && covers(node, address)) {
+    return node;
+  }
+  node = search_for_owner(device, address);
+  atomic_store_explicit(hint, node, memory_order_release);
+  return node;
 }

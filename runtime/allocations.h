@@ -4,6 +4,7 @@
 
 #include "runtime/driver.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 typedef struct {
@@ -21,5 +22,14 @@ bool allocations_remove(Allocation allocation);
 
 // Finds the allocation on `device` that holds `address`.
 bool allocations_find(const Device *device, const void *address, Allocation *found);
+
+typedef struct AllocationNode AllocationNode;
+typedef _Atomic(const AllocationNode *) AllocationHint;
+
+// Stands for the live allocation from gpucc_alloc that surely holds `address`, or is null. It is
+// fast enough for a launch, and fastest if it is the answer that the last call left in `hint`. A
+// hint starts as null, and serves one device.
+const AllocationNode *allocations_owner(const Device *device, uintptr_t address,
+                                        AllocationHint *hint);
 
 #endif

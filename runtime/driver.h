@@ -11,6 +11,9 @@
 
 enum { MAX_DEVICES = 64, DEVICE_NAME_BYTES = 128, ALLOCATION_ALIGNMENT = 256 };
 
+// It keeps a pointer just outside one allocation from looking like a pointer into the next.
+enum { ALLOCATION_GAP = 256 };
+
 typedef struct Driver Driver;
 
 typedef struct {
@@ -54,6 +57,8 @@ struct Driver {
   bool uses_host_memory;
   // Its `copy` also reaches its other devices, and memory from the vendor's own allocator.
   bool has_unified_addresses;
+  // Its allocations are never closer to each other than ALLOCATION_GAP.
+  bool leaves_gaps;
 
   // Fills in `name`, `target`, `state` and the limits of up to `room` devices. Failure means that
   // the machine has none, and the message says why.

@@ -1,6 +1,8 @@
-// Makes launch configurations, checks them against a device's limits, and hands them to its driver.
+// Makes launch configurations, checks them against a device's limits, and hands them to its driver
+// in the form that the chosen variant needs.
 #include "runtime/launch.h"
 
+#include "runtime/choice.h"
 #include "runtime/devices.h"
 #include "runtime/log.h"
 
@@ -91,6 +93,30 @@ static gpucc_status check_limits(const gpucc_device_info *device, const Function
   return GPUCC_OK;
 }
 
+static gpucc_status submit(const Device *device, const Function *function,
+                           const gpucc_config *config, const void *const *arguments) {
+  bool uses_log = function->variant->flags & FATBIN_USES_LOG;
+  return (uses_log ? log_launch : device->driver->launch)(device, function, config, arguments);
+}
+
+static gpucc_status submit_merged(const Device *device, const Candidate *chosen,
+                                  const gpucc_config *config, const void *const *arguments) {
+  const uint32_t added[FATBIN_MERGE_ARGUMENT_COUNT] = {
+      [FATBIN_SOURCE_GRID_X] = config->grid.x,
+      [FATBIN_SOURCE_GRID_Y] = config->grid.y,
+      [FATBIN_SHARED_STRIDE] = (uint32_t)shared_stride(config),
+  };
+  const void *all[FATBIN_MAX_PARAMETERS + FATBIN_MERGE_ARGUMENT_COUNT];
+  uint32_t own_count = chosen->merged_kernel.parameter_count - FATBIN_MERGE_ARGUMENT_COUNT;
+  for (uint32_t i = 0; i < chosen->merged_kernel.parameter_count; i++) {
+    all[i] = i < own_count ? arguments[i] : &added[i - own_count];
+  }
+  gpucc_config merged = *config;
+  merged.grid = merged_grid(chosen, config);
+  merged.shared_bytes = merged_shared_bytes(chosen, config);
+  return submit(device, &chosen->function, &merged, all);
+}
+
 static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpucc_config config,
                               const void *const *arguments) {
   gpucc_status status = check_form(&config);
@@ -100,16 +126,17 @@ static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpu
   config.grid = with_defaults(config.grid);
   config.block = with_defaults(config.block);
 
-  const Function *function = NULL;
-  status = module_function(module, device, kernel, &function);
+  Variants *variants = NULL;
+  status = module_variants(module, device, kernel, &variants);
   if (status == GPUCC_OK) {
-    status = check_limits(&device->info, function, &config);
+    status = check_limits(&device->info, &variants->general.function, &config);
   }
   if (status != GPUCC_OK) {
     return status;
   }
-  bool uses_log = function->variant->flags & FATBIN_USES_LOG;
-  return (uses_log ? log_launch : device->driver->launch)(device, function, &config, arguments);
+  const Candidate *chosen = choose_variant(variants, &config, arguments);
+  return is_merged(chosen) ? submit_merged(device, chosen, &config, arguments)
+                           : submit(device, &chosen->function, &config, arguments);
 }
 
 gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,

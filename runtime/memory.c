@@ -10,6 +10,10 @@ enum { ANY_DEVICE = GPUCC_HOST - 1 };
 
 enum { STAGING_BYTES = 8 << 20 };
 
+static size_t with_gap(const Device *device, size_t bytes) {
+  return device->driver->leaves_gaps ? bytes : bytes + ALLOCATION_GAP;
+}
+
 gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
   if (!pointer) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_alloc: the result pointer is null");
@@ -24,10 +28,10 @@ gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
   void *memory = NULL;
   status = bytes > device->info.memory_bytes
                ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "it has %zu bytes", device->info.memory_bytes)
-               : device->driver->allocate(device, &memory, bytes);
+               : device->driver->allocate(device, &memory, with_gap(device, bytes));
   if (status == GPUCC_OK &&
       !allocations_add((Allocation){device, (uintptr_t)memory, bytes, false})) {
-    device->driver->release(device, memory, bytes);
+    device->driver->release(device, memory, with_gap(device, bytes));
     status = FAIL_HOST_MEMORY();
   }
   if (status != GPUCC_OK) {
@@ -78,7 +82,7 @@ gpucc_status gpucc_free(void *pointer) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "gpucc_free: %p is not from gpucc_alloc, or is already freed", pointer);
   }
-  return found.device->driver->release(found.device, pointer, found.size);
+  return found.device->driver->release(found.device, pointer, with_gap(found.device, found.size));
 }
 
 // Finds the device of one side of a copy, or null for memory that gpucc did not allocate, and

@@ -29,10 +29,10 @@ static gpucc_status read_copy(Module *module, const void *bytes, size_t size,
 static gpucc_status allocate_tables(Module *module) {
   size_t devices = MAX_DEVICES;
   module->images = (void **)calloc(devices * module->fatbin.image_count + 1, sizeof(void *));
-  module->functions = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->functions);
+  module->kernels = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->kernels);
   module->variables = (void **)calloc(devices * module->fatbin.variable_count + 1, sizeof(void *));
   module->blocks = calloc(devices * module->fatbin.data_count + 1, sizeof *module->blocks);
-  if (!module->images || !module->functions || !module->variables || !module->blocks) {
+  if (!module->images || !module->kernels || !module->variables || !module->blocks) {
     return FAIL_HOST_MEMORY();
   }
   module->has_tables = true;
@@ -61,9 +61,8 @@ static void **image_slot(const Module *module, const Device *device, size_t imag
   return &module->images[(size_t)device->index * module->fatbin.image_count + image];
 }
 
-static _Atomic(Function *) *function_slot(const Module *module, const Device *device,
-                                          size_t kernel) {
-  return &module->functions[(size_t)device->index * module->fatbin.kernel_count + kernel];
+static _Atomic(Variants *) *kernel_slot(const Module *module, const Device *device, size_t kernel) {
+  return &module->kernels[(size_t)device->index * module->fatbin.kernel_count + kernel];
 }
 
 static void **variable_slot(const Module *module, const Device *device, size_t variable) {
@@ -100,7 +99,7 @@ void module_destroy(Module *module) {
       }
     }
     for (size_t kernel = 0; kernel < module->fatbin.kernel_count; kernel++) {
-      free(*function_slot(module, device, kernel));
+      variants_destroy(*kernel_slot(module, device, kernel));
     }
     for (size_t data = 0; data < module->fatbin.data_count; data++) {
       data_destroy(block_slot(module, device, data), device);
@@ -108,14 +107,14 @@ void module_destroy(Module *module) {
   }
   free((void *)module->images);
   free((void *)module->variables);
-  free(module->functions);
+  free(module->kernels);
   free(module->blocks);
   fatbin_release(&module->fatbin);
   free(module->bytes);
   free(module);
 }
 
-// The best variant that needs no condition, among the images of a rank under `limit`. It lowers
+// The best general variant, among the images of a rank under `limit`. It lowers
 // `limit` to that rank, so that the next call gives the next best.
 static const FatbinVariant *next_variant(const Fatbin *fatbin, const Device *device, size_t kernel,
                                          unsigned *limit) {
@@ -123,7 +122,7 @@ static const FatbinVariant *next_variant(const Fatbin *fatbin, const Device *dev
   unsigned best_rank = 0;
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     const FatbinVariant *variant = &fatbin->variants[i];
-    if (variant->kernel != kernel || variant->condition_count > 0) {
+    if (variant->kernel != kernel || !fatbin_is_general(variant)) {
       continue;
     }
     unsigned rank = device->driver->rank_image(device, &fatbin->images[variant->image]);
@@ -151,7 +150,7 @@ static gpucc_status fail_no_image(const Fatbin *fatbin, const Device *device, si
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     const FatbinVariant *variant = &fatbin->variants[i];
     const FatbinImage *image = &fatbin->images[variant->image];
-    if (variant->kernel == kernel && variant->condition_count == 0) {
+    if (variant->kernel == kernel && fatbin_is_general(variant)) {
       error_append("%s %s:%s (%s)", listed++ > 0 ? "," : "", image->backend, image->processor,
                    image->format);
     }
@@ -199,7 +198,7 @@ static gpucc_status attach_log(Module *module, const Device *device, size_t imag
   return status == GPUCC_OK ? log_attach(device, pointer) : status;
 }
 
-static gpucc_status load_variant(Module *module, Device *device, const FatbinVariant *variant,
+static gpucc_status load_general(Module *module, Device *device, const FatbinVariant *variant,
                                  Function *function) {
   void **image = image_slot(module, device, variant->image);
   const DataBlock *block = NULL;
@@ -237,40 +236,40 @@ static void warn_if_unchecked(const Fatbin *fatbin, const Device *device,
   }
 }
 
-static gpucc_status load_best_variant(Module *module, Device *device, size_t kernel) {
-  Function *function = calloc(1, sizeof *function);
-  if (!function) {
-    return FAIL_HOST_MEMORY();
-  }
+static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
+  Function general = {0};
   unsigned limit = ~0U;
   const FatbinVariant *variant = next_variant(&module->fatbin, device, kernel, &limit);
   gpucc_status status =
       variant ? GPUCC_ERROR_NO_IMAGE : fail_no_image(&module->fatbin, device, kernel);
   // A driver may refuse an image that suits the device, such as a cubin from a newer toolkit.
   while (variant && status == GPUCC_ERROR_NO_IMAGE) {
-    status = load_variant(module, device, variant, function);
+    status = load_general(module, device, variant, &general);
     variant = next_variant(&module->fatbin, device, kernel, &limit);
   }
   if (status != GPUCC_OK) {
-    free(function);
     return status;
   }
-  warn_if_unchecked(&module->fatbin, device, function->variant);
-  atomic_store_explicit(function_slot(module, device, kernel), function, memory_order_release);
+  void *image = *image_slot(module, device, general.variant->image);
+  Variants *variants = variants_create(&module->fatbin, device, image, &general);
+  if (!variants) {
+    return FAIL_HOST_MEMORY();
+  }
+  warn_if_unchecked(&module->fatbin, device, general.variant);
+  atomic_store_explicit(kernel_slot(module, device, kernel), variants, memory_order_release);
   return GPUCC_OK;
 }
 
-gpucc_status module_function(Module *module, Device *device, size_t kernel,
-                             const Function **function) {
-  _Atomic(Function *) *slot = function_slot(module, device, kernel);
-  *function = atomic_load_explicit(slot, memory_order_acquire);
-  if (*function) {
+gpucc_status module_variants(Module *module, Device *device, size_t kernel, Variants **variants) {
+  _Atomic(Variants *) *slot = kernel_slot(module, device, kernel);
+  *variants = atomic_load_explicit(slot, memory_order_acquire);
+  if (*variants) {
     return GPUCC_OK;
   }
   pthread_mutex_lock(&loading_lock);
-  gpucc_status status = *slot ? GPUCC_OK : load_best_variant(module, device, kernel);
+  gpucc_status status = *slot ? GPUCC_OK : load_kernel(module, device, kernel);
   pthread_mutex_unlock(&loading_lock);
-  *function = *slot;
+  *variants = *slot;
   return status;
 }
 
@@ -296,15 +295,15 @@ static gpucc_status choose_image_for_variables(Module *module, Device *device, s
     }
   }
   // Other images have their own variables. The kernels that a device can run all choose the same.
-  const Function *function = NULL;
+  Variants *variants = NULL;
   gpucc_status status = GPUCC_ERROR_NO_IMAGE;
   for (size_t i = 0; status == GPUCC_ERROR_NO_IMAGE && i < module->fatbin.kernel_count; i++) {
-    status = module_function(module, device, i, &function);
+    status = module_variants(module, device, i, &variants);
   }
-  if (!function) {
+  if (!variants) {
     return module->fatbin.kernel_count > 0 ? status : FAIL(status, "its file has no kernels");
   }
-  *image = function->variant->image;
+  *image = variants->general.function.variant->image;
   return GPUCC_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/data.h"
 #include "runtime/driver.h"
+#include "runtime/variants.h"
 
 #include <stdatomic.h>
 
@@ -13,9 +14,9 @@ typedef struct {
   unsigned users;  // of a loaded one: its handle, and each call under way; guarded by tables_lock
   bool has_tables; // all of those below
   void **images;   // [device][image], guarded by loading_lock
-  _Atomic(Function *) *functions; // [device][kernel]
-  void **variables;               // their addresses: [device][variable], guarded by loading_lock
-  DataBlock *blocks;              // [device][data], guarded by loading_lock
+  _Atomic(Variants *) *kernels; // [device][kernel]
+  void **variables;             // their addresses: [device][variable], guarded by loading_lock
+  DataBlock *blocks;            // [device][data], guarded by loading_lock
 } Module;
 
 // Checks and copies a fat binary. `description` names it in a message.
@@ -25,9 +26,8 @@ gpucc_status module_create(Module **module, const void *bytes, size_t size,
 // Waits for the module's kernels to finish, and releases everything.
 void module_destroy(Module *module);
 
-// Gives the best variant of a kernel for a device, and loads it if this is the first time.
-gpucc_status module_function(Module *module, Device *device, size_t kernel,
-                             const Function **function);
+// Gives a kernel's variants in the best image for a device. The first call loads the general one.
+gpucc_status module_variants(Module *module, Device *device, size_t kernel, Variants **variants);
 
 // Gives a variable's address on a device, and loads its image if this is the first time.
 gpucc_status module_variable(Module *module, Device *device, size_t variable, void **address);

@@ -55,12 +55,23 @@ void suspects_acquit(Suspects *suspects, uint64_t epoch) {
   suspects->oldest_unfinished_epoch = epoch;
 }
 
+// The variants of a kernel share its name, which a message needs only once.
+static bool is_first_unfinished(const Suspects *suspects, const Suspect *kernel) {
+  for (const Suspect *other = suspects->first; other; other = other->next) {
+    if (other->epoch >= suspects->oldest_unfinished_epoch && other->image == kernel->image &&
+        strcmp(other->name, kernel->name) == 0) {
+      return other == kernel;
+    }
+  }
+  return false;
+}
+
 // Adds the unfinished kernels to the message, and says whether there are any.
 static bool append_names(Suspects *suspects) {
   bool has_any = false;
   pthread_mutex_lock(&suspects->lock);
   for (const Suspect *kernel = suspects->first; kernel; kernel = kernel->next) {
-    if (kernel->epoch >= suspects->oldest_unfinished_epoch) {
+    if (is_first_unfinished(suspects, kernel)) {
       error_append("%s '%s'", *gpucc_last_error() ? " or" : "kernel", kernel->name);
       has_any = true;
     }

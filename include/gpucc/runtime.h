@@ -125,6 +125,20 @@ GPUCC_API gpucc_config gpucc_cover_2d(size_t width, size_t height, unsigned bloc
 GPUCC_API gpucc_config gpucc_cover_3d(size_t width, size_t height, size_t depth, unsigned block_x,
                                       unsigned block_y, unsigned block_z);
 
+/* ---- Variants ---- */
+
+/* A kernel has variants that rely on facts about a launch and give the same results, and each
+ * launch takes the fastest that it can. These two functions are for tests and measurements. */
+
+/* Makes the calling thread's launches take the variant of this name wherever that is correct, even
+ * if it seems not to pay, and "general" elsewhere. It overrides GPUCC_VARIANT and GPUCC_SPECIALIZE.
+ * Null undoes it. */
+GPUCC_API gpucc_status gpucc_set_variant(const char *name);
+
+/* The name of the variant that the calling thread's latest launch took; "" if there was none. The
+ * text lasts as long as the program. */
+GPUCC_API const char *gpucc_last_variant(void);
+
 /* ---- Fat binaries loaded at run time ---- */
 
 /* A handle that is never reused, so that use after unloading is an error. Zero is no module. */

@@ -81,6 +81,7 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
 const Driver CPU_DRIVER = {
     .name = "cpu",
     .uses_host_memory = true,
+    .leaves_gaps = true,
     .open = open_devices,
     .allocate = host_allocate,
     .release = host_release,

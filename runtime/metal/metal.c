@@ -68,6 +68,7 @@ static gpucc_status copy(const Device *device, void *to, const void *from, size_
 
 const Driver METAL_DRIVER = {
     .name = "metal",
+    .leaves_gaps = true,
     .open = metal_list_devices,
     .left_out = metal_left_out,
     .allocate = allocate,

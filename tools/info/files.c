@@ -15,6 +15,30 @@ static const char *kind_name(uint32_t kind) {
   return NAMES[kind < LENGTH(NAMES) ? kind : 0];
 }
 
+static void print_variant_text(const FatbinKernel *kernel, const FatbinVariant *variant) {
+  printf("      variant %s", variant->name);
+  if (variant->merged_x * variant->merged_y > 1) {
+    printf(", merging %ux%u blocks", variant->merged_x, variant->merged_y);
+  }
+  if (variant->shared_bytes > 0) {
+    printf(", with %" PRIu64 " bytes of static shared memory", variant->shared_bytes);
+  }
+  printf("\n");
+  Strings conditions = conditions_in_words(kernel, variant);
+  FOR_EACH (condition, conditions) {
+    printf("        if %s\n", *condition);
+  }
+}
+
+// Those that come before the general one in its image.
+static void print_special_variants_text(const Fatbin *fatbin, const FatbinVariant *general) {
+  for (const FatbinVariant *variant = fatbin->variants; variant < general; variant++) {
+    if (variant->kernel == general->kernel && variant->image == general->image) {
+      print_variant_text(&fatbin->kernels[variant->kernel], variant);
+    }
+  }
+}
+
 static void print_kernel_text(const Fatbin *fatbin, size_t index) {
   const FatbinKernel *kernel = &fatbin->kernels[index];
   Strings parameters = {0};
@@ -27,10 +51,11 @@ static void print_kernel_text(const Fatbin *fatbin, size_t index) {
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     const FatbinVariant *variant = &fatbin->variants[i];
     const FatbinImage *image = &fatbin->images[variant->image];
-    if (variant->kernel == index) {
+    if (variant->kernel == index && fatbin_is_general(variant)) {
       printf("    in %s:%s (%s), with %" PRIu64 " bytes of static shared memory%s\n",
              image->backend, image->processor, image->format, variant->shared_bytes,
              variant->flags & FATBIN_IS_CHECKED ? ", checked" : "");
+      print_special_variants_text(fatbin, variant);
     }
   }
 }
@@ -58,6 +83,18 @@ static void print_text(const Fatbin *fatbin) {
   }
 }
 
+static const char *variant_json(const FatbinKernel *kernel, const FatbinVariant *variant) {
+  Strings conditions = conditions_in_words(kernel, variant);
+  FOR_EACH (condition, conditions) {
+    *condition = json_string(*condition);
+  }
+  return format("\n      {\"name\": %s, \"image\": %u, \"symbol\": %s, \"shared_bytes\": %" PRIu64
+                ", \"merged\": [%u, %u], \"conditions\": [%s], \"checked\": %s}",
+                json_string(variant->name), variant->image, json_string(variant->symbol),
+                variant->shared_bytes, variant->merged_x, variant->merged_y,
+                join(&conditions, ", "), variant->flags & FATBIN_IS_CHECKED ? "true" : "false");
+}
+
 static const char *kernel_json(const Fatbin *fatbin, size_t index) {
   const FatbinKernel *kernel = &fatbin->kernels[index];
   Strings parameters = {0};
@@ -73,11 +110,7 @@ static const char *kernel_json(const Fatbin *fatbin, size_t index) {
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     const FatbinVariant *variant = &fatbin->variants[i];
     if (variant->kernel == index) {
-      PUSH(variants,
-           format("\n      {\"image\": %u, \"symbol\": %s, \"shared_bytes\": %" PRIu64
-                  ", \"conditions\": %u, \"checked\": %s}",
-                  variant->image, json_string(variant->symbol), variant->shared_bytes,
-                  variant->condition_count, variant->flags & FATBIN_IS_CHECKED ? "true" : "false"));
+      PUSH(variants, variant_json(kernel, variant));
     }
   }
   return format("\n    {\"name\": %s, \"argument_bytes\": %u,\n     \"parameters\": [%s],\n"

@@ -1,7 +1,8 @@
 // Stands in for libcuda.so.1, to test what no machine at hand shows: two GPUs, other architectures
 // and an old driver. It runs no kernel, and prints the calls that matter. The environment sets its
 // SM (90), GPUS (1), INIT_RESULT (0), CUBIN_RESULT (0) and PTX_RESULT (0). Its memory holds
-// nothing unless REAL_MEMORY is 1.
+// nothing unless REAL_MEMORY is 1. With PACKED=1 each allocation starts where the last one ends.
+// With LAST_ARGUMENT=N a launch shows its sizes, and arguments N - 2 to N as 32-bit numbers.
 #include "runtime/cuda/api.h"
 #include "tests/runtime/inputs/stand_in.h"
 
@@ -11,6 +12,9 @@
 
 #define DECLARE(name, ...) CudaResult name(__VA_ARGS__);
 CUDA_FUNCTIONS(DECLARE)
+
+// The first packed allocation follows the variables' place, if they have this size.
+enum { PACKED_ALIGNMENT = 256, VARIABLE_ADDRESS = 0x20000, PACKED_START = VARIABLE_ADDRESS + 256 };
 
 struct CUctx_st {
   int device;
@@ -40,7 +44,7 @@ GIVES(cuCtxSetCurrent, current, context, CudaContext context)
 GIVES(cuMemGetInfo_v2, *unused, *total = 1 << 30, size_t *unused, size_t *total)
 GIVES(cuMemHostAlloc, *pointer, malloc(bytes), void **pointer, size_t bytes, UNUSED unsigned flags)
 // NOLINTNEXTLINE(readability-non-const-parameter): the driver's type is so.
-GIVES(cuModuleGetGlobal_v2, *address, 0x20000, CudaAddress *address, UNUSED size_t *bytes,
+GIVES(cuModuleGetGlobal_v2, *address, VARIABLE_ADDRESS, CudaAddress *address, UNUSED size_t *bytes,
       UNUSED CudaModule module, UNUSED const char *name)
 GIVES(cuModuleGetFunction, *function, (CudaFunction)module, CudaFunction *function,
       CudaModule module, UNUSED const char *name)
@@ -73,6 +77,12 @@ CudaResult cuDeviceGetAttribute(int *value, unsigned attribute, UNUSED int devic
 
 // Without real memory, every device gives out the same address.
 CudaResult cuMemAlloc_v2(CudaAddress *address, size_t bytes) {
+  static CudaAddress packed = PACKED_START;
+  if (setting("PACKED", 0)) {
+    *address = packed;
+    packed += bytes + -bytes % PACKED_ALIGNMENT;
+    return CUDA_SUCCESS;
+  }
   *address = setting("REAL_MEMORY", 0) ? (uintptr_t)marked(malloc(bytes), NVIDIA_MARK) : 0x10000;
   return CUDA_SUCCESS;
 }
@@ -102,10 +112,16 @@ CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, UNUSED unsi
   return (CudaResult)setting(target ? "PTX_RESULT" : "CUBIN_RESULT", 0);
 }
 
-CudaResult cuLaunchKernel(CudaFunction function, UNUSED unsigned grid_x, UNUSED unsigned grid_y,
-                          UNUSED unsigned grid_z, UNUSED unsigned block_x, UNUSED unsigned block_y,
-                          UNUSED unsigned block_z, UNUSED unsigned shared_bytes,
-                          UNUSED CudaStream stream, UNUSED void **arguments, UNUSED void **extra) {
+CudaResult cuLaunchKernel(CudaFunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                          unsigned block_x, unsigned block_y, unsigned block_z,
+                          unsigned shared_bytes, UNUSED CudaStream stream, void **arguments,
+                          UNUSED void **extra) {
   printf("launch on %d, loaded on %d\n", current->device, ((CudaContext)function)->device);
+  int last = setting("LAST_ARGUMENT", 0);
+  if (last >= 2) {
+    printf("%ux%ux%u %ux%ux%u %u, with %u %u %u\n", grid_x, grid_y, grid_z, block_x, block_y,
+           block_z, shared_bytes, *(unsigned *)arguments[last - 2],
+           *(unsigned *)arguments[last - 1], *(unsigned *)arguments[last]);
+  }
   return CUDA_SUCCESS;
 }

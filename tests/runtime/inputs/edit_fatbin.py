@@ -10,8 +10,23 @@ import zlib
 from pathlib import Path
 
 MAGIC = b"\x89GPUCC\r\n"
+KERNEL = 2
 VARIANT = 4
 REQUIRED = 1
+
+CONDITIONS = [
+    "none",
+    "reads",
+    "writes",
+    "multiple",
+    "block",
+    "grid_multiple",
+    "max_threads",
+    "min_blocks",
+    "blocks_per_unit",
+    "threads_per_unit",
+    "later",
+]
 
 Record = tuple[int, int, bytes]
 
@@ -47,8 +62,57 @@ def extended(records: list[Record]) -> list[Record]:
     for tag, flags, payload in records:
         if tag == VARIANT:
             guarded = payload[:8] + b"absent\0" + struct.pack("<QQIIIQI", 0, 0, 1, 77, 0, 16, 0)
-            result.append((tag, flags, guarded))
+            result.append((tag, flags, guarded + b"later\0" + struct.pack("<II", 1, 1)))
         result.append((tag, flags, payload + b"a later field"))
+    return result
+
+
+def up_to_conditions(variant: bytes) -> int:
+    return variant.index(b"\0", 8) + 1 + 16
+
+
+def as_first_release(records: list[Record]) -> list[Record]:
+    """Cuts each variant, which must have no conditions, after its flags."""
+    return [
+        (tag, flags, payload[: up_to_conditions(payload) + 8] if tag == VARIANT else payload)
+        for tag, flags, payload in records
+    ]
+
+
+def made_variant(line: str, donor: bytes) -> bytes:
+    name, kernel, merged, *conditions = line.split()
+    end = up_to_conditions(donor)
+    start = struct.pack("<I", 0) + donor[4:end]
+    if kernel.endswith("?"):
+        start = start[:8] + b"absent" + start[8:]
+    packed = struct.pack("<I", len(conditions))
+    for condition in conditions:
+        kind, subject, value = condition.split(":")
+        packed += struct.pack("<IIQ", CONDITIONS.index(kind), int(subject), int(value))
+    flags = donor[end + 4 : end + 8]
+    factors = struct.pack("<II", *map(int, merged.split("x")))
+    return start + packed + flags + name.encode() + b"\0" + factors
+
+
+def with_variants(records: list[Record], table: str) -> list[Record]:
+    """Gives the first kernel of a file built with -fno-specialize the variants in a table.
+
+    A line has a name, the kernel whose code it borrows, XxY, and conditions as KIND:SUBJECT:VALUE.
+    A question mark after the kernel spoils the symbol.
+    """
+    kernels = [payload.split(b"\0")[0].decode() for tag, _, payload in records if tag == KERNEL]
+    code = {
+        struct.unpack_from("<II", payload): payload for tag, _, payload in records if tag == VARIANT
+    }
+    lines = [line for line in Path(table).read_text().splitlines() if line]
+    result: list[Record] = []
+    for tag, flags, payload in records:
+        if tag == VARIANT and payload.startswith(bytes(4)):
+            (image,) = struct.unpack_from("<I", payload, 4)
+            for line in lines:
+                donor = code[kernels.index(line.split()[1].rstrip("?")), image]
+                result.append((tag, flags, made_variant(line, donor)))
+        result.append((tag, flags, payload))
     return result
 
 
@@ -89,6 +153,8 @@ def main(edit: str, source: str, destination: str) -> None:
     edits = {
         "same": lambda: seal(join(records)),
         "extend": lambda: seal(join(extended(records))),
+        "first": lambda: seal(join(as_first_release(records))),
+        "variants": lambda: seal(join(with_variants(records, field))),
         "require": lambda: seal(join([*records, (99, REQUIRED, b"")])),
         "version": lambda: seal(join(records), version=2),
         "damage": lambda: damaged(join(records)),

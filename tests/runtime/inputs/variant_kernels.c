@@ -1,0 +1,30 @@
+// The tests make the later kernels variants of the first, by editing the fat binary. Each says in
+// `seen` that it has run, so a test need not take the runtime's word for it.
+#include "variant_types.h"
+
+// The arguments are at 0, 8, 16, 24 and 40, and view.data is at 32.
+#define PARAMETERS Seen *seen, const char *in, char *out, View view, char tail
+
+__global__ void k(PARAMETERS) {
+  seen->code = GENERAL_CODE;
+}
+
+__global__ void special(PARAMETERS) {
+  seen->code = SPECIAL_CODE;
+}
+
+__global__ void merged(PARAMETERS, unsigned grid_x, unsigned grid_y, unsigned stride) {
+  if (tail == TRAPPING_TAIL) {
+    __trap();
+  }
+  *seen = (Seen){MERGED_CODE, {gridDim.x, gridDim.y, gridDim.z}, {grid_x, grid_y, stride}, tail};
+}
+
+__global__ void shares(PARAMETERS, unsigned grid_x, unsigned grid_y, unsigned stride) {
+  __shared__ unsigned table[SHARED_WORDS];
+  table[threadIdx.x] = MERGED_CODE;
+  __syncthreads();
+  seen->code = table[view.count];
+}
+
+__device__ char variable[256];
