@@ -45,6 +45,7 @@ bool fatbin_condition_is_known(const FatbinKernel *kernel, const FatbinCondition
            (has_argument(kernel, subject, GPUCC_KIND_POINTER, 1) ||
             has_argument(kernel, subject, GPUCC_KIND_INTEGER, 1));
   case FATBIN_GRID_MULTIPLE:
+  case FATBIN_BLOCK_MULTIPLE:
     return subject < AXIS_COUNT && value > 0;
   case FATBIN_BLOCK_SIZE:
   case FATBIN_MAX_THREADS:

@@ -84,10 +84,12 @@ typedef enum {
   FATBIN_BLOCK_SIZE,    // a block has `value` threads
   FATBIN_GRID_MULTIPLE, // the number of blocks is a multiple of `value`
   FATBIN_MAX_THREADS,   // the grid has at most `value` threads
-  // The rest only say when a variant pays. It is correct without them.
+  // These three only say when a variant pays. It is correct without them.
   FATBIN_MIN_BLOCKS,           // along the axis `subject`, the program asks for `value` or more
   FATBIN_MIN_BLOCKS_PER_UNIT,  // once merged, for each of the device's multiprocessors or cores
   FATBIN_MIN_THREADS_PER_UNIT, // likewise
+  // Along the axis `subject`, a block has a multiple of `value` threads.
+  FATBIN_BLOCK_MULTIPLE,
 } FatbinConditionKind;
 
 // A fact about a launch that a variant relies on. A runtime passes over a variant with a condition

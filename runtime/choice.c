@@ -93,6 +93,8 @@ static bool passes(const Launch *launch, const Candidate *candidate, const Test 
     return (*argument_at(launch, test->place) & (value - 1)) == 0;
   case FATBIN_BLOCK_SIZE:
     return along(config->block, axis) == value;
+  case FATBIN_BLOCK_MULTIPLE:
+    return along(config->block, axis) % value == 0;
   case FATBIN_GRID_MULTIPLE:
     return along(config->grid, axis) % value == 0;
   case FATBIN_MAX_THREADS:

@@ -33,6 +33,9 @@ static void say_failed_test(LaunchLog *log, const FatbinCondition *condition) {
   case FATBIN_BLOCK_SIZE:
     say(log, "block.%c is not %" PRIu64, "xyz"[axis], value);
     break;
+  case FATBIN_BLOCK_MULTIPLE:
+    say(log, "block.%c is not a multiple of %" PRIu64, "xyz"[axis], value);
+    break;
   case FATBIN_GRID_MULTIPLE:
     say(log, "grid.%c is not a multiple of %" PRIu64, "xyz"[axis], value);
     break;

@@ -15,6 +15,8 @@ static const char *condition_text(const FatbinKernel *kernel, const FatbinCondit
     return format("%s is a multiple of %" PRIu64, argument_name(kernel, condition), value);
   case FATBIN_BLOCK_SIZE:
     return format("block.%c is %" PRIu64, "xyz"[axis], value);
+  case FATBIN_BLOCK_MULTIPLE:
+    return format("block.%c is a multiple of %" PRIu64, "xyz"[axis], value);
   case FATBIN_GRID_MULTIPLE:
     return format("grid.%c is a multiple of %" PRIu64, "xyz"[axis], value);
   case FATBIN_MAX_THREADS:
