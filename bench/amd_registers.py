@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Usage: amd_registers.py GPUCC CLANG OCML
 
-Compares the vector registers and scratch memory of each kernel of kernels.c with those from Clang's
-HIP mode, on each default AMD processor. Fails if a kernel misses the target. It needs no GPU.
+Compares the vector registers and scratch memory of the general variant of each kernel of kernels.c
+with those from Clang's HIP mode, on each default AMD processor. Fails if a kernel misses the
+target. It needs no GPU.
 """
 
 import json
@@ -55,7 +56,8 @@ def default_processors(gpucc: str) -> list[str]:
 
 
 def from_gpucc(gpucc: str, processor: str) -> dict[str, Needs]:
-    return needs_in(output_of(gpucc, f"--target=amdgcn:{processor}", "--emit=asm", SOURCE, "-o-"))
+    options = [f"--target=amdgcn:{processor}", "-fno-specialize", "--emit=asm"]
+    return needs_in(output_of(gpucc, *options, SOURCE, "-o-"))
 
 
 def from_clang(clang: str, ocml: Path, processor: str) -> dict[str, Needs]:

@@ -27,9 +27,11 @@ def main(gpucc: str, nvcc: str) -> None:
     source = str(Path(__file__).with_name("one_kernel.c"))
     with tempfile.TemporaryDirectory() as directory:
         common = ["-c", source, "-o", f"{directory}/kernel.o"]
+        one_target = [gpucc, "--target=ptx:sm_90"]
         commands = {
             "nvcc": [nvcc, "-O3", "-arch=sm_90", "-x", "cu", *common],
-            "gpucc, ptx:sm_90": [gpucc, "--target=ptx:sm_90", *common],
+            "gpucc, ptx:sm_90": [*one_target, *common],
+            "gpucc, ptx:sm_90, -fno-specialize": [*one_target, "-fno-specialize", *common],
             "gpucc, default targets": [gpucc, *common],
         }
         rounds = [
@@ -40,7 +42,7 @@ def main(gpucc: str, nvcc: str) -> None:
         megabytes = max(results[name][1] for results in rounds)
         ratios = [results["nvcc"][0] / results[name][0] for results in rounds]
         print(
-            f"{name:23} {seconds * 1000:5.0f} ms {megabytes:4.0f} MB; speed over nvcc's: "
+            f"{name:33} {seconds * 1000:5.0f} ms {megabytes:4.0f} MB; speed over nvcc's: "
             f"median {statistics.median(ratios):.1f}, worst round {min(ratios):.1f}"
         )
 

@@ -11,6 +11,10 @@ bool is_buffer(const Argument *argument) {
   return argument->content >= FLOATS;
 }
 
+bool is_real(const Argument *argument) {
+  return argument->content == FLOATS || argument->content == DOUBLES;
+}
+
 size_t element_bytes(const Argument *argument) {
   if (argument->content == BYTES) {
     return 1;
@@ -77,8 +81,7 @@ gpucc_argument describe_argument(const Argument *argument, Value *value) {
 }
 
 double tolerance_of(const Case *row, const Argument *argument) {
-  bool is_real = argument->content == FLOATS || argument->content == DOUBLES;
-  return is_real ? fmax(row->tolerance, USUAL_TOLERANCE) : row->tolerance;
+  return is_real(argument) ? fmax(row->tolerance, USUAL_TOLERANCE) : row->tolerance;
 }
 
 static double element(const Argument *argument, const void *data, size_t i) {

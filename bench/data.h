@@ -12,6 +12,7 @@ typedef union {
 } Value;
 
 bool is_buffer(const Argument *argument);
+bool is_real(const Argument *argument); // a buffer of floats or doubles
 size_t element_bytes(const Argument *argument);
 size_t buffer_bytes(const Argument *argument);
 size_t argument_count(const Case *row);

@@ -6,11 +6,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-void require(bool condition, const char *message) {
-  if (!condition) {
-    fprintf(stderr, "the benchmark cannot go on: %s\n", message);
-    exit(1);
-  }
+void give_up(const char *message) {
+  fprintf(stderr, "the benchmark cannot go on: %s\n", message);
+  exit(1);
 }
 
 void print_device(void) {
@@ -38,5 +36,5 @@ static int compare(const void *left, const void *right) {
 
 double median(double *values, size_t count) {
   qsort(values, count, sizeof *values, compare);
-  return values[count / 2];
+  return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }

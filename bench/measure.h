@@ -6,7 +6,13 @@
 
 #include <stdbool.h>
 
-void require(bool condition, const char *message);
+_Noreturn void give_up(const char *message);
+
+static inline void require(bool condition, const char *message) {
+  if (!condition) {
+    give_up(message);
+  }
+}
 
 #define MUST(call) require((call) == GPUCC_OK, gpucc_last_error())
 

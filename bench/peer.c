@@ -2,6 +2,7 @@
 #include "bench/peer.h"
 
 #include <dlfcn.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 typedef struct CUevent_st *CudaEvent;
@@ -9,6 +10,7 @@ typedef struct CUevent_st *CudaEvent;
 #define PEER_FUNCTIONS(X)                                                                          \
   CUDA_FUNCTIONS(X)                                                                                \
   X(cuModuleLoad, CudaModule *, const char *)                                                      \
+  X(cuMemcpyDtoDAsync_v2, CudaAddress, CudaAddress, size_t, CudaStream)                            \
   X(cuEventCreate, CudaEvent *, unsigned)                                                          \
   X(cuEventRecord, CudaEvent, CudaStream)                                                          \
   X(cuEventSynchronize, CudaEvent)                                                                 \
@@ -24,7 +26,7 @@ static void check(CudaResult result) {
   if (result != CUDA_SUCCESS) {
     const char *text = "an unknown CUDA error";
     driver.cuGetErrorString(result, &text);
-    require(false, text);
+    give_up(text);
   }
 }
 
@@ -53,6 +55,10 @@ void peer_launch(CudaFunction function, const gpucc_config *config, void **argum
   check(driver.cuLaunchKernel(function, config->grid.x, config->grid.y, config->grid.z,
                               config->block.x, config->block.y, config->block.z,
                               (unsigned)config->shared_bytes, NULL, arguments, NULL));
+}
+
+void peer_copy(void *to, const void *from, size_t bytes) {
+  check(driver.cuMemcpyDtoDAsync_v2((uintptr_t)to, (uintptr_t)from, bytes, NULL));
 }
 
 void timer_start(void) {

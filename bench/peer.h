@@ -10,7 +10,11 @@
 void peer_open(void);
 
 CudaFunction peer_function(const char *cubin_path, const char *name);
+
 void peer_launch(CudaFunction function, const gpucc_config *config, void **arguments);
+
+// Queues a copy within the device.
+void peer_copy(void *to, const void *from, size_t bytes);
 
 // Measure the default stream's work between them, in milliseconds.
 void timer_start(void);

@@ -20,7 +20,7 @@ lint-python: $(BUILD)/venv/bin/mypy
 
 # Each file is checked as what it is compiled as. A run test is both a kernel file and a host file.
 RUN_SOURCES := $(wildcard tests/run/*.c)
-KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c) \
+KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c harness_kernels.c) \
   $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c)
 HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES),$(filter %.c,$(CODE)))
 
@@ -31,7 +31,7 @@ TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
 TIDY = $(call SAY_ONLY,TIDY) $(LLVM_BIN)/clang-tidy --quiet $< $(TIDY_OPTIONS) --
 
 tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o $(BUILD)/bench/kernels.o \
-    $(BUILD)/bench/one_kernel.o $(TIDY_PREREQUISITES)
+    $(BUILD)/bench/one_kernel.o $(BUILD)/bench/harness_kernels.o $(TIDY_PREREQUISITES)
 	$(TIDY) $(C_LANGUAGE) -iquote $(BUILD)/$(<D) -iquote $(BUILD)/tests/debug
 
 # OpenCL's stand-ins define what Khronos's headers declare, and get addresses as integers.

@@ -54,6 +54,10 @@ $(BUILD)/bench/%.cubin: bench/%.c
 	$(call SAY,NVCC) printf 'extern "C" {\n#include "%s"\n}\n' $< >$(@:.cubin=.cu) && \
 	  $(NVCC) -O3 -arch=$(BENCH_ARCH) -cubin -I. $(@:.cubin=.cu) -o $@
 
+$(BUILD)/bench/restrict.cubin: bench/add_restrict.sed bench/ordinary.c bench/tuned.c
+	$(call SAY,NVCC) { echo 'extern "C" {' && sed -E -f $^ && echo '}'; } >$(@:.cubin=.cu) && \
+	  $(NVCC) -O3 -arch=$(BENCH_ARCH) -cubin $(@:.cubin=.cu) -o $@
+
 $(BUILD)/bench/gpucc.fatbin: bench/kernels.c $(COMPILER)
 	$(call SAY,GPUCC) $(BENCH_GPUCC) --cuda-toolkit=require --emit=fatbin $< -o $@
 
@@ -66,7 +70,10 @@ $(BUILD)/bench/%.o: bench/%.c $(COMPILER)
 $(addprefix $(BUILD)/bench/,kernels.cubin kernels.o gpucc.fatbin no-toolkit.fatbin): \
   bench/ordinary.c bench/tuned.c
 
-$(BUILD)/bench/kernel_speed: bench/peer.c bench/cases.c bench/data.c
+$(BUILD)/bench/harness_kernels.o: private GPUCC += -fno-specialize
+
+$(BUILD)/bench/kernel_speed: $(addprefix bench/,buffers.c cases.c contest.c data.c peer.c report.c) \
+  $(BUILD)/bench/harness_kernels.o fatbin/read.c fatbin/checksum.c
 $(BUILD)/bench/launch_cost: bench/peer.c $(BUILD)/bench/one_kernel.o
 $(BUILD)/bench/cpu_speed: $(BUILD)/bench/kernels.o
 $(BUILD)/bench/cpu_speed: private CFLAGS += -O3 -march=native
@@ -75,7 +82,7 @@ $(addprefix $(BUILD)/bench/,kernel_speed launch_cost cpu_speed): $(BUILD)/bench/
 	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(HOST_LIBRARIES) -o $@
 
 BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost kernels.cubin one_kernel.cubin \
-  gpucc.fatbin no-toolkit.fatbin)
+  restrict.cubin gpucc.fatbin no-toolkit.fatbin)
 
 bench: all $(BENCH_FILES) $(BUILD)/bench/cpu_speed
 	$(BUILD)/bench/cpu_speed
