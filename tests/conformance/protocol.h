@@ -13,6 +13,7 @@ typedef struct {
   unsigned shared_bytes;
   unsigned launches;
   char prints[128]; // all that the test writes to standard output
+  unsigned copies;  // see copies.h; no test sets it
 } Plan;
 
 // Each thread has its own, so that a check brings no atomic or wait into the code under test.

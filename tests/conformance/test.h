@@ -3,6 +3,7 @@
 #ifndef TESTS_CONFORMANCE_TEST_H
 #define TESTS_CONFORMANCE_TEST_H
 
+#include "copies.h"
 #include "protocol.h"
 #include "real.h"
 
@@ -38,11 +39,14 @@ typedef struct {
     if (plan) {                                                                                    \
       const Plan planned = {__VA_ARGS__};                                                          \
       *plan = planned;                                                                             \
-    } else {                                                                                       \
-      Result result = results[grid_thread()];                                                      \
-      const Test test = {&result, memory, grid_thread(), launch, zero};                            \
+      plan->copies = COPIES;                                                                       \
+    } else if (OWN_COPY == 0 || !(Plan){__VA_ARGS__}.prints[0]) {                                  \
+      const unsigned slot = grid_thread() * COPIES + OWN_COPY;                                     \
+      Result result = results[slot];                                                               \
+      const Test test = {&result, (char *)memory + (size_t)OWN_COPY * MEMORY_BYTES, grid_thread(), \
+                         launch, ZERO_OF_THREAD(zero, slot)};                                      \
       body_##name(test);                                                                           \
-      results[test.thread] = result;                                                               \
+      results[slot] = result;                                                                      \
     }                                                                                              \
   }                                                                                                \
   static __device__ __forceinline__ void body_##name(Test test)

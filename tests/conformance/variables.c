@@ -1,4 +1,5 @@
 // __constant__ and __device__ variables.
+#undef COPIES // They would share the variables.
 #include "test.h"
 
 typedef struct {

@@ -80,7 +80,7 @@ static const char *describe(const Result *result, size_t block, size_t thread) {
 }
 
 // A failure that no subnormal float explains comes before one that it may.
-static const char *judge(const Result *results, size_t count, size_t block_size, Outcome *outcome) {
+static const char *judge(const Result *results, size_t count, const Plan *plan, Outcome *outcome) {
   bool has_checked = false;
   size_t worst = count;
   for (size_t i = 0; i < count; i++) {
@@ -92,33 +92,37 @@ static const char *judge(const Result *results, size_t count, size_t block_size,
   }
   if (worst < count) {
     outcome->may_have_flushed = results[worst].may_flush;
-    return describe(&results[worst], worst / block_size, worst % block_size);
+    size_t block_size = volume(extent(plan->threads, plan->threads_y, plan->threads_z));
+    size_t thread = worst / plan->copies;
+    return describe(&results[worst], thread / block_size, thread % block_size);
   }
   return has_checked ? NULL : "it made no check";
 }
 
-static const char *read_results(Execution *execution, size_t count, size_t block_size) {
+static const char *read_results(Execution *execution, size_t count, const Plan *plan) {
   Result *results = calloc(count, sizeof *results);
   if (!results) {
     return "out of memory";
   }
   const char *failure = failure_of(gpucc_copy(results, execution->results, count * sizeof(Result)));
-  failure = failure ? failure : judge(results, count, block_size, &execution->outcome);
+  failure = failure ? failure : judge(results, count, plan, &execution->outcome);
   free(results);
   return failure;
 }
 
 static const char *follow_plan(Execution *execution, const Plan *plan) {
-  const gpucc_config config = {.grid = extent(plan->blocks, plan->blocks_y, plan->blocks_z),
+  const unsigned blocks = at_least_one(plan->blocks) * plan->copies;
+  const gpucc_config config = {.grid = extent(blocks, plan->blocks_y, plan->blocks_z),
                                .block = extent(plan->threads, plan->threads_y, plan->threads_z),
                                .shared_bytes = plan->shared_bytes};
   size_t count = volume(config.grid) * volume(config.block);
   const char *failure = allocate_zeros(&execution->results, count * sizeof(Result));
-  failure = failure ? failure : allocate_zeros(&execution->memory, MEMORY_BYTES);
+  failure =
+      failure ? failure : allocate_zeros(&execution->memory, (size_t)plan->copies * MEMORY_BYTES);
   for (unsigned i = 0; !failure && i < at_least_one(plan->launches); i++) {
     failure = launch(execution, config, NULL, i);
   }
-  return failure ? failure : read_results(execution, count, volume(config.block));
+  return failure ? failure : read_results(execution, count, plan);
 }
 
 static off_t output_size(void) {
