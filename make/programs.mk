@@ -25,7 +25,7 @@ RUN_TESTS := $(foreach build,$(RUN_BUILDS),$(addprefix $(BUILD)/tests/$(build)/,
   by_name.fatbin))
 
 define RUN_TEST_RULES
-$(BUILD)/tests/$(1)/%.o: tests/run/%.c $(COMPILER)
+$(BUILD)/tests/$(1)/%.o: tests/run/%.c tests/run/forcing.h $(COMPILER)
 	$$(call SAY,GPUCC) $(GPUCC) $(RUN_FLAGS.$(1)) $$$$(sed -n 's|^// FLAGS:||p' $$<) -Werror \
 	  -I$(BUILD)/include $$< -o $$@ --header $$(@:.o=.h)
 
