@@ -114,6 +114,6 @@ install: all
 
 # Each of the first three may add to PACKED, KERNEL_SOURCES and TIDY_PREREQUISITES.
 include make/extract.mk make/conformance.mk make/accuracy.mk make/metal.mk make/programs.mk \
-  make/lint.mk
+  make/variants.mk make/lint.mk
 include make/mac.mk
 -include $(patsubst %.o,%.d,$(call objects,$(COMPILER_SOURCES) $(INFO_SOURCES)))
