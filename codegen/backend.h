@@ -81,6 +81,9 @@ struct Backend {
   // Looks at an instruction of portable IR, which is the cause unless the result names another.
   Refusal (*refuse)(const Target *target, LLVMValueRef instruction);
 
+  // For the passes that make variants.
+  Costs (*costs)(const Target *target);
+
   // Sets the unit's machine, and LLVM's options.
   void (*configure)(Build *build);
 

@@ -85,7 +85,9 @@ void refuse_large_shared_memory(Build *build) {
         format("with padding, and what its threads need to wait for each other, it needs %" PRIu64
                " bytes of static shared memory, and the limit is %" PRIu64,
                bytes, limit);
-    report_refusal(build->target, entry, (Refusal){.reason = reason});
+    if (entry->variant.conditions.count == 0) {
+      report_refusal(build->target, entry, (Refusal){.reason = reason});
+    }
     LLVMDeleteFunction(function);
   }
   build->entries = kept;
@@ -116,6 +118,27 @@ static void choose_kernels(Build *build, const Signatures *kernels) {
   }
 }
 
+// Each kernel's variants come before it, as the runtime prefers them.
+static void add_variants(Build *build) {
+  const Target *target = build->target;
+  Costs costs = target->backend->costs(target);
+  settle_arithmetic(&build->unit, costs.fusion);
+  Entries all = {0};
+  FOR_EACH (general, build->entries) {
+    Specializations variants =
+        specialize(&build->unit, general->function, general->signature, &costs, target->name);
+    FOR_EACH (specialized, variants) {
+      PUSH(all, (Entry){.signature = specialized->signature,
+                        .variant = specialized->variant,
+                        .function = specialized->function,
+                        .flags = uses_log(specialized->function) ? FATBIN_USES_LOG : 0});
+    }
+    PUSH(all, *general);
+  }
+  build->entries = all;
+  run_llvm_pipeline(&build->unit, "globaldce");
+}
+
 bool codegen_build(Build *build, const Target *target, const CodegenOptions *options,
                    LLVMModuleRef portable, const Signatures *kernels) {
   report_progress("building for %s:%s", target->backend->name, target->processor);
@@ -132,6 +155,7 @@ bool codegen_build(Build *build, const Target *target, const CodegenOptions *opt
     const char *name;
     void (*run)(Build *build);
   } hooks[] = {
+      {"specialize", add_variants},
       {"configure", backend->configure},
       {"lower", backend->lower},
       {"optimize", backend->optimize},

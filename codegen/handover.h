@@ -32,7 +32,4 @@ void tidy(Unit *unit);
 // Leaves no jump into a loop, and no inline assembly.
 void make_structured(Unit *unit);
 
-// Makes an fma of each product and sum that may be fused, so that the driver need not choose.
-void fuse_arithmetic(Unit *unit);
-
 #endif

@@ -99,6 +99,9 @@ HANDLER(add_targets) {
 
 HANDLER(set_variants) {
   options->codegen.settings.variants = split(value, ',');
+  FOR_EACH (name, options->codegen.settings.variants) {
+    check_variant_name(*name);
+  }
 }
 
 HANDLER(add_rule_target) {

@@ -47,6 +47,9 @@ const Builtin *builtin_of_call(LLVMValueRef instruction) {
 
 // From a declaration such as "unsigned long x".
 static LLVMTypeRef number_type(const char *declaration) {
+  if (equal(declaration, "void")) {
+    return LLVMVoidTypeInContext(llvm_context());
+  }
   if (strstr(declaration, "float")) {
     return LLVMFloatTypeInContext(llvm_context());
   }

@@ -21,6 +21,22 @@ using namespace llvm;
 
 namespace {
 
+// ScalarEvolution, with all that it needs.
+struct Evolution {
+  explicit Evolution(Function &body)
+      : dominators(body), loops(dominators), known_library(body.getParent()->getTargetTriple()),
+        library(known_library, &body), assumptions(body),
+        evolution(body, library, assumptions, dominators, loops) {
+  }
+
+  DominatorTree dominators;
+  LoopInfo loops;
+  TargetLibraryInfoImpl known_library;
+  TargetLibraryInfo library;
+  AssumptionCache assumptions;
+  ScalarEvolution evolution;
+};
+
 void add_property(Loop &loop, StringRef name, Metadata *value) {
   LLVMContext &context = loop.getHeader()->getContext();
   MDNode *property = MDNode::get(context, {MDString::get(context, name), value});
@@ -118,29 +134,41 @@ bool llvm_sort_blocks_by_loops(LLVMValueRef function) {
 }
 
 void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const InnerLoop *loop)) {
-  Function &body = *unwrap<Function>(function);
-  DominatorTree dominators(body);
-  LoopInfo loops(dominators);
-  if (loops.empty()) {
-    return;
-  }
-  TargetLibraryInfoImpl known_library(body.getParent()->getTargetTriple());
-  TargetLibraryInfo library(known_library, &body);
-  AssumptionCache assumptions(body);
-  ScalarEvolution evolution(body, library, assumptions, dominators, loops);
-
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  Evolution analyses(*unwrap<Function>(function));
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) {
       continue;
     }
     auto blocks = map_to_vector(loop->blocks(), [](BasicBlock *block) { return wrap(block); });
     bool is_countable =
-        loop->getExitingBlock() && evolution.hasLoopInvariantBackedgeTakenCount(loop);
+        loop->getExitingBlock() && analyses.evolution.hasLoopInvariantBackedgeTakenCount(loop);
     InnerLoop described = {blocks.data(), blocks.size(), is_countable};
     if (unsigned factor = choose(&described); factor > 1) {
       request_factor(*loop, factor);
     }
   }
+}
+
+void llvm_estimate_runs(LLVMValueRef function, double usual_rounds, double *runs) {
+  Function &body = *unwrap<Function>(function);
+  Evolution analyses(body);
+  for (const BasicBlock &block : body) {
+    double product = 1;
+    for (Loop *loop = analyses.loops.getLoopFor(&block); loop; loop = loop->getParentLoop()) {
+      unsigned rounds = analyses.evolution.getSmallConstantMaxTripCount(loop);
+      bool is_exact = analyses.evolution.getSmallConstantTripCount(loop) > 0;
+      product *= is_exact || (rounds > 0 && rounds < usual_rounds) ? rounds : usual_rounds;
+    }
+    *runs++ = product;
+  }
+}
+
+void llvm_forbid_unrolling(LLVMValueRef latch_branch) {
+  auto *branch = unwrap<Instruction>(latch_branch);
+  LLVMContext &context = branch->getContext();
+  MDNode *property = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"));
+  branch->setMetadata(LLVMContext::MD_loop,
+                      makePostTransformationMetadata(context, nullptr, {}, property));
 }
 
 void llvm_mark_loops_parallel(LLVMValueRef function, LLVMValueRef callee) {

@@ -28,6 +28,12 @@ void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others);
 // without one, and makes an inner loop of the rounds without.
 void llvm_nest_rounds_without_waits(LLVMValueRef function);
 
+// How often each block of a function, in order, runs in one call of it. A loop whose length is not
+// a constant counts as `usual_rounds`, and both ways of any other branch count as taken.
+void llvm_estimate_runs(LLVMValueRef function, double usual_rounds, double *runs);
+
+void llvm_forbid_unrolling(LLVMValueRef latch_branch);
+
 // Orders a function's blocks so that each loop's are together, from its header to its latch, and
 // all other branches go forwards. Returns false if a loop has several entries or latches.
 bool llvm_sort_blocks_by_loops(LLVMValueRef function);

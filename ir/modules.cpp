@@ -19,6 +19,20 @@ LLVMValueRef llvm_clone_function(LLVMValueRef function) {
   return wrap(CloneFunction(unwrap<Function>(function), copies));
 }
 
+void llvm_inline_call(LLVMValueRef call) {
+  InlineFunctionInfo unused;
+  InlineFunction(*unwrap<CallBase>(call), unused);
+}
+
+void llvm_delete_blocks(const LLVMBasicBlockRef *blocks, size_t count) {
+  for (LLVMBasicBlockRef block : ArrayRef(blocks, count)) {
+    unwrap(block)->dropAllReferences();
+  }
+  for (LLVMBasicBlockRef block : ArrayRef(blocks, count)) {
+    unwrap(block)->eraseFromParent();
+  }
+}
+
 namespace {
 
 class Renumbering : public ValueMapTypeRemapper {

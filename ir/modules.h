@@ -12,6 +12,11 @@ extern "C" {
 
 LLVMValueRef llvm_clone_function(LLVMValueRef function);
 
+void llvm_inline_call(LLVMValueRef call);
+
+// Deletes blocks that nothing else branches to or uses.
+void llvm_delete_blocks(const LLVMBasicBlockRef *blocks, size_t count);
+
 // Gives every pointer in a module without variables the space that `renumber` chooses. Stack
 // objects are in space 0 afterwards, and their users go through a cast. Parameters lose their
 // attributes.

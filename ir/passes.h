@@ -74,6 +74,17 @@ void lower_narrow_conversions(Unit *unit);
 // Changes the operand of a conversion to bfloat16 so that going through float rounds only once.
 void round_integer_to_odd(LLVMValueRef conversion);
 
+// Makes an fma of each product and sum of floats or doubles that may be fused, so that a driver
+// need not choose.
+void fuse_arithmetic(Unit *unit);
+
+// The types for which a processor has an fma.
+typedef enum { FUSES_NOTHING, FUSES_FLOAT_AND_DOUBLE, FUSES_HALF_TOO, FUSES_BFLOAT16_TOO } Fusion;
+
+// Fuses what may be fused, and forbids any more. What LLVM or an assembler would choose depends on
+// the code around, and all variants of a kernel must round alike.
+void settle_arithmetic(Unit *unit, Fusion fusion);
+
 // Makes stack arrays whose size has turned out constant into ordinary stack objects.
 void lower_stack_arrays(Unit *unit);
 

@@ -20,7 +20,8 @@ unsigned llvm_primitive_bits(LLVMTypeRef type) {
 }
 
 unsigned llvm_known_trailing_zeros(LLVMValueRef integer, LLVMValueRef user) {
-  return computeKnownBits(unwrap(integer), unwrap<Instruction>(user)->getDataLayout())
+  return computeKnownBits(unwrap(integer)->stripPointerCasts(),
+                          unwrap<Instruction>(user)->getDataLayout())
       .countMinTrailingZeros();
 }
 

@@ -14,7 +14,8 @@ extern "C" {
 // 0 for a pointer or an aggregate.
 unsigned llvm_primitive_bits(LLVMTypeRef type);
 
-// How many of an integer's lowest bits are known to be zero where an instruction uses it.
+// How many of the lowest bits of an integer or an address are known to be zero where an instruction
+// uses it.
 unsigned llvm_known_trailing_zeros(LLVMValueRef integer, LLVMValueRef user);
 
 const char *llvm_opcode_name(LLVMValueRef instruction);

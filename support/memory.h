@@ -45,6 +45,14 @@ static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }
 
+static inline unsigned smaller(unsigned x, unsigned y) {
+  return x < y ? x : y;
+}
+
+static inline unsigned larger(unsigned x, unsigned y) {
+  return x > y ? x : y;
+}
+
 #ifdef __cplusplus
 }
 #endif

@@ -150,6 +150,11 @@ static void make_images(Build *build) {
   }
 }
 
+static Costs costs(const Target *target) {
+  (void)target;
+  return (Costs){.fusion = FUSES_FLOAT_AND_DOUBLE};
+}
+
 const Backend AIR_BACKEND = {
     .name = "air",
     .macro = "__GPUCC_AIR__",
@@ -159,6 +164,7 @@ const Backend AIR_BACKEND = {
     .needs_lines = true,
     .select = select_targets,
     .refuse = air_refuse,
+    .costs = costs,
     .configure = configure_for_any_gpu,
     .lower = lower,
     .optimize = optimize,

@@ -88,6 +88,11 @@ static void make_images(Build *build) {
   }
 }
 
+static Costs costs(const Target *target) {
+  (void)target;
+  return (Costs){.fusion = FUSES_HALF_TOO};
+}
+
 const Backend AMDGCN_BACKEND = {
     .name = "amdgcn",
     .macro = "__GPUCC_AMDGCN__",
@@ -95,6 +100,7 @@ const Backend AMDGCN_BACKEND = {
     .max_stack_bytes = MAX_PRIVATE_BYTES,
     .select = select_targets,
     .refuse = refuse_inline_assembly,
+    .costs = costs,
     .configure = configure,
     .lower = amdgcn_lower,
     .optimize = amdgcn_optimize,

@@ -134,6 +134,11 @@ static void make_images(Build *build) {
   }
 }
 
+static Costs costs(const Target *target) {
+  return (Costs){.fusion =
+                     equal(target->processor, "x86-64") ? FUSES_NOTHING : FUSES_FLOAT_AND_DOUBLE};
+}
+
 const Backend CPU_BACKEND = {
     .name = "cpu",
     .macro = "__GPUCC_CPU__",
@@ -142,6 +147,7 @@ const Backend CPU_BACKEND = {
     .can_check = true,
     .select = select_targets,
     .refuse = refuse_inline_assembly,
+    .costs = costs,
     .configure = configure,
     .lower = lower,
     .optimize = optimize,

@@ -3,8 +3,6 @@
 #include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 
-enum { FIRST_WITH_BFLOAT16 = 80 };
-
 // A C name may have characters that PTX lacks, or be one of the few words that PTX reserves.
 static const char *ptx_symbol(const char *name) {
   static const char *const RESERVED[] = {"_", "WARP_SZ", "function_name", "inlined_at"};

@@ -7,6 +7,7 @@
 #include "codegen/machine.h"
 #include "codegen/ptx/passes.h"
 #include "ir/loops.h"
+#include "ir/polynomial.h"
 
 // ptxas unrolls a small loop again by as much, so a larger factor only lengthens the remainder.
 enum { UNROLL_FACTOR = 4, MAX_UNROLLED_INSTRUCTIONS = 400 };
@@ -54,6 +55,13 @@ static void request_unrolling(Unit *unit) {
   }
 }
 
+// Unrolling has made neighbours of the accesses of several rounds.
+static void relate_all_addresses(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    relate_addresses(function);
+  }
+}
+
 static const Pass PASSES[] = {
     {"hide-slow-arithmetic", .run = ptx_hide_slow_arithmetic},
     {"standard", .run = machine_optimize},
@@ -61,8 +69,9 @@ static const Pass PASSES[] = {
     {"request-unrolling", .run = request_unrolling},
     {"unroll", .llvm_pipeline = "function(loop-unroll<O3>,sroa<preserve-cfg>," INSTCOMBINE
                                 ",loop-mssa(licm),early-cse,infer-alignment,simplifycfg)"},
+    {"relate-addresses", .run = relate_all_addresses},
     {"reveal-slow-arithmetic", .run = ptx_reveal_slow_arithmetic},
-    {"fold-revealed", .llvm_pipeline = "function(" INSTCOMBINE ")"},
+    {"fold-revealed", .llvm_pipeline = "function(early-cse," INSTCOMBINE ")"},
 };
 
 // LLVM merges a do-while with the loop around it. If one block then serves both ways round, ptxas

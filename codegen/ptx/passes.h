@@ -4,6 +4,8 @@
 
 #include "codegen/backend.h"
 
+enum { FIRST_WITH_BFLOAT16 = 80 };
+
 // 90 for sm_90.
 long ptx_capability(const Target *target);
 

@@ -116,6 +116,11 @@ static void make_images(Build *build) {
   }
 }
 
+static Costs costs(const Target *target) {
+  return (Costs){.fusion = ptx_capability(target) >= FIRST_WITH_BFLOAT16 ? FUSES_BFLOAT16_TOO
+                                                                         : FUSES_HALF_TOO};
+}
+
 const Backend PTX_BACKEND = {
     .name = "ptx",
     .macro = "__GPUCC_PTX__",
@@ -123,6 +128,7 @@ const Backend PTX_BACKEND = {
     .max_stack_bytes = MAX_LOCAL_BYTES,
     .select = select_targets,
     .refuse = refuse,
+    .costs = costs,
     .configure = configure,
     .lower = ptx_lower,
     .optimize = ptx_optimize,

@@ -1,11 +1,10 @@
 // Variants of a kernel: copies that are faster, and correct for the launches that meet their
-// conditions. The runtime chooses among them.
+// conditions. The runtime chooses among them. docs/variants.md describes them for users.
 #ifndef IR_VARIANTS_VARIANTS_H
 #define IR_VARIANTS_VARIANTS_H
 
 #include "fatbin/fatbin.h"
-#include "ir/portable.h"
-#include "ir/signature.h"
+#include "ir/passes.h"
 
 enum { MERGED_AXES = 2 };
 
@@ -21,5 +20,34 @@ typedef struct {
 static inline Variant general_variant(const Signature *kernel) {
   return (Variant){.kernel = kernel, .name = FATBIN_GENERAL, .merged = {1, 1}};
 }
+
+// What a back end knows of its processors. A unit is a multiprocessor or a compute unit.
+typedef struct {
+  Fusion fusion;
+  unsigned max_variants;     // of a kernel, beside the general one
+  unsigned max_lanes;        // the most threads whose work one may do
+  unsigned max_registers;    // for a thread, and still enough threads in a unit
+  unsigned max_shared_bytes; // for a block, and still enough blocks in a unit
+  unsigned threads_per_unit;
+  unsigned bytes_in_flight; // what each thread must load at once to keep the memory busy
+  // In units of a simple instruction's time.
+  unsigned load_cost, shared_load_cost, barrier_cost, start_cost;
+} Costs;
+
+// A kernel of portable IR, with a name and perhaps parameters of its own.
+typedef struct {
+  Variant variant;
+  const Signature *signature;
+  LLVMValueRef function;
+} Specialized;
+
+typedef ARRAY(Specialized) Specializations;
+
+// Adds a kernel's variants to its module, and gives them, best first. Remarks name `target`.
+Specializations specialize(Unit *unit, LLVMValueRef function, const Signature *kernel,
+                           const Costs *costs, const char *target);
+
+// Reports an error unless --variants can name this.
+bool check_variant_name(const char *name);
 
 #endif
