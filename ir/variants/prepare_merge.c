@@ -102,11 +102,14 @@ static bool is_hint(Value instruction) {
          calls_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
 }
 
-static void shape(Value function) {
+static void drop_hints(Value function) {
   Values hints = find_instructions(function, is_hint);
   FOR_EACH (hint, hints) {
     LLVMInstructionEraseFromParent(*hint);
   }
+}
+
+static void expand_all_shared_addresses(Value function) {
   Value start = after_stack_objects(function);
   FOR_EACH_INSTRUCTION (instruction, function) {
     expand_shared_addresses(instruction, start);
@@ -158,7 +161,8 @@ const char *prepare_merge(Draft *draft) {
   Restarting restarting = {.is_cooperative = draft->is_cooperative};
   Values racing =
       draft->is_cooperative ? find_loads_racing_between_barriers(function) : (Values){0};
-  shape(function);
+  drop_hints(function);
+  expand_all_shared_addresses(function);
   const char *obstacle = prepare_for_lanes(draft->unit, function);
   if (obstacle) {
     return obstacle;
@@ -185,6 +189,7 @@ const char *prepare_merge(Draft *draft) {
     return "has a barrier or warp operation that one block may reach without the next";
   }
   linearize(draft->unit, function, &lanes);
+  expand_all_shared_addresses(function); // That has folded them again.
   find_spreads(draft);
   return NULL;
 }
