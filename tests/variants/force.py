@@ -14,6 +14,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 LAUNCH = re.compile(r"gpucc: launch (\S+) variant=(\S+)")
@@ -51,6 +52,11 @@ def run(arguments: argparse.Namespace, fatbin: Path, variant: str) -> Outcome:
     return Outcome(variant, len(taken), list(taken.values()).count(variant), failures)
 
 
+def run_each(arguments: argparse.Namespace, fatbin: Path) -> list[Outcome]:
+    """One after another, so that a driver which compiles the image finds it in its cache."""
+    return [run(arguments, fatbin, name) for name in variants_in(arguments.build, fatbin)]
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", metavar="BUILD", type=Path, help="gpucc's build folder, or a pack")
@@ -62,14 +68,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    runs = [
-        (path, name) for path in arguments.fatbins for name in variants_in(arguments.build, path)
-    ]
     tests: Counter[str] = Counter()
     takers: Counter[str] = Counter()
     has_failed = False
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for outcome in pool.map(partial(run, arguments), *zip(*runs, strict=True)):
+        reports = pool.map(partial(run_each, arguments), arguments.fatbins)
+        for outcome in chain.from_iterable(reports):
             tests[outcome.variant] += outcome.tests
             takers[outcome.variant] += outcome.takers
             for failure in outcome.failures:
