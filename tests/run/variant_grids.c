@@ -1,6 +1,7 @@
 // Merged threads and blocks must each run once, and see the launch as the program asked for it.
 // FLAGS: --variants=blocks_4x1,blocks_2x2,threads_4x1,threads_2x2
-enum { WIDTH = 80, HEIGHT = 24, DEPTH = 2, CELLS = WIDTH * HEIGHT * DEPTH, ASSUMED_BLOCK = 8 };
+enum { WIDTH = 80, HEIGHT = 24, DEPTH = 2, CELLS = WIDTH * HEIGHT * DEPTH };
+enum { ASSUMED_BLOCK = 8, MIRRORED_BLOCKS = 5 };
 
 // A digit for each of a thread's indices, or of a launch's sizes.
 static inline unsigned digits(unsigned x, unsigned y, unsigned z) {
@@ -66,7 +67,7 @@ __global__ void stride(int width, int height, unsigned *cells) {
 __global__ void mirror(int last, unsigned *cells) {
   extern __shared__ unsigned char columns[];
   __shared__ unsigned row;
-  if (blockIdx.x % 3 == 1) {
+  if (blockIdx.x >= MIRRORED_BLOCKS) {
     return;
   }
   if (threadIdx.y == 0 && threadIdx.z == 0) {
@@ -78,6 +79,17 @@ __global__ void mirror(int last, unsigned *cells) {
   __syncthreads();
   // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): another thread set it.
   cells[cell()] = row << 8 | columns[last - (blockDim.x - 1 - threadIdx.x)];
+}
+
+// All dynamic arrays are one, whichever name it is written by.
+__global__ void two_names(unsigned *cells) {
+  extern __shared__ unsigned written[];
+  extern __shared__ int read_back[];
+  if (threadIdx.x + threadIdx.y + threadIdx.z == 0) {
+    written[0] = digits(blockIdx.x, blockIdx.y, blockIdx.z);
+  }
+  __syncthreads();
+  cells[cell()] = read_back[0];
 }
 
 #else
@@ -187,7 +199,7 @@ static void expect_mirrored(size_t shared_bytes, bool is_merged) {
   for (unsigned i = 0; i < thread_count(); i++) {
     const Place place = place_of(i);
     unsigned opposite = (place.block.x + 1) * config.block.x - 1 - place.thread.x;
-    wanted[place.cell] = place.block.x % 3 == 1 ? 0 : place.block.y << 8 | opposite;
+    wanted[place.cell] = place.block.x >= MIRRORED_BLOCKS ? 0 : place.block.y << 8 | opposite;
   }
   HOLDS_ALL(cells, wanted);
 }
@@ -200,6 +212,16 @@ static void test_too_much_shared_memory_to_merge(void) {
   expect_mirrored(device_info()->max_shared_bytes / 3, false);
 }
 
+static void test_two_names(void) {
+  gpucc_config sharing = config;
+  sharing.shared_bytes = sizeof(unsigned);
+  TAKEN_IF(is_forced("blocks"), two_names_launch(sharing, cells));
+  for (unsigned i = 0; i < thread_count(); i++) {
+    wanted[place_of(i).cell] = digits_of(place_of(i).block);
+  }
+  HOLDS_ALL(cells, wanted);
+}
+
 int main(void) {
   const char *const variants[] = {"general", "blocks_4x1", "blocks_2x2", "threads_4x1",
                                   "threads_2x2"};
@@ -207,8 +229,9 @@ int main(void) {
   const gpucc_dim3 blocks[] = {{ASSUMED_BLOCK, 4, 1}, {11, 3, 2}};
   const gpucc_dim3 grids[] = {{1, 1, 1}, {2, 3, 1}, {3, 2, 1}, {4, 4, 1}, {5, 1, 1}, {7, 5, 1}};
   void (*const tests[])(void) = {
-      test_visits,        test_indices, test_sizes,         test_unused_indices,
-      test_assumed_block, test_stride,  test_shared_memory, test_too_much_shared_memory_to_merge};
+      test_visits,         test_indices,       test_sizes,
+      test_unused_indices, test_assumed_block, test_stride,
+      test_shared_memory,  test_two_names,     test_too_much_shared_memory_to_merge};
   cells = ZEROS(wanted);
   for (size_t i = 0; i < LENGTH(variants); i++) {
     bool exists = force(variants[i]);

@@ -100,6 +100,18 @@ __global__ void recur(int count, int *to, const int *from) {
   }
 }
 
+__global__ void copy_one(int *to, const int *from) {
+  to[global_x()] = from[global_x()];
+}
+
+__global__ void copy_four(int *to, const int *from) {
+  int i = 4 * global_x();
+  to[i] = from[i];
+  to[i + 1] = from[i + 1];
+  to[i + 2] = from[i + 2];
+  to[i + 3] = from[i + 3];
+}
+
 __global__ void copy_rows(int pitch, unsigned char *to, const unsigned char *from) {
   to[global_y() * BLOCK + global_x()] = from[global_y() * pitch + global_x()];
 }
@@ -177,13 +189,26 @@ static void test_overlap(void) {
   HOLDS_ALL(a, host_a);
 }
 
+static void expect_copied(int to, int from) {
+  memcpy(host_a + to, host_b + from, COUNT * sizeof(int));
+  HOLDS_ALL(a, host_a);
+  reset();
+}
+
+// A variant asks for alignment only where its accesses are wide.
+static void copy_at(int to, int from) {
+  bool is_aligned = to % 4 == 0 && from % 4 == 0;
+  TAKEN_IF(is_aligned || !is_forced("threads"), copy_one_launch(EACH, a + to, b + from));
+  expect_copied(to, from);
+  TAKEN_IF(is_aligned || is_forced("apart"),
+           copy_four_launch(blocks_of(COUNT / 4 / 8, 8), a + to, b + from));
+  expect_copied(to, from);
+}
+
 static void test_misaligned(void) {
   for (int offset = 1; offset <= 4; offset++) {
-    bool is_enough = offset == 4 || is_forced("apart");
-    TAKEN_IF(is_enough, add_launch(EACH, ROUNDS, a + offset, b));
-    EXPECT_ADDED(host_a + offset, host_b);
-    TAKEN_IF(is_enough, add_launch(EACH, ROUNDS, a, b + offset));
-    EXPECT_ADDED(host_a, host_b + offset);
+    copy_at(offset, 0);
+    copy_at(0, offset);
     OK(add_shifted_launch(EACH, ROUNDS, a, offset, b));
     EXPECT_ADDED(host_a + offset, host_b);
   }

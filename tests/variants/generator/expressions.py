@@ -225,6 +225,7 @@ class Expressions:
             forms += ["({float} < {float})"] * 2
         if scope.has_element and source in (Source.COLUMN, Source.ANYTHING):
             forms += ["(x > 0)", "(x < w - {small})", "(x >= {small} && x + 1 < w)", "(x != 5)"]
+            forms += ["(x < {small} * 300)"]
         if scope.has_element and source in (Source.ROW, Source.ANYTHING):
             forms += ["(y > 0)", "(y + 1 < h)"] * (self.shape.rank > 1)
         if scope.has_element and source is Source.ANYTHING:

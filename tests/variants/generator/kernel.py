@@ -47,7 +47,7 @@ class KernelWriter:
         self.functions: Lines = []
 
     def inlining(self) -> str:
-        return "static __noinline__" if self.dice.chance(0.15) else "static"
+        return "static __noinline__" if self.dice.chance(0.05) else "static"
 
     # ---- Indices ----
 
@@ -58,7 +58,7 @@ class KernelWriter:
             return "0"
         block, thread = f"blockIdx.{AXES[axis]}", f"threadIdx.{AXES[axis]}"
         size, blocks = f"blockDim.{AXES[axis]}", f"gridDim.{AXES[axis]}"
-        forms = {f"{thread} * {blocks} + {block}": 0.5}
+        forms = {f"{thread} * {blocks} + {block}": 0.3}
         if shape.constant_block:
             constant = shape.constant_block[axis]
             size = str(constant)
@@ -69,8 +69,8 @@ class KernelWriter:
             f"{thread} + {size} * {block}": 2,
             f"({shape.index_type}){block} * {size} + {thread}": 3,
             f"(int){block} * (int){size} + (int){thread}": 1,
-            f"({blocks} - 1 - {block}) * {size} + {thread}": 0.5,
-            f"{block} * {size} + ({size} - 1 - {thread})": 0.5,
+            f"({blocks} - 1 - {block}) * {size} + {thread}": 0.3,
+            f"{block} * {size} + ({size} - 1 - {thread})": 0.3,
         }
         index = self.dice.weighted(forms)
         if self.dice.chance(0.1):

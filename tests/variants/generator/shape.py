@@ -269,7 +269,7 @@ def choose_shape(dice: Dice, has_doubles: bool) -> Shape:
         kinds=[Kind.WORD, *(kind for kind in others if dice.chance(others[kind]))],
         has_barriers=has_barriers,
         has_warp_operations=has_warp_operations,
-        mixes_indices=has_barriers or has_warp_operations or dice.chance(0.3),
+        mixes_indices=has_barriers or has_warp_operations or dice.chance(0.15),
     )
     if shape.loops_over_elements:
         shape.guard = Guard.BRANCH

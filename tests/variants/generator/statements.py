@@ -217,7 +217,7 @@ class Statements:
             ("do", f" while (++{counter} < {end});"),
         )
         body = self.body(with_jumps(inner, "break;", "continue;"))
-        if inner.together is Together.THREAD and self.dice.chance(0.05):
+        if inner.together is Together.THREAD and self.dice.chance(0.02):
             # A second way in makes the loop irreducible.
             start.append(f"if (u0 & 4) goto middle{number};")
             body += [f"middle{number}: u2 += {counter};"]
