@@ -21,7 +21,8 @@ lint-python: $(BUILD)/venv/bin/mypy
 # Each file is checked as what it is compiled as. A run test is both a kernel file and a host file.
 RUN_SOURCES := $(wildcard tests/run/*.c)
 KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c harness_kernels.c) \
-  $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c)
+  $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c) \
+  tests/runtime/inputs/variant_kernels.c
 HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES),$(filter %.c,$(CODE)))
 
 TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \

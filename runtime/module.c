@@ -240,8 +240,10 @@ static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
   Function general = {0};
   unsigned limit = ~0U;
   const FatbinVariant *variant = next_variant(&module->fatbin, device, kernel, &limit);
-  gpucc_status status =
-      variant ? GPUCC_ERROR_NO_IMAGE : fail_no_image(&module->fatbin, device, kernel);
+  if (!variant) {
+    return fail_no_image(&module->fatbin, device, kernel);
+  }
+  gpucc_status status = GPUCC_ERROR_NO_IMAGE;
   // A driver may refuse an image that suits the device, such as a cubin from a newer toolkit.
   while (variant && status == GPUCC_ERROR_NO_IMAGE) {
     status = load_general(module, device, variant, &general);

@@ -2,7 +2,7 @@
 // and an old driver. It runs no kernel, and prints the calls that matter. The environment sets its
 // SM (90), GPUS (1), INIT_RESULT (0), CUBIN_RESULT (0) and PTX_RESULT (0). Its memory holds
 // nothing unless REAL_MEMORY is 1. With PACKED=1 each allocation starts where the last one ends.
-// With LAST_ARGUMENT=N a launch shows its sizes, and arguments N - 2 to N as 32-bit numbers.
+// With MERGED=1 a launch shows its sizes, and the three arguments that merging adds.
 #include "runtime/cuda/api.h"
 #include "tests/runtime/inputs/stand_in.h"
 
@@ -15,6 +15,8 @@ CUDA_FUNCTIONS(DECLARE)
 
 // The first packed allocation follows the variables' place, if they have this size.
 enum { PACKED_ALIGNMENT = 256, VARIABLE_ADDRESS = 0x20000, PACKED_START = VARIABLE_ADDRESS + 256 };
+
+enum { OWN_ARGUMENTS = 5 }; // of the kernels in variant_kernels.c
 
 struct CUctx_st {
   int device;
@@ -117,11 +119,10 @@ CudaResult cuLaunchKernel(CudaFunction function, unsigned grid_x, unsigned grid_
                           unsigned shared_bytes, UNUSED CudaStream stream, void **arguments,
                           UNUSED void **extra) {
   printf("launch on %d, loaded on %d\n", current->device, ((CudaContext)function)->device);
-  int last = setting("LAST_ARGUMENT", 0);
-  if (last >= 2) {
+  if (setting("MERGED", 0)) {
+    unsigned **added = (unsigned **)&arguments[OWN_ARGUMENTS];
     printf("%ux%ux%u %ux%ux%u %u, with %u %u %u\n", grid_x, grid_y, grid_z, block_x, block_y,
-           block_z, shared_bytes, *(unsigned *)arguments[last - 2],
-           *(unsigned *)arguments[last - 1], *(unsigned *)arguments[last]);
+           block_z, shared_bytes, *added[0], *added[1], *added[2]);
   }
   return CUDA_SUCCESS;
 }

@@ -5,6 +5,7 @@
 // The arguments are at 0, 8, 16, 24 and 40, and view.data is at 32.
 #define PARAMETERS Seen *seen, const char *in, char *out, View view, char tail
 
+// NOLINTBEGIN(misc-unused-parameters): variants have the same parameters.
 __global__ void k(PARAMETERS) {
   seen->code = GENERAL_CODE;
 }
@@ -26,5 +27,6 @@ __global__ void shares(PARAMETERS, unsigned grid_x, unsigned grid_y, unsigned st
   __syncthreads();
   seen->code = table[view.count];
 }
+// NOLINTEND(misc-unused-parameters)
 
 __device__ char variable[256];
