@@ -1,16 +1,18 @@
 // Keeps each device's live allocations in a treap of address ranges. The C library's tsearch will
 // not do: Apple's does not balance its tree, and addresses tend to come in order.
 //
-// A launch has no time to walk the tree, nor to take its lock. It follows hints, which point at
-// nodes. A node says for itself which addresses it covers now, so a hint may be stale or wrong and
+// A launch has no time to walk the tree, nor to take its lock. Most pointers are the start of an
+// allocation, and a hash table has nearly all of those. For the rest it follows hints, which point
+// at nodes. A node says for itself which addresses it covers now, so a hint may be stale and
 // nothing need ever clear one. For that, nodes are reused and never freed.
 #include "runtime/allocations.h"
 
 #include "runtime/locks.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-enum { HINT_BITS = 16, HINTS_PER_SET = 2 };
+enum { START_SET_BITS = 13, STARTS_PER_SET = 4, HINT_BITS = 16 };
 
 typedef struct AllocationNode {
   // What a launch may take to be inside it. `changes` is odd while the two after it change.
@@ -28,32 +30,56 @@ static Node *trees[MAX_DEVICES];
 static Node *spare_nodes[MAX_DEVICES]; // linked through `higher`
 static AllocationHint hints[1 << HINT_BITS];
 
-static void trust_locked(Node *node, size_t bytes) {
-  node->changes++;
-  node->trusted_start = node->allocation.start;
-  node->trusted_bytes = bytes;
-  node->changes++;
-}
-
-static bool covers(const Node *node, uintptr_t address) {
-  uint64_t changes = node->changes;
-  return address - node->trusted_start < node->trusted_bytes && changes % 2 == 0 &&
-         changes == node->changes;
-}
+// Each is a start, plus its device's index, or 0. One that finds its set full is left out.
+typedef _Atomic uintptr_t Start;
+static _Alignas(STARTS_PER_SET * sizeof(Start)) Start starts[1 << START_SET_BITS][STARTS_PER_SET];
+_Static_assert(MAX_DEVICES <= ALLOCATION_ALIGNMENT, "an index must fit in a start's zeros");
 
 // Fibonacci hashing, which spreads evenly spaced addresses evenly.
-static AllocationHint *hint_set(uintptr_t address) {
+static size_t hash(uintptr_t address, unsigned bits) {
   const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  uint64_t hash = address / ALLOCATION_ALIGNMENT * golden_ratio >> (64 - HINT_BITS);
-  return &hints[hash - hash % HINTS_PER_SET];
+  return address / ALLOCATION_ALIGNMENT * golden_ratio >> (sizeof(uint64_t) * CHAR_BIT - bits);
 }
 
-static void leave_hint_locked(const Node *node, uintptr_t address) {
-  AllocationHint *set = hint_set(address);
-  if (set[0] != node) {
-    set[1] = set[0];
-    set[0] = node;
+static void replace_start_locked(uintptr_t address, uintptr_t before, uintptr_t after) {
+  Start *set = starts[hash(address, START_SET_BITS)];
+  for (int i = 0; i < STARTS_PER_SET; i++) {
+    if (set[i] == before) {
+      set[i] = after;
+      return;
+    }
   }
+}
+
+// It has no branch for each entry, which the processor could not predict.
+static bool is_start(const Device *device, uintptr_t address) {
+  const Start *set = starts[hash(address, START_SET_BITS)];
+  uintptr_t entry = address + (unsigned)device->index;
+  unsigned matches = (set[0] == entry) + (set[1] == entry) + (set[2] == entry) + (set[3] == entry);
+  return address % ALLOCATION_ALIGNMENT == 0 && matches > 0;
+}
+
+static void trust_locked(Node *node, bool is_trusted) {
+  uintptr_t start = node->allocation.start;
+  node->changes++;
+  node->trusted_start = start;
+  node->trusted_bytes = is_trusted ? node->allocation.size : 0;
+  node->changes++;
+  if (start % ALLOCATION_ALIGNMENT == 0) {
+    uintptr_t entry = start + (unsigned)node->device->index;
+    replace_start_locked(start, is_trusted ? 0 : entry, is_trusted ? entry : 0);
+  }
+}
+
+// The node's start if it covers the address, and otherwise 0.
+static uintptr_t start_if_covered(const Node *node, uintptr_t address) {
+  if (!node) {
+    return 0;
+  }
+  uint64_t changes = node->changes;
+  uintptr_t start = node->trusted_start;
+  bool is_covered = address - start < node->trusted_bytes;
+  return is_covered && changes % 2 == 0 && changes == node->changes ? start : 0;
 }
 
 // Marsaglia's xorshift.
@@ -124,7 +150,7 @@ static bool remove_locked(const Allocation *range) {
     return false;
   }
   *link = join(found->lower, found->higher);
-  trust_locked(found, 0);
+  trust_locked(found, false);
   found->higher = spare_nodes[range->device->index];
   spare_nodes[range->device->index] = found;
   return true;
@@ -154,11 +180,10 @@ static void set_trust_locked(Node *node) {
   if (added->is_variable) {
     Node *next = node_at_locked(added->device, added->start + added->size);
     if (next) {
-      trust_locked(next, 0);
+      trust_locked(next, false);
     }
   } else if (!node_at_locked(added->device, added->start - 1)) {
-    trust_locked(node, added->size);
-    leave_hint_locked(node, added->start);
+    trust_locked(node, true);
   }
 }
 
@@ -194,31 +219,33 @@ bool allocations_find(const Device *device, const void *address, Allocation *fou
   return node != NULL;
 }
 
-static const Node *search_for_owner(const Device *device, uintptr_t address) {
-  const AllocationHint *set = hint_set(address);
-  for (int i = 0; i < HINTS_PER_SET; i++) {
-    const Node *node = set[i];
-    if (node && node->device == device && covers(node, address)) {
-      return node;
-    }
+static const Node *likely_node(const Device *device, uintptr_t address) {
+  AllocationHint *hint = &hints[hash(address, HINT_BITS)];
+  const Node *node = *hint;
+  if (start_if_covered(node, address) && node->device == device) {
+    return node;
   }
   pthread_mutex_lock(&tables_lock);
-  const Node *node = node_at_locked(device, address);
-  node = node && covers(node, address) ? node : NULL;
-  if (node) {
-    leave_hint_locked(node, address);
-  }
+  node = node_at_locked(device, address);
   pthread_mutex_unlock(&tables_lock);
+  if (node) {
+    atomic_store_explicit(hint, node, memory_order_release);
+  }
   return node;
 }
 
-const AllocationNode *allocations_owner(const Device *device, uintptr_t address,
-                                        AllocationHint *hint) {
-  const Node *node = *hint;
-  if (node && covers(node, address)) {
-    return node;
+// Out of line, it costs the usual case no registers.
+__attribute__((noinline)) static uintptr_t follow_hints(const Device *device, uintptr_t address,
+                                                        AllocationHint *hint) {
+  uintptr_t start = start_if_covered(*hint, address);
+  if (start) {
+    return start;
   }
-  node = search_for_owner(device, address);
+  const Node *node = likely_node(device, address);
   atomic_store_explicit(hint, node, memory_order_release);
-  return node;
+  return start_if_covered(node, address);
+}
+
+uintptr_t allocations_owner(const Device *device, uintptr_t address, AllocationHint *hint) {
+  return is_start(device, address) ? address : follow_hints(device, address, hint);
 }

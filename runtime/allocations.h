@@ -26,10 +26,9 @@ bool allocations_find(const Device *device, const void *address, Allocation *fou
 typedef struct AllocationNode AllocationNode;
 typedef _Atomic(const AllocationNode *) AllocationHint;
 
-// Stands for the live allocation from gpucc_alloc that surely holds `address`, or is null. It is
-// fast enough for a launch, and fastest if it is the answer that the last call left in `hint`. A
-// hint starts as null, and serves one device.
-const AllocationNode *allocations_owner(const Device *device, uintptr_t address,
-                                        AllocationHint *hint);
+// The start of the live allocation from gpucc_alloc that surely holds `address`, or 0. It is fast
+// enough for a launch. `hint` keeps an answer for the next call; it starts as null, and serves one
+// device.
+uintptr_t allocations_owner(const Device *device, uintptr_t address, AllocationHint *hint);
 
 #endif

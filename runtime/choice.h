@@ -6,7 +6,8 @@
 
 typedef enum {
   OBSTACLE_NONE,
-  OBSTACLE_TEST,            // `tests[subject]` fails
+  OBSTACLE_SIZES,           // the variant's `conditions[subject]` does not hold
+  OBSTACLE_MULTIPLE,        // nor does `multiples[subject]`
   OBSTACLE_UNKNOWN_POINTER, // `pointers[subject]` is in no allocation
   OBSTACLE_SAME_ALLOCATION, // `pointers[subject]` and `pointers[other]` are in one
   OBSTACLE_GRID_SIZE,

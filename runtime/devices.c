@@ -155,10 +155,15 @@ gpucc_status device_at(int index, Device **device) {
   return GPUCC_OK;
 }
 
-gpucc_status device_current(Device **device) {
-  gpucc_status status = current ? GPUCC_OK : device_at(0, &current);
+__attribute__((cold, noinline)) static gpucc_status start_on_first_device(Device **device) {
+  gpucc_status status = device_at(0, &current);
   *device = current;
   return status;
+}
+
+gpucc_status device_current(Device **device) {
+  *device = current;
+  return *device ? GPUCC_OK : start_on_first_device(device);
 }
 
 gpucc_status gpucc_set_device(int index) {

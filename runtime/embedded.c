@@ -56,8 +56,8 @@ gpucc_status embedded_module(gpucc_embedded *fatbin, Module **module) {
 
 gpucc_status gpucc_launch_embedded(gpucc_embedded *fatbin, unsigned kernel,
                                    const gpucc_config *config, const void *const *arguments) {
-  Module *module = NULL;
-  gpucc_status status = embedded_module(fatbin, &module);
+  Module *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
+  gpucc_status status = module ? GPUCC_OK : embedded_module(fatbin, &module);
   if (status != GPUCC_OK) {
     return status;
   }

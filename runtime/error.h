@@ -7,7 +7,7 @@
 enum { ERROR_BYTES = 1024 };
 
 // Replaces the message. The arguments may include gpucc_last_error(), to give it a context.
-__attribute__((format(printf, 1, 2))) void error_set(const char *format, ...);
+__attribute__((cold, format(printf, 1, 2))) void error_set(const char *format, ...);
 
 // Adds to the end of the message.
 __attribute__((format(printf, 1, 2))) void error_append(const char *format, ...);

@@ -51,24 +51,27 @@ static gpucc_status check_form(const gpucc_config *config) {
   return GPUCC_OK;
 }
 
-static gpucc_status check_dimensions(const char *name, gpucc_dim3 size, gpucc_dim3 limit) {
-  const unsigned sizes[] = {size.x, size.y, size.z};
-  const unsigned limits[] = {limit.x, limit.y, limit.z};
-  for (int axis = 0; axis < 3; axis++) {
-    if (sizes[axis] > limits[axis]) {
-      return FAIL(GPUCC_ERROR_LAUNCH_SIZE, "%s.%c is %u, and the limit is %u", name, "xyz"[axis],
-                  sizes[axis], limits[axis]);
-    }
+static gpucc_status fail_dimensions(const char *name, gpucc_dim3 size, gpucc_dim3 limit) {
+  uint32_t axis = 0;
+  while (axis < 2 && along(size, axis) <= along(limit, axis)) {
+    axis++;
   }
-  return GPUCC_OK;
+  return FAIL(GPUCC_ERROR_LAUNCH_SIZE, "%s.%c is %u, and the limit is %u", name, "xyz"[axis],
+              along(size, axis), along(limit, axis));
+}
+
+static bool is_within(gpucc_dim3 size, gpucc_dim3 limit) {
+  return size.x <= limit.x && size.y <= limit.y && size.z <= limit.z;
 }
 
 static gpucc_status check_limits(const gpucc_device_info *device, const Function *function,
                                  const gpucc_config *config) {
   gpucc_dim3 block = config->block;
-  if (check_dimensions("block", block, device->max_block) != GPUCC_OK ||
-      check_dimensions("grid", config->grid, device->max_grid) != GPUCC_OK) {
-    return GPUCC_ERROR_LAUNCH_SIZE;
+  if (!is_within(block, device->max_block)) {
+    return fail_dimensions("block", block, device->max_block);
+  }
+  if (!is_within(config->grid, device->max_grid)) {
+    return fail_dimensions("grid", config->grid, device->max_grid);
   }
   unsigned threads = block.x * block.y * block.z;
   if (function->kernel->max_block_threads > 0 && threads > function->kernel->max_block_threads) {
@@ -126,8 +129,8 @@ static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpu
   config.grid = with_defaults(config.grid);
   config.block = with_defaults(config.block);
 
-  Variants *variants = NULL;
-  status = module_variants(module, device, kernel, &variants);
+  Variants *variants = *module_kernel_slot(module, device, kernel);
+  status = variants ? GPUCC_OK : module_variants(module, device, kernel, &variants);
   if (status == GPUCC_OK) {
     status = check_limits(&device->info, &variants->general.function, &config);
   }

@@ -22,14 +22,10 @@ static FatbinArgumentName pointer_name(const LaunchLog *log, uint32_t index) {
   return argument_name(log, log->variants->pointers[index].subject);
 }
 
-static void say_failed_test(LaunchLog *log, const FatbinCondition *condition) {
+static void say_wrong_sizes(LaunchLog *log, const FatbinCondition *condition) {
   uint32_t axis = condition->subject;
   uint64_t value = condition->value;
   switch (condition->kind) {
-  case FATBIN_ARGUMENT_MULTIPLE:
-    say(log, "'%s' is not a multiple of %" PRIu64, argument_name(log, condition->subject).text,
-        value);
-    break;
   case FATBIN_BLOCK_SIZE:
     say(log, "block.%c is not %" PRIu64, "xyz"[axis], value);
     break;
@@ -56,8 +52,13 @@ static void say_failed_test(LaunchLog *log, const FatbinCondition *condition) {
 void launch_log_obstacle(LaunchLog *log, const Candidate *candidate, Obstacle obstacle) {
   say(log, "%snot %s: ", *log->reasons ? "; " : "", candidate->name);
   switch (obstacle.kind) {
-  case OBSTACLE_TEST:
-    say_failed_test(log, &candidate->tests[obstacle.subject].condition);
+  case OBSTACLE_SIZES:
+    say_wrong_sizes(log, &candidate->function.variant->conditions[obstacle.subject]);
+    break;
+  case OBSTACLE_MULTIPLE:
+    say(log, "'%s' is not a multiple of %u",
+        argument_name(log, candidate->multiples[obstacle.subject].subject).text,
+        candidate->multiples[obstacle.subject].low_bits + 1);
     break;
   case OBSTACLE_UNKNOWN_POINTER:
     say(log, "'%s' is not inside an allocation from gpucc_alloc on this device",

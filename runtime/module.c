@@ -61,10 +61,6 @@ static void **image_slot(const Module *module, const Device *device, size_t imag
   return &module->images[(size_t)device->index * module->fatbin.image_count + image];
 }
 
-static _Atomic(Variants *) *kernel_slot(const Module *module, const Device *device, size_t kernel) {
-  return &module->kernels[(size_t)device->index * module->fatbin.kernel_count + kernel];
-}
-
 static void **variable_slot(const Module *module, const Device *device, size_t variable) {
   return &module->variables[(size_t)device->index * module->fatbin.variable_count + variable];
 }
@@ -99,7 +95,7 @@ void module_destroy(Module *module) {
       }
     }
     for (size_t kernel = 0; kernel < module->fatbin.kernel_count; kernel++) {
-      variants_destroy(*kernel_slot(module, device, kernel));
+      variants_destroy(*module_kernel_slot(module, device, kernel));
     }
     for (size_t data = 0; data < module->fatbin.data_count; data++) {
       data_destroy(block_slot(module, device, data), device);
@@ -258,16 +254,12 @@ static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
     return FAIL_HOST_MEMORY();
   }
   warn_if_unchecked(&module->fatbin, device, general.variant);
-  atomic_store_explicit(kernel_slot(module, device, kernel), variants, memory_order_release);
+  atomic_store_explicit(module_kernel_slot(module, device, kernel), variants, memory_order_release);
   return GPUCC_OK;
 }
 
 gpucc_status module_variants(Module *module, Device *device, size_t kernel, Variants **variants) {
-  _Atomic(Variants *) *slot = kernel_slot(module, device, kernel);
-  *variants = atomic_load_explicit(slot, memory_order_acquire);
-  if (*variants) {
-    return GPUCC_OK;
-  }
+  _Atomic(Variants *) *slot = module_kernel_slot(module, device, kernel);
   pthread_mutex_lock(&loading_lock);
   gpucc_status status = *slot ? GPUCC_OK : load_kernel(module, device, kernel);
   pthread_mutex_unlock(&loading_lock);

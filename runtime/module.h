@@ -26,6 +26,12 @@ gpucc_status module_create(Module **module, const void *bytes, size_t size,
 // Waits for the module's kernels to finish, and releases everything.
 void module_destroy(Module *module);
 
+// It holds null until module_variants has succeeded, and can be read without a lock.
+static inline _Atomic(Variants *) *module_kernel_slot(const Module *module, const Device *device,
+                                                      size_t kernel) {
+  return &module->kernels[(size_t)device->index * module->fatbin.kernel_count + kernel];
+}
+
 // Gives a kernel's variants in the best image for a device. The first call loads the general one.
 gpucc_status module_variants(Module *module, Device *device, size_t kernel, Variants **variants);
 

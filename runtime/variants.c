@@ -56,11 +56,6 @@ static PointerSet add_pointer(Variants *variants, uint32_t subject) {
   return (PointerSet)1 << index;
 }
 
-static bool is_advice(const FatbinCondition *condition) {
-  return condition->kind == FATBIN_MIN_BLOCKS || condition->kind == FATBIN_MIN_BLOCKS_PER_UNIT ||
-         condition->kind == FATBIN_MIN_THREADS_PER_UNIT;
-}
-
 static bool add_condition(Variants *variants, Candidate *candidate,
                           const FatbinCondition *condition) {
   const FatbinKernel *kernel = variants->general.function.kernel;
@@ -73,15 +68,9 @@ static bool add_condition(Variants *variants, Candidate *candidate,
     candidate->written |= condition->kind == FATBIN_WRITES_APART ? pointer : 0;
     return pointer != 0;
   }
-  Test *test = &candidate->tests[candidate->test_count++];
-  if (is_advice(condition)) {
-    Test *first_other = &candidate->tests[candidate->advice_count++];
-    *test = *first_other;
-    test = first_other;
-  }
-  test->condition = *condition;
   if (condition->kind == FATBIN_ARGUMENT_MULTIPLE) {
-    test->place = place_of(kernel, condition->subject);
+    candidate->multiples[candidate->multiple_count++] = (Multiple){
+        condition->subject, place_of(kernel, condition->subject), (uint32_t)condition->value - 1};
   }
   return true;
 }
@@ -119,7 +108,7 @@ static bool add_candidate(Variants *variants, const FatbinVariant *variant) {
   candidate->name = variant_name(variant->name);
   candidate->merged_x = variant->merged_x;
   candidate->merged_y = variant->merged_y;
-  candidate->tests = calloc(variant->condition_count + 1, sizeof(Test));
+  candidate->multiples = calloc(variant->condition_count + 1, sizeof(Multiple));
   candidate->function = (Function){
       .kernel = is_merged(candidate) ? &candidate->merged_kernel : general->kernel,
       .variant = variant,
@@ -127,7 +116,7 @@ static bool add_candidate(Variants *variants, const FatbinVariant *variant) {
       .static_shared_bytes = variant->shared_bytes,
       .data = general->data,
   };
-  if (!candidate->name || !candidate->tests ||
+  if (!candidate->name || !candidate->multiples ||
       (is_merged(candidate) && !add_merge_parameters(&candidate->merged_kernel, general->kernel))) {
     return false;
   }
@@ -149,10 +138,13 @@ Variants *variants_create(const Fatbin *fatbin, const Device *device, void *imag
   for (const FatbinVariant *variant = fatbin->variants; variant < general->variant; variant++) {
     count += is_sibling(variant, general->variant);
   }
+  count = count < MAX_CANDIDATES ? count : MAX_CANDIDATES;
   Variants *variants = calloc(1, sizeof *variants + count * sizeof(Candidate));
   if (!variants) {
     return NULL;
   }
+  static uint64_t last_serial;
+  variants->serial = ++last_serial;
   variants->device = device;
   variants->image = image;
   variants->pointers = count > 0 ? calloc(MAX_POINTERS, sizeof(Pointer)) : NULL;
@@ -178,7 +170,7 @@ void variants_destroy(Variants *variants) {
     return;
   }
   for (uint32_t i = 0; i < variants->count; i++) {
-    free(variants->candidates[i].tests);
+    free(variants->candidates[i].multiples);
     free(variants->candidates[i].merged_kernel.parameters);
   }
   free(variants->pointers);

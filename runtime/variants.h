@@ -6,7 +6,9 @@
 
 // A set of a kernel's pointers, with a bit for each index in `Variants.pointers`.
 typedef uint64_t PointerSet;
-enum { MAX_POINTERS = 64 };
+// Likewise, for `Variants.candidates`.
+typedef uint64_t CandidateSet;
+enum { MAX_POINTERS = 64, MAX_CANDIDATES = 64 };
 
 typedef struct {
   uint32_t parameter;
@@ -20,11 +22,11 @@ typedef struct {
   AllocationHint hint;
 } Pointer;
 
-// Any condition but those on apartness.
 typedef struct {
-  FatbinCondition condition;
-  ArgumentPlace place; // of the subject, if that is an argument
-} Test;
+  uint32_t subject;
+  ArgumentPlace place;
+  uint32_t low_bits; // which must be zero
+} Multiple;
 
 typedef enum {
   CANDIDATE_UNLOADED,
@@ -37,14 +39,15 @@ typedef struct {
   const char *name; // from variant_name
   _Atomic CandidateState state;
   uint32_t merged_x, merged_y;
-  uint32_t advice_count, test_count;
-  Test *tests; // the advice, which most often rules a variant out, and then the rest
+  uint32_t multiple_count;
+  Multiple *multiples;
   PointerSet apart, written;
   Function function;          // valid once it is loaded
   FatbinKernel merged_kernel; // with the FatbinMergeArguments as parameters, if it is merged
 } Candidate;
 
 typedef struct {
+  uint64_t serial; // from 1, and never reused
   const Device *device;
   void *image; // as the driver has loaded it
   uint32_t count, pointer_count;
@@ -53,8 +56,8 @@ typedef struct {
   Candidate candidates[]; // the others, best first
 } Variants;
 
-// Gathers the variants that share an image with `general`, which is loaded. Null if the host is out
-// of memory.
+// Gathers the variants that share an image with `general`, which is loaded. The caller holds
+// loading_lock. Null if the host is out of memory.
 Variants *variants_create(const Fatbin *fatbin, const Device *device, void *image,
                           const Function *general);
 void variants_destroy(Variants *variants);

@@ -25,6 +25,7 @@ CONDITIONS = [
     "min_blocks",
     "blocks_per_unit",
     "threads_per_unit",
+    "block_multiple",
     "later",
 ]
 

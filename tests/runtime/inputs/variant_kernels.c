@@ -27,6 +27,10 @@ __global__ void shares(PARAMETERS, unsigned grid_x, unsigned grid_y, unsigned st
   __syncthreads();
   seen->code = table[view.count];
 }
+
+// For the stand-in for HIP, which runs nothing. It heeds the bounds, and faults at this name.
+__global__ void __launch_bounds__(64) faults(PARAMETERS) {
+}
 // NOLINTEND(misc-unused-parameters)
 
 __device__ char variable[256];
