@@ -18,8 +18,8 @@ WERROR ?=
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all demo test install lint bench pack mac-kit conformance conformance-nvcc random-programs \
-  clean
+.PHONY: all demo test install lint bench bench-cpu pack mac-kit conformance conformance-nvcc \
+  random-programs clean
 
 # The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
 ifeq ($(shell uname -s),Darwin)
@@ -36,7 +36,7 @@ install: all
 	rm -f "$$DESTDIR$$PREFIX/bin/gpucc-info"
 	cp -R $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
-demo test lint bench pack mac-kit conformance conformance-nvcc random-programs:
+demo test lint bench bench-cpu pack mac-kit conformance conformance-nvcc random-programs:
 	@echo "'make $@' needs gpucc itself, which runs only on Linux." >&2
 	@echo "There, 'make mac-kit' packs the example and the tests for a Mac." >&2
 	@exit 1
@@ -48,7 +48,7 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 INNER = $(MAKE) $(JOBS) -f make/build.mk
 export BUILD PREFIX LLVM_CONFIG CFLAGS CXXFLAGS WERROR
 
-all install bench pack mac-kit conformance conformance-nvcc:
+all install bench bench-cpu pack mac-kit conformance conformance-nvcc:
 	@scripts/packages check build
 	@+$(INNER) $@
 

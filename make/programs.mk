@@ -1,6 +1,6 @@
 # What is built with gpucc itself: the example, the run tests and the benchmarks.
 
-.PHONY: demo test run-tests bench pack
+.PHONY: demo test run-tests bench bench-cpu pack
 
 # ---- The example ----
 
@@ -67,7 +67,13 @@ $(BUILD)/bench/no-toolkit.fatbin: bench/kernels.c $(COMPILER)
 $(BUILD)/bench/%.o: bench/%.c $(COMPILER)
 	$(call SAY,GPUCC) $(GPUCC) --target=ptx:$(BENCH_ARCH),cpu $< -o $@ --header $(@:.o=.h)
 
-$(addprefix $(BUILD)/bench/,kernels.cubin kernels.o gpucc.fatbin no-toolkit.fatbin): \
+$(BUILD)/bench/cpu.fatbin: bench/kernels.c $(COMPILER)
+	$(call SAY,GPUCC) $(GPUCC) --target=cpu --emit=fatbin $< -o $@
+
+$(BUILD)/bench/kernels.cl: bench/to_opencl.py bench/ordinary.c bench/tuned.c
+	$(call SAY,PYTHON) $^ >$@
+
+$(addprefix $(BUILD)/bench/,kernels.cubin cpu.fatbin gpucc.fatbin no-toolkit.fatbin): \
   bench/ordinary.c bench/tuned.c
 
 $(BUILD)/bench/harness_kernels.o: private GPUCC += -fno-specialize
@@ -75,8 +81,8 @@ $(BUILD)/bench/harness_kernels.o: private GPUCC += -fno-specialize
 $(BUILD)/bench/kernel_speed: $(addprefix bench/,buffers.c cases.c contest.c data.c peer.c report.c) \
   $(BUILD)/bench/harness_kernels.o fatbin/read.c fatbin/checksum.c
 $(BUILD)/bench/launch_cost: bench/peer.c $(BUILD)/bench/one_kernel.o
-$(BUILD)/bench/cpu_speed: $(BUILD)/bench/kernels.o
-$(BUILD)/bench/cpu_speed: private CFLAGS += -O3 -march=native
+$(BUILD)/bench/cpu_speed: $(addprefix bench/,cases.c cpu_peer.c data.c)
+$(BUILD)/bench/cpu_speed: private HOST_LIBRARIES += -l:libOpenCL.so.1
 $(addprefix $(BUILD)/bench/,kernel_speed launch_cost cpu_speed): $(BUILD)/bench/%: bench/%.c \
     bench/measure.c $(wildcard bench/*.h) $(RUNTIME)
 	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(HOST_LIBRARIES) -o $@
@@ -84,8 +90,14 @@ $(addprefix $(BUILD)/bench/,kernel_speed launch_cost cpu_speed): $(BUILD)/bench/
 BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost kernels.cubin one_kernel.cubin \
   restrict.cubin gpucc.fatbin no-toolkit.fatbin)
 
-bench: all $(BENCH_FILES) $(BUILD)/bench/cpu_speed
-	$(BUILD)/bench/cpu_speed
+# It needs no GPU. BENCH_CPU_FLAGS may be --one-thread or --small.
+bench-cpu: $(addprefix $(BUILD)/bench/,cpu_speed cpu.fatbin kernels.cl)
+	@scripts/conda-packages install
+	OCL_ICD_VENDORS=$$(scripts/conda-packages folder)/pocl/etc/OpenCL/vendors \
+	  $< $(BENCH_CPU_FLAGS) $(filter-out $<,$^)
+
+bench: all $(BENCH_FILES)
+	$(MAKE) -f make/build.mk bench-cpu
 	bench/amd_registers.py $(GPUCC) $(LLVM_BIN)/clang $(OCML)
 	bench/compile_time.py $(GPUCC) $(NVCC)
 	bench/run $(BUILD)/bench
