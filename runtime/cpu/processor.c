@@ -18,6 +18,9 @@ static const unsigned FIRST_BRAND_LEAF = 0x80000002;
 enum { EAX, EBX, ECX, EDX, REGISTER_COUNT };
 enum { BRAND_LEAVES = 3 };
 
+// Bits of XCR0. AVX-512 has the masks, the upper halves of 16 registers, and 16 more registers.
+enum { SSE_AND_AVX_STATE = 0x06, AVX512_STATE = 0xe0 };
+
 static void query(unsigned leaf, unsigned *registers) {
   __get_cpuid_count(leaf, 0, &registers[EAX], &registers[EBX], &registers[ECX], &registers[EDX]);
 }
@@ -28,12 +31,11 @@ static bool has_features(unsigned leaf, int in_register, unsigned features) {
   return (registers[in_register] & features) == features;
 }
 
-static bool system_saves_avx_state(void) {
-  const unsigned sse_and_avx = 6;
+static bool system_saves(unsigned state) {
   unsigned low = 0;
   unsigned high = 0;
   __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-  return (low & sse_and_avx) == sse_and_avx;
+  return (low & state) == state;
 }
 
 // The features are those of the x86-64 psABI's table of micro-architecture levels.
@@ -43,7 +45,14 @@ static bool has_level_3(void) {
                           bit_AVX | bit_F16C | bit_FMA | bit_MOVBE | bit_OSXSAVE) &&
          has_features(STRUCTURED_FEATURES_LEAF, EBX, bit_AVX2 | bit_BMI | bit_BMI2) &&
          has_features(EXTENDED_FEATURES_LEAF, ECX, bit_LAHF_LM | bit_ABM) &&
-         system_saves_avx_state();
+         system_saves(SSE_AND_AVX_STATE);
+}
+
+static bool has_level_4(void) {
+  return has_level_3() &&
+         has_features(STRUCTURED_FEATURES_LEAF, EBX,
+                      bit_AVX512F | bit_AVX512BW | bit_AVX512CD | bit_AVX512DQ | bit_AVX512VL) &&
+         system_saves(AVX512_STATE);
 }
 
 void processor_name(char *name, size_t size) {
@@ -61,6 +70,9 @@ void processor_name(char *name, size_t size) {
 }
 
 unsigned processor_rank(const char *image_processor) {
+  if (strcmp(image_processor, "x86-64-v4") == 0) {
+    return has_level_4() ? 3 : 0;
+  }
   if (strcmp(image_processor, "x86-64-v3") == 0) {
     return has_level_3() ? 2 : 0;
   }
