@@ -23,6 +23,7 @@ RUN_SOURCES := $(wildcard tests/run/*.c)
 KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c harness_kernels.c) \
   $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c) \
   tests/runtime/inputs/variant_kernels.c
+KERNEL_SOURCES += tests/runtime/inputs/vector_kernels.c
 HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES),$(filter %.c,$(CODE)))
 
 TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
@@ -31,7 +32,7 @@ TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
   $(addprefix tidy-kernel/,$(KERNEL_SOURCES) $(RUN_SOURCES))
 TIDY = $(call SAY_ONLY,TIDY) $(LLVM_BIN)/clang-tidy --quiet $< $(TIDY_OPTIONS) --
 
-tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o $(BUILD)/bench/kernels.o \
+tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o \
     $(BUILD)/bench/one_kernel.o $(BUILD)/bench/harness_kernels.o $(TIDY_PREREQUISITES)
 	$(TIDY) $(C_LANGUAGE) -iquote $(BUILD)/$(<D) -iquote $(BUILD)/tests/debug
 

@@ -70,6 +70,8 @@ if (toolkit / "bin/ptxas").exists():
     config.environment["CUDA_PATH"] = str(toolkit)
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
+    # Each flag stands for its level of x86-64: the rest of it comes with it.
+    config.available_features |= {"avx2", "avx512vl"} & {*Path("/proc/cpuinfo").read_text().split()}
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
 if shutil.which("csmith"):

@@ -9,15 +9,22 @@
 typedef struct {
   const char *name; // as the runtime knows it
   const char *architecture;
-  const char *llvm_name, *emulation;
+  const char *llvm_name, *features, *emulation;
+  const VectorUnit *vectors; // null if kernels get no variant with vectors
 } Processor;
+
+static const VectorUnit AVX2 = {.register_bytes = 32, .narrowest_masked_bytes = 4};
+static const VectorUnit AVX512 = {
+    .register_bytes = 64, .narrowest_masked_bytes = 1, .can_scatter = true};
 
 // A triple stands for all the rows of its architecture, and the runtime picks the best. The most
 // portable comes first, because the outputs for one target show the first.
 static const Processor PROCESSORS[] = {
-    {"x86-64", "x86_64", "x86-64", "elf_x86_64"},
-    {"x86-64-v3", "x86_64", "x86-64-v3", "elf_x86_64"},
-    {"aarch64", "aarch64", "generic", "aarch64linux"},
+    {"x86-64", "x86_64", "x86-64", "", "elf_x86_64", NULL},
+    // Without that feature, LLVM makes a masked gather of a branch and a load for each lane.
+    {"x86-64-v3", "x86_64", "x86-64-v3", "+fast-gather", "elf_x86_64", &AVX2},
+    {"x86-64-v4", "x86_64", "x86-64-v4", "", "elf_x86_64", &AVX512},
+    {"aarch64", "aarch64", "generic", "", "aarch64linux", NULL},
 };
 
 static bool is_named_by(const Processor *processor, const char *name) {
@@ -34,16 +41,17 @@ static const char *select_targets(const char *name, Targets *targets) {
       PUSH(*targets, (Target){.processor = PROCESSORS[i].name, .details = &PROCESSORS[i]});
     }
   }
-  return targets->count > 0 ? NULL
-                            : "give a Linux triple for x86_64 or aarch64, such as "
-                              "aarch64-linux-gnu, or one of the levels x86-64 and x86-64-v3";
+  return targets->count > 0
+             ? NULL
+             : "give a Linux triple for x86_64 or aarch64, such as "
+               "aarch64-linux-gnu, or one of the levels x86-64, x86-64-v3 and x86-64-v4";
 }
 
 static void configure(Build *build) {
   const Processor *processor = build->target->details;
   MachineChoice choice = {.triple = format("%s-unknown-linux-gnu", processor->architecture),
                           .processor = processor->llvm_name,
-                          .features = ""};
+                          .features = processor->features};
   // Scheduling takes quadratic time in the accesses that it tracks, and unrolled kernels have many.
   PUSH(choice.llvm_options, "-dag-maps-huge-region=100");
   machine_configure(build, choice);
@@ -62,13 +70,16 @@ static void lower(Build *build) {
   link_portable_maths(build);
   cpu_saturate_conversions(unit);
   LLVMValueRef globals = is_checked ? cpu_describe_globals(unit->module) : NULL;
-  cpu_expose_waits(unit);
+  const Processor *processor = build->target->details;
+  CpuKernel *kernels = cpu_add_vector_variants(build, processor->vectors);
+  if (!finish_pass(unit, "add-vectors")) {
+    return;
+  }
+  cpu_expose_waits(unit, kernels, build->entries.count);
   if (!finish_pass(unit, "expose-waits")) {
     return;
   }
-  CpuKernel *kernels = NEW(CpuKernel, build->entries.count);
   for (size_t i = 0; i < build->entries.count; i++) {
-    kernels[i].entry = &build->entries.items[i];
     cpu_create_step(&kernels[i]);
     cpu_lower_yields(&kernels[i], unit->settings);
     if (is_checked) {
@@ -111,8 +122,11 @@ static void make_constants_writable(LLVMModuleRef module) {
 }
 
 static void optimize(Build *build) {
+  const Processor *processor = build->target->details;
   machine_optimize(&build->unit);
-  cpu_opt_masked_accesses(&build->unit);
+  if (processor->vectors != &AVX512) {
+    cpu_opt_masked_accesses(&build->unit);
+  }
   forbid_estimates(build->unit.module);
   make_constants_writable(build->unit.module);
 }

@@ -74,6 +74,9 @@ static void create_entry(LLVMModuleRef module, const CpuKernel *kernel) {
   LLVMValueRef entry =
       add_internal_function(module, format("%s.entry", signature->name), function_type("i", "pll"));
   LLVMSetLinkage(entry, LLVMExternalLinkage);
+  if (kernel->is_fallback) {
+    add_attribute(entry, "optsize");
+  }
   LLVMBuilderRef builder = build_at_end(add_block(entry, ""));
   LLVMValueRef launch = LLVMGetParam(entry, 0);
   LLVMValueRef arguments[] = {launch,
@@ -81,9 +84,11 @@ static void create_entry(LLVMModuleRef module, const CpuKernel *kernel) {
                               LLVMGetParam(entry, 2),
                               build_argument_copy(builder, signature, launch),
                               run_block,
+                              constant_i32(kernel->lanes),
                               kernel->checked_objects ? kernel->checked_objects
                                                       : LLVMConstNull(pointer_type())};
-  LLVMValueRef run = declare_function(module, "gpucc_cpu_run_blocks", function_type("i", "pllppp"));
+  LLVMValueRef run =
+      declare_function(module, "gpucc_cpu_run_blocks", function_type("i", "pllppip"));
   LLVMBuildRet(builder, build_call(builder, run, arguments));
 
   llvm_add_artificial_debug_scope(run_block, kernel->step);
@@ -95,7 +100,8 @@ static void create_entry(LLVMModuleRef module, const CpuKernel *kernel) {
 // Between barriers, threads that share data without atomics are racing, so a loop over them has no
 // dependence that must be kept. A stack object is different: all its iterations would use one.
 static bool has_independent_threads(const CpuKernel *kernel) {
-  return kernel->is_in_step && !kernel->has_atomics && stack_bytes(kernel->step) == 0;
+  return kernel->lanes == 1 && kernel->is_in_step && !kernel->has_atomics &&
+         stack_bytes(kernel->step) == 0;
 }
 
 // The library's calls through pointers become direct as it is inlined, and the second round takes
@@ -103,7 +109,7 @@ static bool has_independent_threads(const CpuKernel *kernel) {
 static void inline_loops(Unit *unit, const CpuKernel *kernels, size_t count) {
   run_llvm_pipeline(unit, "always-inline,always-inline,globaldce");
   for (const CpuKernel *kernel = kernels; kernel < kernels + count; kernel++) {
-    if (has_independent_threads(kernel)) {
+    if (has_independent_threads(kernel) && !kernel->is_fallback) {
       llvm_mark_loops_parallel(kernel->entry->function, kernel->step);
     }
     add_attribute(kernel->step, "alwaysinline");

@@ -11,9 +11,9 @@
 // Arrays that full unrolling turns into scalars can then be saved across a barrier one by one,
 // which vectorises. None of these passes makes a barrier depend on more than it did.
 static const char SIMPLIFY[] =
-    "function(sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg,loop(loop-rotate,indvars),"
+    "sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg,loop(loop-rotate,indvars),"
     "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,sroa,early-cse<memssa>"
-    "," INSTCOMBINE ",simplifycfg)";
+    "," INSTCOMBINE ",simplifycfg";
 
 // Before sm_70 the lanes of a warp ran in step, and much code still counts on that through
 // `volatile`. Lanes that yield before each such access take turns too. Unlike on those GPUs, one
@@ -27,6 +27,11 @@ static bool is_volatile_communication(LLVMValueRef instruction) {
 static bool may_observe_others(LLVMValueRef instruction) {
   return LLVMIsAFenceInst(instruction) ||
          (llvm_is_atomic(instruction) && LLVMGetFirstUse(instruction));
+}
+
+bool cpu_may_poll(LLVMValueRef instruction) {
+  return is_volatile_communication(instruction) ||
+         (may_observe_others(instruction) && is_in_loop(instruction));
 }
 
 static bool is_about_thread(const Builtin *builtin) {
@@ -58,25 +63,18 @@ static void insert_polls(LLVMValueRef kernel) {
   LLVMTypeRef type = function_type("v", "i");
   LLVMValueRef wait = constant_i32(WAIT_POLL);
   FOR_EACH_INSTRUCTION (instruction, kernel) {
-    if (is_volatile_communication(instruction) ||
-        (may_observe_others(instruction) && is_in_loop(instruction))) {
+    if (cpu_may_poll(instruction)) {
       LLVMValueRef yield = declare_function(LLVMGetGlobalParent(kernel), YIELD_FUNCTION, type);
       build_call(build_before(with_its_check(instruction)), yield, &wait);
     }
   }
 }
 
-static void for_each_kernel(const Unit *unit, void (*action)(LLVMValueRef kernel)) {
-  FOR_EACH_FUNCTION (function, unit->module) {
-    if (is_kernel(function)) {
-      action(function);
-    }
-  }
-}
-
-void cpu_expose_waits(Unit *unit) {
+void cpu_expose_waits(Unit *unit, const CpuKernel *kernels, size_t count) {
   inline_into_kernels(unit, needs_context);
-  for_each_kernel(unit, cpu_number_convergence);
+  for (const CpuKernel *kernel = kernels; kernel < kernels + count; kernel++) {
+    cpu_number_convergence(kernel->entry->function);
+  }
   if (unit->settings->check) {
     cpu_insert_checks(unit);
     if (!unit->settings->debug) {
@@ -87,8 +85,14 @@ void cpu_expose_waits(Unit *unit) {
   link_library(unit, "memory");
   link_library(unit, "integers");
   run_llvm_pipeline(unit, "always-inline,globaldce");
-  // Unreachable blocks would defy the analyses that follow.
-  run_llvm_pipeline(unit, unit->settings->optimization > 0 ? SIMPLIFY
-                                                           : "function(sroa,unreachableblockelim)");
-  for_each_kernel(unit, insert_polls);
+  // Unreachable blocks would defy the analyses that follow. A kernel with vectors is simple
+  // already, and only its loops over lanes could look like polling.
+  for (const CpuKernel *kernel = kernels; kernel < kernels + count; kernel++) {
+    if (kernel->lanes == 1) {
+      run_llvm_function_pipeline(unit, kernel->entry->function,
+                                 unit->settings->optimization > 0 ? SIMPLIFY
+                                                                  : "sroa,unreachableblockelim");
+      insert_polls(kernel->entry->function);
+    }
+  }
 }

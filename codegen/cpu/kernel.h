@@ -4,6 +4,7 @@
 
 #include "codegen/backend.h"
 #include "codegen/cpu/device/thread.h"
+#include "ir/lanes/vectors.h"
 #include "support/map.h"
 
 #define THREAD_FUNCTION "gpucc_cpu_thread"
@@ -12,6 +13,8 @@
 
 typedef struct {
   Entry *entry;
+  unsigned lanes;    // the source's threads whose work each of this kernel's does
+  bool is_fallback;  // few launches get past its variant with vectors, so it is kept small
   LLVMValueRef step; // a Step, which takes the kernel's place
   // The step function's first block. It runs at every resumption, and ends by jumping to the state.
   LLVMBasicBlockRef prologue;
@@ -23,9 +26,16 @@ typedef struct {
   LLVMValueRef checked_objects; // its CpuObjects, with --check
 } CpuKernel;
 
+// Adds an entry before each kernel that can run on vectors, if there is a unit for them. Gives a
+// CpuKernel for each of the entries.
+CpuKernel *cpu_add_vector_variants(Build *build, const VectorUnit *vectors);
+
+// Whether a thread may be waiting for another's store at this instruction.
+bool cpu_may_poll(LLVMValueRef instruction);
+
 // Inlines into the kernels every function that needs to know its thread, and marks with a call of
 // YIELD_FUNCTION each place where a thread may wait for another.
-void cpu_expose_waits(Unit *unit);
+void cpu_expose_waits(Unit *unit, const CpuKernel *kernels, size_t count);
 
 // Parts of that. The first takes a kernel that has all its calls of `active_mask` inlined.
 void cpu_number_convergence(LLVMValueRef kernel);

@@ -11,7 +11,7 @@
 #include "ir/yields.h"
 
 // The padding keeps one thread's elements of different arrays out of one cache set.
-enum { ARRAY_LENGTH = CPU_MAX_BLOCK_THREADS + 16, CACHE_LINE_BYTES = 64 };
+enum { PADDING_ELEMENTS = 16, CACHE_LINE_BYTES = 64 };
 
 typedef struct {
   CpuKernel *kernel;
@@ -81,7 +81,9 @@ static LLVMValueRef reserve_for_each_thread(Machine *machine, LLVMTypeRef type,
   uint64_t stride = align_up(size_of(machine->kernel->step, type), alignment);
   uint64_t start =
       align_up(entry->scratch_bytes, alignment > CACHE_LINE_BYTES ? alignment : CACHE_LINE_BYTES);
-  entry->scratch_bytes = start + stride * ARRAY_LENGTH;
+  unsigned lanes = machine->kernel->lanes;
+  uint64_t length = align_up(CPU_MAX_BLOCK_THREADS + PADDING_ELEMENTS, lanes) / lanes;
+  entry->scratch_bytes = start + stride * length;
   LLVMBuilderRef builder = cpu_build_in_prologue(machine->kernel);
   LLVMValueRef array = build_byte_offset(builder, machine->scratch, constant_i64(start));
   return LLVMBuildInBoundsGEP2(builder, LLVMArrayType2(integer_type(8), stride), array,
@@ -144,8 +146,10 @@ void cpu_lower_yields(CpuKernel *kernel, const Settings *settings) {
     kernel->is_in_step = !settings->check;
     return;
   }
-  kernel->is_in_step =
-      settings->optimization > 0 && !settings->check && all_barriers_are_uniform(&machine);
+  if (kernel->lanes == 1) {
+    kernel->is_in_step =
+        settings->optimization > 0 && !settings->check && all_barriers_are_uniform(&machine);
+  }
   if (kernel->is_in_step) {
     machine.varying = find_varying_values(kernel);
   }

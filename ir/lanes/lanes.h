@@ -40,6 +40,9 @@ Divergence mark_guards(LLVMValueRef function, const Values *sources,
                        bool (*may_guard)(LLVMValueRef branch, const void *context),
                        const void *context);
 
+// The last part of that, for a caller that has marked its own. Unmarks those under a mask.
+Divergence settle_guards(LLVMValueRef function, const Values *sources, Values guards);
+
 // Turns each branch on which lanes may differ into masks. Every branch that is left is on a value
 // that all lanes share, and each block comes after those that dominate it. `differing` is from
 // mark_guards. No pass that moves instructions may run before the second stage.

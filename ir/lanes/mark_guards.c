@@ -179,13 +179,24 @@ static bool drop_masked_guards(Values *guards, const Divergence *differing) {
   return has_dropped;
 }
 
+Divergence settle_guards(Value function, const Values *sources, Values guards) {
+  LoopNest nest = loop_nest_of(function);
+  Values own_sources = {0};
+  FOR_EACH (source, *sources) {
+    PUSH(own_sources, *source);
+  }
+  Divergence differing = find_differing(function, &nest, own_sources);
+  while (drop_masked_guards(&guards, &differing)) {
+    differing = find_differing(function, &nest, own_sources);
+  }
+  return differing;
+}
+
 Divergence mark_guards(Value function, const Values *sources,
                        bool (*may_guard)(Value branch, const void *context), const void *context) {
   Search search = {.nest = loop_nest_of(function)};
-  Values own_sources = {0};
   FOR_EACH (source, *sources) {
     mark_varying(&search, *source);
-    PUSH(own_sources, *source);
   }
   Values effects = find_instructions(function, has_effect);
   FOR_EACH (effect, effects) {
@@ -201,9 +212,5 @@ Divergence mark_guards(Value function, const Values *sources,
       PUSH(guards, LLVMGetCondition(branch));
     }
   }
-  Divergence differing = find_differing(function, &search.nest, own_sources);
-  while (drop_masked_guards(&guards, &differing)) {
-    differing = find_differing(function, &search.nest, own_sources);
-  }
-  return differing;
+  return settle_guards(function, sources, guards);
 }

@@ -52,12 +52,13 @@ bool plan_from_name(Plan *plan, const char *name) {
 
 bool check_variant_name(const char *name) {
   Plan plan;
-  return plan_from_name(&plan, name) ||
-         report_error(NOWHERE,
-                      "--variants does not take '%s'; it takes apart, aligned, blocks_XxY and "
-                      "threads_XxY, where X and Y are powers of two up to %d whose product is 2 to "
-                      "%d, and each may end in a block size, as in apart_of_256",
-                      name, MAX_FACTOR, MAX_LANES);
+  return plan_from_name(&plan, name) || equal(name, VECTORS_VARIANT) ||
+         report_error(
+             NOWHERE,
+             "--variants does not take '%s'; it takes vectors, apart, aligned, blocks_XxY and "
+             "threads_XxY, where X and Y are powers of two up to %d whose product is 2 to "
+             "%d, and each may end in a block size, as in apart_of_256",
+             name, MAX_FACTOR, MAX_LANES);
 }
 
 static const char *describe_condition(const Draft *draft, const FatbinCondition *condition) {

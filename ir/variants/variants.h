@@ -6,6 +6,9 @@
 #include "fatbin/fatbin.h"
 #include "ir/passes.h"
 
+// The CPU back end makes this one itself.
+#define VECTORS_VARIANT "vectors"
+
 enum { MERGED_AXES = 2 };
 
 typedef ARRAY(FatbinCondition) Conditions;

@@ -1,5 +1,5 @@
-// Which kernels become loops over threads, and which need the scheduler.
-// RUN: gpucc --target=cpu:x86-64-v3 --emit=llvm %s -o - | FileCheck %s
+// In the general variant, which kernels become loops over threads, and which need the scheduler.
+// RUN: gpucc --target=cpu:x86-64-v3 -fno-specialize --emit=llvm %s -o - | FileCheck %s
 // RUN: gpucc --target=cpu:aarch64-linux-gnu --emit=asm %s -o - | FileCheck --check-prefix=ARM %s
 
 // An image needs only the C library, and exports only its entry points.
@@ -11,7 +11,7 @@
 
 // CHECK-LABEL: define {{.*}} @plain.entry(
 // CHECK-NOT: alloca
-// CHECK: fmul contract <8 x float>
+// CHECK: fmul <8 x float>
 // ARM-LABEL: plain.entry:
 // ARM: fmul v{{[0-9]+}}.4s
 __global__ void plain(const float *in, float *out) {
@@ -33,7 +33,7 @@ __global__ void guarded(int n, float *x) {
 // The index is computed again and the counter is kept once, so no access needs a gather.
 // CHECK-LABEL: define {{.*}} @uniform.entry(
 // CHECK-NOT: {{alloca|gather|insertelement <8 x float>}}
-// CHECK: fadd contract <8 x float>
+// CHECK: fadd <8 x float>
 // CHECK-NOT: {{gather|insertelement <8 x float>}}
 __global__ void uniform(int rounds, const float *in, float *out) {
   __shared__ float tile[256];

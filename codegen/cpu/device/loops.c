@@ -13,7 +13,7 @@ static void advance(uint32_t *index, const uint32_t *size) {
 }
 
 CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t count,
-                               const char *arguments, RunBlock *run_block,
+                               const char *arguments, RunBlock *run_block, uint32_t lanes,
                                const CpuObjects *checked) {
   const uint32_t *grid = launch->grid;
   Thread thread = {
@@ -21,6 +21,7 @@ CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t
                       (uint32_t)(first / grid[0] / grid[1])},
       .block_size = {launch->block[0], launch->block[1], launch->block[2]},
       .grid_size = {grid[0], grid[1], grid[2]},
+      .row_length = (launch->block[0] + lanes - 1) / lanes,
       .arguments = arguments,
       .shared = launch->shared,
       .scratch = launch->scratch,
@@ -42,7 +43,7 @@ CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t
 // No size is 0, and loops that say so leave no path on which `next` is unset. With an int for x,
 // LLVM can see that indices computed from threadIdx.x advance evenly.
 uint32_t gpucc_cpu_run_in_step(Thread *thread, Step *step, uint32_t state) {
-  const int width = (int)thread->block_size[0];
+  const int width = (int)thread->row_length;
   uint32_t next = STATE_FINISHED;
   uint64_t row_start = 0;
   thread->thread_index[2] = 0;

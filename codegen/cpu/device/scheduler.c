@@ -52,7 +52,7 @@ static uint32_t start_threads(const Thread *thread, Warp *warps, Lane *lanes) {
   uint32_t count = 0;
   for (uint32_t z = 0; z < thread->block_size[2]; z++) {
     for (uint32_t y = 0; y < thread->block_size[1]; y++) {
-      for (uint32_t x = 0; x < thread->block_size[0]; x++) {
+      for (uint32_t x = 0; x < thread->row_length; x++) {
         lanes[count++] = (Lane){.state = STATE_START, .index = {x, y, z}};
       }
     }

@@ -36,6 +36,8 @@ typedef struct {
 typedef struct {
   // In the order of the index builtins.
   uint32_t thread_index[3], block_index[3], block_size[3], grid_size[3];
+  // In a variant with vectors, each of the threads here is a group of the source's.
+  uint32_t row_length;
   uint64_t number; // in the block, with x varying fastest
   const char *arguments;
   char *shared, *scratch;
@@ -69,7 +71,7 @@ void gpucc_cpu_check_reach(const CpuSite *site);
 
 // Runs blocks of a launch, one after another. `checked` is null unless the kernel is.
 CpuResult gpucc_cpu_run_blocks(const CpuLaunch *launch, uint64_t first, uint64_t count,
-                               const char *arguments, RunBlock *run_block,
+                               const char *arguments, RunBlock *run_block, uint32_t lanes,
                                const CpuObjects *checked);
 
 // Takes every thread of a block one step from `state`, when all are known to reach the same next

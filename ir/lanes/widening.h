@@ -1,0 +1,92 @@
+// What the parts of widen_to_vectors share. Each builds before the instruction that it replaces,
+// wherever the builder is, and the old instructions go at the end.
+#ifndef IR_LANES_WIDENING_H
+#define IR_LANES_WIDENING_H
+
+#include "ir/lanes/shapes.h"
+
+// What has become of an instruction that is not shared.
+typedef struct {
+  Value vector;  // of an arbitrary one; the others' are built where they are needed
+  Value first;   // of one with a stride: the first lane's value
+  Value is_even; // of one that is mostly even
+} Widened;
+
+typedef struct {
+  Value function;
+  const VectorUnit *unit;
+  unsigned lanes;
+  Shapes shapes;
+  Widened *widened;  // in the order of the shapes
+  Value mask;        // the lanes that run the current instruction, or null for all
+  bool may_be_empty; // that is, the mask
+} Widener;
+
+// ---- widen_values.c ----
+
+LLVMTypeRef vector_type(const Widener *widener, LLVMTypeRef type);
+Value emit_splat(const Widener *widener, Value scalar);
+
+// Each lane's number, times a stride.
+Value lane_steps(const Widener *widener, LLVMTypeRef type, int64_t stride);
+
+// A mask as an integer, with the first lane in its lowest bit.
+Value emit_lane_bits(const Widener *widener, Value mask);
+Value emit_any(const Widener *widener, Value mask);
+Value emit_all(const Widener *widener, Value mask);
+
+// Null stands for true in both operands, and in the result. Poison in `y` counts only where `x`
+// is true.
+Value emit_both(Value x, Value y);
+
+Widened *widened_of(const Widener *widener, Value instruction);
+
+// The forms of a value of the old function. The third is null if the value is surely even.
+Value emit_vector(const Widener *widener, Value value);
+Value first_lane_of(const Widener *widener, Value value);
+Value evenness_of(const Widener *widener, Value value);
+
+// One lane's value, or a copy of an instruction for one lane.
+Value emit_lane(const Widener *widener, Value value, Value lane);
+Value emit_for_lane(const Widener *widener, Value instruction, Value lane);
+
+// Whether an instruction has a form that works on vectors, and touches no memory.
+bool is_elementwise(Value instruction);
+Value emit_elementwise(const Widener *widener, Value instruction);
+
+// Keeps a shared division from faulting when it runs for no lane.
+void make_division_safe(Value division);
+
+// Finds the first lane's value of an instruction that has a stride, and tests it if need be.
+void widen_with_stride(const Widener *widener, Value instruction);
+
+// ---- widen_accesses.c ----
+
+enum { MAX_SPREAD = 4 }; // in elements; beyond that, gathering is as fast
+
+typedef enum {
+  ACCESS_SHARED,   // all lanes read one place
+  ACCESS_ADJACENT, // the elements are side by side, up or down
+  ACCESS_SPREAD,   // a few elements apart
+  ACCESS_GATHERED, // by an instruction that takes a vector of addresses
+  ACCESS_BY_LANE,
+} AccessKind;
+
+bool is_plain_access(Value instruction);
+
+// How a plain load or store is done in most groups.
+AccessKind access_kind(const Widener *widener, Value access);
+
+// Each gives the vector of results, if there is one.
+Value widen_access(const Widener *widener, Value access);
+Value emit_lane_loop(const Widener *widener, Value instruction);
+
+// Has a shared instruction run only if the mask has a lane.
+void skip_if_empty(const Widener *widener, Value instruction);
+
+// ---- weigh_vectors.c ----
+
+// Whether a group is likely to be faster than its threads one after another.
+bool widening_pays(const Widener *widener);
+
+#endif
