@@ -1,6 +1,6 @@
 // Usage: check_metadata FATBIN...
 // Compares what AMD's comgr reads in each code object with what the fat binary says of it, and
-// prints how many kernels that was.
+// prints how many entry points that was.
 #include "fatbin/fatbin.h"
 #include "fatbin/log.h"
 #include "tests/runtime/inputs/metadata.h"
@@ -21,8 +21,22 @@ static bool is_harmless(const char *kind) {
   return false;
 }
 
-static void check_arguments(const FatbinKernel *kernel, const KernelMetadata *metadata) {
-  SAME(metadata->explicit_count, kernel->parameter_count);
+// Returns where the arguments end.
+static size_t check_merge_arguments(const FatbinKernel *kernel, const KernelMetadata *metadata) {
+  size_t end = kernel->argument_bytes;
+  for (size_t i = kernel->parameter_count; i < metadata->explicit_count; i++) {
+    end += -end % sizeof(uint32_t);
+    SAME(metadata->arguments[i].offset, end);
+    SAME(metadata->arguments[i].size, sizeof(uint32_t));
+    end += sizeof(uint32_t);
+  }
+  return end;
+}
+
+static void check_arguments(const FatbinKernel *kernel, bool is_merged,
+                            const KernelMetadata *metadata) {
+  SAME(metadata->explicit_count,
+       kernel->parameter_count + (is_merged ? FATBIN_MERGE_ARGUMENT_COUNT : 0));
   for (size_t i = 0; i < kernel->parameter_count; i++) {
     const ArgumentMetadata *argument = &metadata->arguments[i];
     SAME(argument->offset, kernel->parameters[i].offset);
@@ -32,11 +46,12 @@ static void check_arguments(const FatbinKernel *kernel, const KernelMetadata *me
                (is_pointer && strcmp(argument->kind, "global_buffer") == 0),
            "argument %zu is a %s", i, argument->kind);
   }
-  for (size_t i = kernel->parameter_count; i < metadata->argument_count; i++) {
+  size_t end = check_merge_arguments(kernel, metadata);
+  for (size_t i = metadata->explicit_count; i < metadata->argument_count; i++) {
     EXPECT(is_harmless(metadata->arguments[i].kind), "it asks for %s", metadata->arguments[i].kind);
-    EXPECT(metadata->arguments[i].offset >= kernel->argument_bytes, "arguments overlap");
+    EXPECT(metadata->arguments[i].offset >= end, "arguments overlap");
   }
-  EXPECT(metadata->segment_bytes >= kernel->argument_bytes, "its arguments have too little room");
+  EXPECT(metadata->segment_bytes >= end, "its arguments have too little room");
 }
 
 static void check_variant(const Fatbin *fatbin, const FatbinVariant *variant,
@@ -44,7 +59,7 @@ static void check_variant(const Fatbin *fatbin, const FatbinVariant *variant,
   const FatbinKernel *kernel = &fatbin->kernels[variant->kernel];
   const KernelMetadata *metadata = code_object_kernel(object, variant->symbol);
   EXPECT(metadata, "it has no metadata");
-  check_arguments(kernel, metadata);
+  check_arguments(kernel, variant->merged_x * variant->merged_y > 1, metadata);
   SAME(metadata->shared_bytes, variant->shared_bytes);
   SAME(metadata->max_block_threads,
        kernel->max_block_threads > 0 ? kernel->max_block_threads : USUAL_MAX_BLOCK_THREADS);
@@ -107,5 +122,5 @@ int main(int count, char **arguments) {
     kernels += check_file(arguments[i]);
   }
   *subject = '\0';
-  printf("%zu kernels agree\n", kernels);
+  printf("%zu entry points agree\n", kernels);
 }
