@@ -125,12 +125,11 @@ bool llvm_sort_blocks_by_loops(LLVMValueRef function) {
   DominatorTree dominators(body);
   LoopInfo loops(dominators);
   ReversePostOrderTraversal<Function *> order(&body);
-  if (containsIrreducibleCFG<BasicBlock *>(order, loops) ||
-      !all_of(loops.getLoopsInPreorder(), [](Loop *loop) { return loop->isLoopSimplifyForm(); })) {
+  if (containsIrreducibleCFG<BasicBlock *>(order, loops)) {
     return false;
   }
   move_to_end(nullptr, to_vector(order), loops);
-  return true;
+  return all_of(loops.getLoopsInPreorder(), [](Loop *loop) { return loop->isLoopSimplifyForm(); });
 }
 
 void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const InnerLoop *loop)) {

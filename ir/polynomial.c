@@ -332,3 +332,23 @@ static Polynomial expand(Expansion expansion, Value value, Reading reading) {
 Polynomial polynomial_of(Algebra *algebra, Value value) {
   return expand((Expansion){algebra, 0}, value, READ_WRAPPING);
 }
+
+Polynomial polynomial_one_step_back(const Algebra *algebra, const Polynomial *polynomial,
+                                    Value value) {
+  Polynomial earlier = {0};
+  add_multiple(&earlier, polynomial, 1);
+  FOR_EACH (term, polynomial->terms) {
+    Term step = {.coefficient = -term->coefficient};
+    for (unsigned i = 0; i < term->degree; i++) {
+      if (algebra->atoms.items[term->factors[i]].value != value) {
+        step.factors[step.degree++] = term->factors[i];
+      }
+    }
+    if (step.degree < term->degree && step.degree > 0) {
+      add_term(&earlier, step);
+    } else if (step.degree == 0) {
+      earlier.constant += step.coefficient;
+    }
+  }
+  return earlier;
+}

@@ -45,6 +45,10 @@ typedef struct {
 // It holds wherever the value is not poison. An address has its base pointer for a term.
 Polynomial polynomial_of(Algebra *algebra, LLVMValueRef value);
 
+// What it would be if a value, which it must not have to a power, were one less.
+Polynomial polynomial_one_step_back(const Algebra *algebra, const Polynomial *polynomial,
+                                    LLVMValueRef value);
+
 // Whether two differ only in their constants.
 bool have_same_terms(const Polynomial *left, const Polynomial *right);
 

@@ -116,9 +116,19 @@ static void make_images(Build *build) {
   }
 }
 
+// Fitted on an H200.
 static Costs costs(const Target *target) {
-  return (Costs){.fusion = ptx_capability(target) >= FIRST_WITH_BFLOAT16 ? FUSES_BFLOAT16_TOO
-                                                                         : FUSES_HALF_TOO};
+  bool has_bfloat16 = ptx_capability(target) >= FIRST_WITH_BFLOAT16;
+  return (Costs){.fusion = has_bfloat16 ? FUSES_BFLOAT16_TOO : FUSES_HALF_TOO,
+                 .max_variants = 5,
+                 .max_lanes = 16,
+                 .max_registers = 112,
+                 .max_shared_bytes = 16 * 1024,
+                 .threads_per_unit = 2048,
+                 .bytes_in_flight = 16,
+                 .load_cost = 6,
+                 .shared_load_cost = 3,
+                 .barrier_cost = 8};
 }
 
 const Backend PTX_BACKEND = {

@@ -3,13 +3,9 @@
 // loop, or with its neighbours in a struct.
 #include "ir/bridge.h"
 #include "ir/emit.h"
-#include "ir/lanes/loop_nest.h"
 #include "ir/pointers.h"
 #include "ir/polynomial.h"
 #include "ir/variants/draft.h"
-
-// As the back ends unroll.
-enum { ROUNDS_TOGETHER = 4 };
 
 typedef struct {
   int64_t offset;
@@ -87,22 +83,26 @@ static bool demand_width(Search *search, const Access *access, const Term *step,
   return true;
 }
 
-// How many times as far as its term says an access may reach.
-static unsigned steps_together(const Search *search, const Access *access, const Term *term) {
-  Value factor = factor_of(search, term, 0);
-  if (term->degree != 1) {
-    return 1;
-  }
-  if (LLVMValueIsBasicBlock(factor)) {
-    bool is_own = LLVMValueAsBasicBlock(factor) == LLVMGetInstructionParent(access->instruction);
-    return is_own ? ROUNDS_TOGETHER : 1;
-  }
+// How an access would be widened over a term, and by how many of its steps.
+static Widening widening_over(const Search *search, const Access *access, const Term *term,
+                              unsigned *steps) {
   const Draft *draft = search->draft;
-  return draft->is_adjacent[0] && reads_index(factor, THREAD_INDEX, 0) ? draft->plan.factors[0] : 1;
+  Value factor = factor_of(search, term, 0);
+  for (unsigned axis = 0; term->degree == 1 && axis < MERGED_AXES; axis++) {
+    if (draft->is_adjacent[axis] && reads_index(factor, THREAD_INDEX, axis)) {
+      *steps = draft->plan.factors[axis];
+      return WIDE_ALONG_X << axis;
+    }
+  }
+  bool is_own_loop = factor == LLVMBasicBlockAsValue(LLVMGetInstructionParent(access->instruction));
+  *steps = term->degree == 1 && is_own_loop ? ROUNDS_TOGETHER : 1;
+  return WIDE_BY_ITSELF;
 }
 
-// The widest aligned piece that an access shares with others of its kind.
-static unsigned width_with_neighbours(const Search *search, const Access *access) {
+// The widest aligned piece that an access shares with others of its kind. It raises `alignment` to
+// the greatest of theirs.
+static unsigned width_with_neighbours(const Search *search, const Access *access,
+                                      unsigned *alignment) {
   unsigned width = 0;
   FOR_EACH (other, search->accesses) {
     uint64_t differing = other->address.constant ^ access->address.constant;
@@ -110,25 +110,32 @@ static unsigned width_with_neighbours(const Search *search, const Access *access
         LLVMGetInstructionOpcode(other->instruction) ==
             LLVMGetInstructionOpcode(access->instruction) &&
         have_same_terms(&other->address, &access->address)) {
+      *alignment = larger(*alignment, LLVMGetAlignment(other->instruction));
       width = larger(width, 2U << (31 - __builtin_clz((unsigned)differing)));
     }
   }
   return width;
 }
 
-static bool widen(Search *search, const Access *access) {
+static Widening widen(Search *search, const Access *access) {
   unsigned present = LLVMGetAlignment(access->instruction);
   unsigned size = (unsigned)llvm_accessed_bytes(access->instruction);
-  unsigned beside = width_with_neighbours(search, access);
-  bool is_wider = false;
+  unsigned beside = width_with_neighbours(search, access, &present);
+  if (present >= WIDEST_ACCESS && larger(size, beside) >= WIDEST_ACCESS) {
+    return WIDE_ALREADY;
+  }
+  Widening found =
+      beside > present && demand_width(search, access, NULL, beside) ? WIDE_BY_ITSELF : 0;
   FOR_EACH (term, access->address.terms) {
-    unsigned steps = steps_together(search, access, term);
+    unsigned steps = 1;
+    Widening widening = widening_over(search, access, term, &steps);
     unsigned width = power_of_two_in(term->coefficient * steps);
     bool is_dense = term->coefficient == size || (beside > 0 && term->coefficient <= WIDEST_ACCESS);
-    is_wider |=
-        steps > 1 && is_dense && width > present && demand_width(search, access, term, width);
+    if (steps > 1 && is_dense && width > present && demand_width(search, access, term, width)) {
+      found |= widening;
+    }
   }
-  return is_wider || (beside > present && demand_width(search, access, NULL, beside));
+  return found;
 }
 
 static bool is_argument_access(const Draft *draft, Value instruction) {
@@ -188,7 +195,7 @@ static void assume_demands(Draft *draft, const Demands *demands) {
   }
 }
 
-bool assume_alignment(Draft *draft) {
+void assume_alignment(Draft *draft) {
   // The search for neighbours takes quadratic time.
   enum { MAX_ACCESSES = 1024 };
   Search search = {.draft = draft,
@@ -199,10 +206,10 @@ bool assume_alignment(Draft *draft) {
            (Access){instruction, polynomial_of(&search.algebra, accessed_address(instruction))});
     }
   }
-  bool is_wider = false;
   FOR_EACH (access, search.accesses) {
-    is_wider |= widen(&search, access);
+    Widening widening = widen(&search, access);
+    map_set(&draft->widenings, access->instruction, widening);
+    draft->widening |= widening & ~WIDE_ALREADY;
   }
   assume_demands(draft, &search.demands);
-  return is_wider;
 }

@@ -60,7 +60,9 @@ const char *start_draft(Draft *draft, LLVMValueRef general) {
   if (is_merged || plan->aligns_pointers) {
     run_llvm_function_pipeline(draft->unit, draft->function, SIMPLIFY);
   }
-  draft->is_wider = plan->aligns_pointers && assume_alignment(draft);
+  if (plan->aligns_pointers) {
+    assume_alignment(draft);
+  }
   if (!is_merged) {
     return NULL;
   }

@@ -7,6 +7,9 @@
 
 enum { WIDEST_ACCESS = 16, MAX_FACTOR = 16, MAX_LANES = 64 };
 
+// As the back ends unroll an inner loop.
+enum { ROUNDS_TOGETHER = 4 };
+
 typedef enum {
   MERGE_NOTHING,
   MERGE_BLOCKS,  // a thread does the work of the same thread of neighbouring blocks
@@ -29,6 +32,14 @@ typedef ARRAY(Plan) Plans;
 // A set of the merged axes: those along which lanes differ.
 typedef enum { SPREAD_NONE, SPREAD_X, SPREAD_Y, SPREAD_BOTH, SPREAD_COUNT } Spread;
 
+// A set of the ways in which alignment lets an access become wider.
+typedef enum {
+  WIDE_ALONG_X = 1, // over the lanes along that axis
+  WIDE_ALONG_Y = 2,
+  WIDE_BY_ITSELF = 4, // over the rounds of a loop, or with its neighbours in a struct
+  WIDE_ALREADY = 8,   // its type says that it can be, as float4 does
+} Widening;
+
 typedef struct {
   Unit *unit;
   const Signature *kernel;
@@ -38,7 +49,8 @@ typedef struct {
   Strings remarks;
   // Along such an axis, the thread's index stands for its index in the grid, and the block's is 0.
   bool is_adjacent[MERGED_AXES];
-  bool is_wider;         // alignment has made some access so
+  Map widenings;         // of accesses
+  Widening widening;     // of all together
   bool is_cooperative;   // it has shared memory, barriers or warp operations
   LLVMValueRef one_lane; // a copy for lanes that must go one by one, or null if none can need to
   Map spreads;           // of values and of shared variables
@@ -80,8 +92,8 @@ void assume_apart(Draft *draft);
 
 // ---- alignment.c ----
 
-// Whether any access can then be wider.
-bool assume_alignment(Draft *draft);
+// Sets `widenings`.
+void assume_alignment(Draft *draft);
 
 // ---- prepare_merge.c ----
 
@@ -129,6 +141,17 @@ bool plan_from_name(Plan *plan, const char *name);
 
 // What a variant does and when it is taken, for a remark.
 const char *describe_variant(const Draft *draft);
+
+// ---- motives.c ----
+
+typedef struct {
+  bool uses_axis[MERGED_AXES];
+  bool needs_apart;    // it reads through an argument after writing through one
+  bool gains_apart;    // or after writing anywhere, so that its loads could come earlier
+  unsigned block_size; // a guess, if a loop depends on it; else 0
+} Motives;
+
+Motives find_motives(const Draft *general);
 
 // ---- choose.c ----
 

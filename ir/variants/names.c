@@ -37,7 +37,7 @@ bool plan_from_name(Plan *plan, const char *name) {
         take_number(&rest, plan->merging == MERGE_BLOCKS ? "blocks_" : "threads_", MAX_FACTOR);
     plan->factors[1] = take_number(&rest, "x", MAX_FACTOR);
     plan->aligns_pointers = true;
-    plan->aligns_strides = plan->merging == MERGE_THREADS && plan->factors[0] > 1;
+    plan->aligns_strides = plan->merging == MERGE_THREADS;
     if (lanes_of(plan) < 2 || lanes_of(plan) > MAX_LANES ||
         __builtin_popcount(lanes_of(plan)) > 1) {
       return false;
@@ -78,9 +78,9 @@ static const char *describe_condition(const Draft *draft, const FatbinCondition 
 
 static const char *describe_work(const Draft *draft) {
   const Plan *plan = &draft->plan;
-  const char *width = draft->is_wider ? ", with wider accesses," : "";
+  const char *width = draft->widening ? ", with wider accesses," : "";
   if (plan->merging == MERGE_NOTHING) {
-    return draft->is_wider ? "has wider accesses" : "may move and reuse loads";
+    return draft->widening ? "has wider accesses" : "may move and reuse loads";
   }
   return format(plan->merging == MERGE_BLOCKS
                     ? "gives each block the work of %u by %u%s"

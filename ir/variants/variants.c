@@ -90,6 +90,8 @@ Specializations specialize(Unit *unit, LLVMValueRef function, const Signature *k
   } else {
     // LLVM's options are the process's, and an earlier target may have set others.
     llvm_set_options((const char *[]){"-unroll-threshold-aggressive=600"}, 1);
+    // Reading one index reads all three.
+    run_llvm_function_pipeline(unit, function, "dce");
     Plans plans = find_plans(&general, costs);
     FOR_EACH (plan, plans) {
       carry_out(&general, plan, &made);

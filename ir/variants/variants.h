@@ -34,7 +34,7 @@ typedef struct {
   unsigned threads_per_unit;
   unsigned bytes_in_flight; // what each thread must load at once to keep the memory busy
   // In units of a simple instruction's time.
-  unsigned load_cost, shared_load_cost, barrier_cost, start_cost;
+  unsigned load_cost, shared_load_cost, barrier_cost;
 } Costs;
 
 // A kernel of portable IR, with a name and perhaps parameters of its own.
