@@ -2,6 +2,7 @@
 #include "ir/passes.h"
 
 #include "ir/bridge.h"
+#include "ir/pipeline.h"
 #include "ir/pointers.h"
 
 #include <llvm-c/Analysis.h>
@@ -11,13 +12,11 @@
 
 static Strings finished_passes;
 
-void run_llvm_function_pipeline(Unit *unit, LLVMValueRef function, const char *pipeline) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMPassBuilderOptionsSetSLPVectorization(options, unit->settings->optimization >= 2);
-  LLVMErrorRef error = function
-                           ? LLVMRunPassesOnFunction(function, pipeline, unit->machine, options)
-                           : LLVMRunPasses(unit->module, pipeline, unit->machine, options);
-  LLVMDisposePassBuilderOptions(options);
+static bool vectorizes_straight_code(const Unit *unit) {
+  return unit->settings->optimization >= 2;
+}
+
+static void report_failure(const char *pipeline, LLVMErrorRef error) {
   if (error) {
     char *message = LLVMGetErrorMessage(error);
     report_error(NOWHERE, "LLVM cannot run '%s': %s", pipeline, message);
@@ -25,8 +24,16 @@ void run_llvm_function_pipeline(Unit *unit, LLVMValueRef function, const char *p
   }
 }
 
+void run_llvm_function_pipeline(Unit *unit, LLVMValueRef function, const char *pipeline) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes_straight_code(unit));
+  report_failure(pipeline, LLVMRunPassesOnFunction(function, pipeline, unit->machine, options));
+  LLVMDisposePassBuilderOptions(options);
+}
+
 void run_llvm_pipeline(Unit *unit, const char *pipeline) {
-  run_llvm_function_pipeline(unit, NULL, pipeline);
+  report_failure(pipeline, llvm_run_passes(unit->module, pipeline, unit->machine,
+                                           vectorizes_straight_code(unit)));
 }
 
 // Seeing all uses of a variable, LLVM would give each thread its own copy, or keep its value across

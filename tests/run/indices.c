@@ -28,6 +28,14 @@ __global__ void count_visits(int width, int height, int *visits) {
   }
 }
 
+// A vectorised loop must notice that the index wraps.
+__global__ void turn_rings(unsigned length, const int *restrict rings, int *restrict out) {
+  unsigned start = blockIdx.x * 64;
+  for (unsigned i = 0; i < length; i++) {
+    out[start + i] = rings[start + (i + 1) % 64];
+  }
+}
+
 #else
 #include "indices.h"
 #include "harness.h"
@@ -62,7 +70,21 @@ static void test_ragged_extent(void) {
   }
 }
 
+static void test_wrapping(void) {
+  enum { RING = 64, RINGS = 2 };
+  int rings[RINGS * RING];
+  int got[RINGS * RING];
+  fill_with_small_integers(rings, LENGTH(rings));
+  int *out = OUTPUT(got);
+  OK(turn_rings_launch(blocks_of(RINGS, 1), RING, UPLOAD(rings), out));
+  DOWNLOAD(got, out);
+  for (int i = 0; i < RINGS * RING; i++) {
+    SAME_AT(got, i, rings[i / RING * RING + (i + 1) % RING]);
+  }
+}
+
 int main(void) {
+  test_wrapping();
   test_three_dimensions();
   test_ragged_extent();
 }

@@ -26,7 +26,7 @@ __global__ void pass_along(int rounds, int *ring, int *out) {
 __global__ void pass_along_hidden(int rounds, const int *ring, int *const *table, int *out) {
   int sum = 0;
   for (int round = 0; round < rounds; round++) {
-    int received = (ring + blockIdx.x * BLOCK)[(threadIdx.x + 1) % BLOCK];
+    int received = ring[blockIdx.x * BLOCK + (threadIdx.x + 1) % BLOCK];
     __syncthreads();
     (*table)[global_x()] = received + round;
     sum += received;
