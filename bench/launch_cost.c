@@ -84,4 +84,7 @@ int main(int count, char **arguments) {
   compare(function, (Case){"the same buffers", SMALL, &small[ALLOCATIONS / 2], POINTERS});
   compare(function, (Case){"rotating buffers", SMALL, small, ALLOCATIONS});
   compare(function, (Case){"a large grid", LARGE, large, POINTERS});
+  // A small launch may take the general variant, and then no pointer is looked up.
+  MUST(gpucc_set_variant(gpucc_last_variant()));
+  compare(function, (Case){"rotating buffers, variant forced", SMALL, small, ALLOCATIONS});
 }
