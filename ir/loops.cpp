@@ -2,13 +2,13 @@
 #include "ir/loops.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/DomTreeUpdater.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
@@ -16,6 +16,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include <deque>
+#include <vector>
 
 using namespace llvm;
 
@@ -118,6 +121,51 @@ void move_to_end(const Loop *loop, ArrayRef<BasicBlock *> order, const LoopInfo 
   }
 }
 
+bool divides_by_variable(const SCEV *expression) {
+  return isa<SCEVUDivExpr>(expression) && !isa<SCEVConstant>(expression->operands()[1]);
+}
+
+struct FoundLoop {
+  Loop *loop;
+  std::vector<LLVMBasicBlockRef> blocks;
+  InnerLoop described;
+};
+
+void describe(FoundLoop &found, ScalarEvolution &evolution) {
+  Loop *loop = found.loop;
+  for (BasicBlock *block : loop->blocks()) {
+    found.blocks.push_back(wrap(block));
+  }
+  InnerLoop &described = found.described;
+  described.blocks = found.blocks.data();
+  described.block_count = found.blocks.size();
+  BasicBlock *last = loop->getBlocks().back();
+  if (loop->isLoopSimplifyForm() && loop->getExitingBlock() == last &&
+      loop->getLoopLatch() == last) {
+    described.preheader = wrap(loop->getLoopPreheader());
+    described.exit = wrap(loop->getExitBlock());
+  }
+  described.is_countable =
+      loop->getExitingBlock() && evolution.hasLoopInvariantBackedgeTakenCount(loop);
+  described.count_needs_division =
+      described.is_countable &&
+      SCEVExprContains(evolution.getBackedgeTakenCount(loop), divides_by_variable);
+}
+
+// All are described before the first is visited, because a visit may make the analyses stale.
+void visit_inner_loops(Function &body, function_ref<void(Loop &, const InnerLoop &)> visit) {
+  Evolution analyses(body);
+  std::deque<FoundLoop> all;
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    if (loop->isInnermost() && hasUnrollTransformation(loop) == TM_Unspecified) {
+      describe(all.emplace_back(FoundLoop{loop, {}, {}}), analyses.evolution);
+    }
+  }
+  for (const FoundLoop &found : all) {
+    visit(*found.loop, found.described);
+  }
+}
+
 } // namespace
 
 bool llvm_sort_blocks_by_loops(LLVMValueRef function) {
@@ -132,20 +180,17 @@ bool llvm_sort_blocks_by_loops(LLVMValueRef function) {
   return all_of(loops.getLoopsInPreorder(), [](Loop *loop) { return loop->isLoopSimplifyForm(); });
 }
 
+void llvm_visit_inner_loops(LLVMValueRef function, void (*visit)(const InnerLoop *loop)) {
+  visit_inner_loops(*unwrap<Function>(function),
+                    [&](Loop &, const InnerLoop &described) { visit(&described); });
+}
+
 void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const InnerLoop *loop)) {
-  Evolution analyses(*unwrap<Function>(function));
-  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) {
-      continue;
-    }
-    auto blocks = map_to_vector(loop->blocks(), [](BasicBlock *block) { return wrap(block); });
-    bool is_countable =
-        loop->getExitingBlock() && analyses.evolution.hasLoopInvariantBackedgeTakenCount(loop);
-    InnerLoop described = {blocks.data(), blocks.size(), is_countable};
+  visit_inner_loops(*unwrap<Function>(function), [&](Loop &loop, const InnerLoop &described) {
     if (unsigned factor = choose(&described); factor > 1) {
-      request_factor(*loop, factor);
+      request_factor(loop, factor);
     }
-  }
+  });
 }
 
 void llvm_estimate_runs(LLVMValueRef function, double usual_rounds, double *runs) {

@@ -11,10 +11,17 @@ extern "C" {
 #endif
 
 typedef struct {
-  const LLVMBasicBlockRef *blocks;
+  const LLVMBasicBlockRef *blocks; // in reverse post-order, so the header is first
   size_t block_count;
-  bool is_countable; // its number of iterations can be computed before it starts
+  // Both are null unless the loop is in simplified form, and only its last block leaves it.
+  LLVMBasicBlockRef preheader, exit;
+  bool is_countable;         // its number of iterations can be computed before it starts
+  bool count_needs_division; // by a variable
 } InnerLoop;
+
+// Calls `visit` for each innermost loop that has no `#pragma unroll`. It may change that loop and
+// add blocks, but must leave the other loops as they are.
+void llvm_visit_inner_loops(LLVMValueRef function, void (*visit)(const InnerLoop *loop));
 
 // Asks `choose` for an unroll factor for each innermost loop that has no `#pragma unroll`, and
 // leaves the answer for the next loop-unroll pass. A factor of 1 leaves the loop as it is.

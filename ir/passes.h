@@ -53,6 +53,9 @@ void lower_changed_arguments(Unit *unit);
 // Has each function but a kernel copy its struct arguments itself, from a plain pointer.
 void lower_by_value_calls(Unit *unit);
 
+// Turns memcpy, memmove and memset into loads and stores, as wide as the alignment allows.
+void lower_copies(Unit *unit);
+
 // Fixes as bytes the offsets and sizes that another data layout would change. Call it while the
 // module still has the portable one.
 void lower_layout(Unit *unit);

@@ -2,6 +2,7 @@
 #include "ir/rewriting.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -66,6 +67,20 @@ LLVMValueRef llvm_build_offset(LLVMBuilderRef builder, LLVMValueRef address) {
 
 LLVMValueRef llvm_build_expression(LLVMBuilderRef builder, LLVMValueRef expression) {
   return wrap(unwrap(builder)->Insert(unwrap<ConstantExpr>(expression)->getAsInstruction()));
+}
+
+bool llvm_only_computes(LLVMValueRef instruction) {
+  const auto *candidate = unwrap<Instruction>(instruction);
+  const auto *call = dyn_cast<CallBase>(candidate);
+  return !isa<AllocaInst>(candidate) && !candidate->mayReadFromMemory() &&
+         !candidate->mayHaveSideEffects() && !(call && call->isConvergent());
+}
+
+bool llvm_scopes_differ(LLVMValueRef access, LLVMValueRef other) {
+  AAMDNodes first = unwrap<Instruction>(access)->getAAMetadata();
+  AAMDNodes second = unwrap<Instruction>(other)->getAAMetadata();
+  return !ScopedNoAliasAAResult::mayAliasInScopes(first.Scope, second.NoAlias) ||
+         !ScopedNoAliasAAResult::mayAliasInScopes(second.Scope, first.NoAlias);
 }
 
 void llvm_expand_division(LLVMValueRef instruction) {

@@ -40,6 +40,12 @@ LLVMValueRef llvm_build_offset(LLVMBuilderRef builder, LLVMValueRef address);
 // The instruction that a constant expression stands for.
 LLVMValueRef llvm_build_expression(LLVMBuilderRef builder, LLVMValueRef expression);
 
+// Whether an instruction involves neither memory nor other threads, and always ends.
+bool llvm_only_computes(LLVMValueRef instruction);
+
+// Whether the alias scopes of two accesses say that they are to different memory.
+bool llvm_scopes_differ(LLVMValueRef access, LLVMValueRef other);
+
 // Replaces a division or a remainder with a loop of shifts and subtractions.
 void llvm_expand_division(LLVMValueRef instruction);
 

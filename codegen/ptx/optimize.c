@@ -7,6 +7,7 @@
 #include "codegen/machine.h"
 #include "codegen/ptx/passes.h"
 #include "ir/loops.h"
+#include "ir/pointers.h"
 #include "ir/polynomial.h"
 
 // ptxas unrolls a small loop again by as much, so a larger factor only lengthens the remainder.
@@ -62,16 +63,37 @@ static void relate_all_addresses(Unit *unit) {
   }
 }
 
+// A kernel that changes a struct argument has a copy by now. Once LLVM knows that the argument
+// itself is constant, it drops the copies that are only read, such as an inlined function's.
+static void mark_constant_arguments(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    for (unsigned i = 0; is_kernel(function) && i < LLVMCountParams(function); i++) {
+      if (by_value_type(function, i) && is_only_read(LLVMGetParam(function, i))) {
+        add_parameter_attribute(function, i, "readonly");
+        add_parameter_attribute(function, i, "noalias");
+      }
+    }
+  }
+}
+
 static const Pass PASSES[] = {
+    {"mark-constant-arguments", .run = mark_constant_arguments},
     {"hide-slow-arithmetic", .run = ptx_hide_slow_arithmetic},
     {"standard", .run = machine_optimize},
-    {"simplify-loops", .llvm_pipeline = "function(loop-simplify)"},
+    {"simplify-loops", .llvm_pipeline = "function(loop-simplify,lcssa)"},
+    {"batch-loads", .run = ptx_batch_loads},
+    {"split-addresses", .run = ptx_split_addresses},
     {"request-unrolling", .run = request_unrolling},
     {"unroll", .llvm_pipeline = "function(loop-unroll<O3>,sroa<preserve-cfg>," INSTCOMBINE
                                 ",loop-mssa(licm),early-cse,infer-alignment,simplifycfg)"},
     {"relate-addresses", .run = relate_all_addresses},
     {"reveal-slow-arithmetic", .run = ptx_reveal_slow_arithmetic},
     {"fold-revealed", .llvm_pipeline = "function(early-cse," INSTCOMBINE ")"},
+    {"count-down", .run = ptx_count_down},
+    {"choose-instructions", .run = ptx_choose_instructions},
+    {"widen-phis", .run = ptx_widen_phis},
+    {"drop-unused", .llvm_pipeline = "function(adce)"},
+    {"order-indices", .run = ptx_order_indices},
 };
 
 // LLVM merges a do-while with the loop around it. If one block then serves both ways round, ptxas
@@ -93,6 +115,6 @@ void ptx_optimize(Build *build) {
   lower_saturation(&build->unit, 64);
   nest_merged_loops(&build->unit);
   ptx_hide_null(&build->unit);
-  ptx_widen_copies(&build->unit);
+  lower_copies(&build->unit);
   ptx_lower_atomics(&build->unit);
 }

@@ -30,11 +30,31 @@ void ptx_optimize(Build *build);
 // Between these two, LLVM cannot lift an exact division or square root out of its guard.
 void ptx_hide_slow_arithmetic(Unit *unit);
 void ptx_reveal_slow_arithmetic(Unit *unit);
+bool ptx_is_hidden_arithmetic(LLVMValueRef instruction);
+
+// Has loops issue the loads of several iterations together, where ptxas would not.
+void ptx_batch_loads(Unit *unit);
+
+// Computes before a loop the fixed part of an address such as `&x[start + i]`.
+void ptx_split_addresses(Unit *unit);
+
+// Has each unrolled loop count down to zero.
+void ptx_count_down(Unit *unit);
+
+// The same value, built before `place`, of which LLVM knows nothing and ptxas all.
+LLVMValueRef ptx_hide_integer(LLVMValueRef integer, LLVMValueRef place);
+
+// Replaces operations that LLVM would expand into more instructions than a GPU needs.
+void ptx_choose_instructions(Unit *unit);
+
+// Keeps in 32 bits the bytes and shorts that pass through branches and loops.
+void ptx_widen_phis(Unit *unit);
+
+// Reads blockIdx before blockDim.
+void ptx_order_indices(Unit *unit);
 
 // Keeps null generic where it meets a pointer that is not global.
 void ptx_hide_null(Unit *unit);
-
-void ptx_widen_copies(Unit *unit);
 
 // Gives atomics CUDA's scope and their ordering, or makes them plain where PTX has none.
 void ptx_lower_atomics(Unit *unit);

@@ -8,7 +8,6 @@
 
 void remove_hints(Unit *unit);
 void lower_signatures(Unit *unit);
-void lower_copies(Unit *unit);
 void split_composites(Unit *unit);
 void lower_real_intrinsics(Unit *unit);
 void promote_narrow_reals(Unit *unit);

@@ -79,7 +79,7 @@ __global__ void atomics(float *real, int *integer, unsigned *natural) {
 }
 
 // CHECK-LABEL: .entry narrow_store(
-// CHECK: mul.f64 [[PRODUCT:%rd[0-9]+]]
+// CHECK: mul{{(.rn)?}}.f64 [[PRODUCT:%rd[0-9]+]]
 // CHECK: cvt.u32.u64 [[LOW:%low[0-9]+]], [[PRODUCT]];
 // CHECK-NEXT: st.global.b32 [{{.*}}], [[LOW]];
 __global__ void narrow_store(double x, unsigned *out) {
@@ -94,9 +94,9 @@ __global__ void narrow_store(double x, unsigned *out) {
 // CHECK: .pragma "nounroll"
 // CHECK-COUNT-1: ld.global.b64
 // CHECK-NOT: ld.global
-__global__ void unrolled(int n, int stride, const float *in, const double *wide, double *out) {
+__global__ void unrolled(int n, const float *in, const double *wide, double *out) {
   float sum = 0;
-  for (int i = threadIdx.x; i < n; i += stride) {
+  for (int i = threadIdx.x; i < n; i += 32) {
     sum += in[i];
   }
   double wide_sum = sum;

@@ -1,7 +1,8 @@
 // Turns memcpy, memmove and memset into loads and stores, as wide as the alignment allows. LLVM's
 // own expansion takes its width from the target, and goes byte by byte for most.
-#include "ir/basic/passes.h"
 #include "ir/bridge.h"
+#include "ir/emit.h"
+#include "ir/passes.h"
 #include "ir/rewriting.h"
 
 enum { WIDEST_BYTES = 16, MAX_UNROLLED_ACCESSES = 16 };

@@ -1,0 +1,61 @@
+// ptxas unrolls best a loop that counts down to zero. LLVM's strength reduction ends a loop by
+// whatever it has at hand: with a 64-bit offset ptxas does not unroll it, and with a negative
+// counter it runs one iteration apart, and then more of the remainder.
+#include "codegen/ptx/passes.h"
+#include "ir/bridge.h"
+#include "ir/counters.h"
+#include "ir/emit.h"
+
+Value ptx_hide_integer(Value integer, Value place) {
+  Value hidden = NULL;
+  if (LLVMTypeOf(integer) == integer_type(32)) {
+    hidden = build_assembly(place, function_type("i", "i"), "mov.b32 $0, $1;", "=r,r", &integer);
+  } else if (LLVMTypeOf(integer) == integer_type(WORD_BITS)) {
+    hidden = build_assembly(place, function_type("l", "l"), "mov.b64 $0, $1;", "=l,l", &integer);
+  } else {
+    return integer;
+  }
+  llvm_mark_call_pure(hidden);
+  return hidden;
+}
+
+// The counter that unrolling adds runs from 0 to a bound, and serves for nothing else.
+static bool only_counts(const LoopBody *body, Value counter, Value next) {
+  Value step = step_of(body, counter);
+  return step && LLVMIsAConstantInt(step) && only_user(counter) &&
+         incoming_from(counter, body->latch) == next &&
+         LLVMIsNull(incoming_from(counter, body->loop->preheader));
+}
+
+static void count_down(const InnerLoop *loop) {
+  LoopBody body = body_of(loop);
+  Value branch = LLVMGetBasicBlockTerminator(body.latch);
+  Value test = loop->exit && LLVMIsABranchInst(branch) ? LLVMGetCondition(branch) : NULL;
+  if (!test || !LLVMIsAICmpInst(test) ||
+      (LLVMGetICmpPredicate(test) != LLVMIntEQ && LLVMGetICmpPredicate(test) != LLVMIntNE)) {
+    return;
+  }
+  Value bound = NULL;
+  Value step = NULL;
+  Value next = varying_operand(&body, test, &bound);
+  Value counter = next && is_addition(next) ? varying_operand(&body, next, &step) : NULL;
+  if (!counter || LLVMIsAConstant(bound) || !only_counts(&body, counter, next)) {
+    return;
+  }
+  Value left = LLVMBuildPhi(build_before(counter), LLVMTypeOf(counter), "left");
+  Value hidden = ptx_hide_integer(left, test);
+  build_before(test);
+  Value fewer = emit_binary(LLVMSub, hidden, step);
+  LLVMAddIncoming(left, (Value[]){bound, fewer}, (LLVMBasicBlockRef[]){loop->preheader, body.latch},
+                  2);
+  LLVMSetOperand(test, 0, fewer);
+  LLVMSetOperand(test, 1, integer_like(fewer, 0));
+}
+
+void ptx_count_down(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (!LLVMIsDeclaration(function)) {
+      llvm_visit_inner_loops(function, count_down);
+    }
+  }
+}
