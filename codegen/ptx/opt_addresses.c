@@ -5,6 +5,15 @@
 #include "ir/counters.h"
 #include "ir/emit.h"
 
+// Each takes two registers, where its index took one.
+enum { MAX_POINTERS = 3 };
+
+// `whole` is `&base[terms + counter]`.
+typedef struct {
+  Value whole, base, counter;
+  Values terms;
+} Address;
+
 static bool keeps_sign(Value extension) {
   return LLVMIsASExtInst(extension) || (LLVMIsAZExtInst(extension) && LLVMGetNNeg(extension));
 }
@@ -26,32 +35,41 @@ static Value emit_element(Value model, Value base, Value index) {
   return LLVMBuildGEP2(the_builder(), LLVMGetGEPSourceElementType(model), base, &wide, 1, "");
 }
 
-static void split_address(const LoopBody *body, Value address) {
-  Value base = NULL;
-  Value index = varying_operand(body, address, &base);
-  if (!index || !keeps_sign(index) || bits_of(index) != WORD_BITS) {
-    return;
+// The counter is null unless the address has the form.
+static Address take_apart(const LoopBody *body, Value instruction) {
+  Address address = {.whole = instruction};
+  bool is_address = LLVMIsAGetElementPtrInst(instruction) && is_pointer(instruction);
+  Value index = is_address ? varying_operand(body, instruction, &address.base) : NULL;
+  if (index && keeps_sign(index) && bits_of(index) == WORD_BITS) {
+    address.counter = find_counter(body, LLVMGetOperand(index, 0), &address.terms);
   }
-  Values terms = {0};
-  Value counter = find_counter(body, LLVMGetOperand(index, 0), &terms);
-  if (!counter || terms.count == 0) {
-    return;
+  return address;
+}
+
+static void split_address(const Address *address, LLVMBasicBlockRef preheader) {
+  Value base = address->base;
+  build_before(LLVMGetBasicBlockTerminator(preheader));
+  FOR_EACH (term, address->terms) {
+    base = emit_element(address->whole, base, *term);
   }
-  build_before(LLVMGetBasicBlockTerminator(body->loop->preheader));
-  FOR_EACH (term, terms) {
-    base = emit_element(address, base, *term);
-  }
-  build_before(address);
-  replace_instruction(address, emit_element(address, base, counter));
+  build_before(address->whole);
+  replace_instruction(address->whole, emit_element(address->whole, base, address->counter));
 }
 
 static void split_addresses_in(const InnerLoop *loop) {
   LoopBody body = body_of(loop);
+  ARRAY(Address) addresses = {0};
   for (size_t i = 0; loop->preheader && i < loop->block_count; i++) {
     FOR_EACH_IN_BLOCK (instruction, loop->blocks[i]) {
-      if (LLVMIsAGetElementPtrInst(instruction) && is_pointer(instruction)) {
-        split_address(&body, instruction);
+      Address address = take_apart(&body, instruction);
+      if (address.counter && address.terms.count > 0) {
+        PUSH(addresses, address);
       }
+    }
+  }
+  if (addresses.count <= MAX_POINTERS) {
+    FOR_EACH (address, addresses) {
+      split_address(address, loop->preheader);
     }
   }
 }

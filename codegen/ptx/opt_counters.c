@@ -19,11 +19,9 @@ Value ptx_hide_integer(Value integer, Value place) {
   return hidden;
 }
 
-// The counter that unrolling adds runs from 0 to a bound, and serves for nothing else.
-static bool only_counts(const LoopBody *body, Value counter, Value next) {
+static bool counts_from_zero(const LoopBody *body, Value counter, Value next) {
   Value step = step_of(body, counter);
-  return step && LLVMIsAConstantInt(step) && only_user(counter) &&
-         incoming_from(counter, body->latch) == next &&
+  return step && LLVMIsAConstantInt(step) && incoming_from(counter, body->latch) == next &&
          LLVMIsNull(incoming_from(counter, body->loop->preheader));
 }
 
@@ -39,14 +37,16 @@ static void count_down(const InnerLoop *loop) {
   Value step = NULL;
   Value next = varying_operand(&body, test, &bound);
   Value counter = next && is_addition(next) ? varying_operand(&body, next, &step) : NULL;
-  if (!counter || LLVMIsAConstant(bound) || !only_counts(&body, counter, next)) {
+  if (!counter || LLVMIsAConstant(bound) || !counts_from_zero(&body, counter, next)) {
     return;
   }
+  // If the bound's own register counted, ptxas would keep a copy for each of its other uses.
+  Value start = ptx_hide_integer(bound, LLVMGetBasicBlockTerminator(loop->preheader));
   Value left = LLVMBuildPhi(build_before(counter), LLVMTypeOf(counter), "left");
   Value hidden = ptx_hide_integer(left, test);
   build_before(test);
   Value fewer = emit_binary(LLVMSub, hidden, step);
-  LLVMAddIncoming(left, (Value[]){bound, fewer}, (LLVMBasicBlockRef[]){loop->preheader, body.latch},
+  LLVMAddIncoming(left, (Value[]){start, fewer}, (LLVMBasicBlockRef[]){loop->preheader, body.latch},
                   2);
   LLVMSetOperand(test, 0, fewer);
   LLVMSetOperand(test, 1, integer_like(fewer, 0));
