@@ -72,6 +72,8 @@ if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
     # Each flag stands for its level of x86-64: the rest of it comes with it.
     config.available_features |= {"avx2", "avx512vl"} & {*Path("/proc/cpuinfo").read_text().split()}
+if "avx2" in Path("/proc/cpuinfo").read_text().split():
+    config.available_features.add("avx2")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
 if shutil.which("csmith"):

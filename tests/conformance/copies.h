@@ -1,32 +1,47 @@
-// Most tests have too few blocks to merge, and inputs that all threads share, so a merged variant
-// would have little to do. With -DCOPIES=4, four adjacent blocks each belong to another copy of the
-// test, with memory of its own. With any -DCOPIES, a compiler must take the inputs to differ.
+// As they are written, most tests would leave a merged variant little to do. They have one block,
+// inputs that all threads share, and calls that are not inlined. Two macros change that:
+//
+// - With -DCOPIES=4, four adjacent blocks each belong to another copy of the test, with memory of
+//   its own. The compiler must take each thread's inputs to differ, and may inline anything.
+// - With -DONE_INDEX too, threadIdx.x and blockIdx.x are worked out from the index in the grid, so
+//   that adjacent threads can be merged.
 #ifndef TESTS_CONFORMANCE_COPIES_H
 #define TESTS_CONFORMANCE_COPIES_H
 
 #include "dialect.h"
 
-#ifdef COPIES
-#define ZERO_OF_THREAD(zero, thread) ((zero) * ((thread) + 1))
-#else
-#define ZERO_OF_THREAD(zero, thread) (zero)
+#ifndef COPIES
 #define COPIES 1
-#endif
-
-#if COPIES == 1
 #define OWN_COPY 0U
+#define ZERO_OF_THREAD(zero, thread) (zero)
 #else
-HELPER unsigned own_copy(void) {
-  return blockIdx.x % COPIES;
+
+HELPER uint3 with_x(uint3 indices, unsigned x) {
+  return make_uint3(x, indices.y, indices.z);
 }
 
-HELPER uint3 within_copy(uint3 blocks) {
-  return make_uint3(blocks.x / COPIES, blocks.y, blocks.z);
+#ifdef ONE_INDEX
+HELPER unsigned real_block(void) {
+  return (blockIdx.x * blockDim.x + threadIdx.x) / blockDim.x;
 }
 
-#define OWN_COPY own_copy()
-#define blockIdx within_copy(blockIdx)
-#define gridDim within_copy(gridDim)
+HELPER unsigned real_thread(void) {
+  return (blockIdx.x * blockDim.x + threadIdx.x) % blockDim.x;
+}
+
+#define threadIdx with_x(threadIdx, real_thread())
+#else
+HELPER unsigned real_block(void) {
+  return blockIdx.x;
+}
 #endif
 
+#define OWN_COPY (real_block() % COPIES)
+#define ZERO_OF_THREAD(zero, thread) ((zero) * ((thread) + 1))
+#define blockIdx with_x(blockIdx, real_block() / COPIES)
+#define gridDim with_x(gridDim, gridDim.x / COPIES)
+#undef __noinline__
+#define __noinline__
+
+#endif
 #endif

@@ -1,5 +1,10 @@
 // __constant__ and __device__ variables.
-#undef COPIES // They would share the variables.
+// Copies of a test would share its variables.
+#ifdef COPIES
+#undef COPIES
+#define COPIES 1
+#endif
+
 #include "test.h"
 
 typedef struct {

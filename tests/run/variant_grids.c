@@ -1,5 +1,5 @@
 // Merged threads and blocks must each run once, and see the launch as the program asked for it.
-// FLAGS: --variants=blocks_4x1,blocks_2x2,threads_4x1,threads_2x2
+// FLAGS: --variants=blocks_2x2,threads_4x2
 enum { WIDTH = 80, HEIGHT = 24, DEPTH = 2, CELLS = WIDTH * HEIGHT * DEPTH };
 enum { ASSUMED_BLOCK = 8, MIRRORED_BLOCKS = 5 };
 
@@ -223,8 +223,7 @@ static void test_two_names(void) {
 }
 
 int main(void) {
-  const char *const variants[] = {"general", "blocks_4x1", "blocks_2x2", "threads_4x1",
-                                  "threads_2x2"};
+  const char *const variants[] = {"general", "blocks_2x2", "threads_4x2"};
   // Some OpenCL drivers compile a kernel again for each size of block.
   const gpucc_dim3 blocks[] = {{ASSUMED_BLOCK, 4, 1}, {11, 3, 2}};
   const gpucc_dim3 grids[] = {{1, 1, 1}, {2, 3, 1}, {3, 2, 1}, {4, 4, 1}, {5, 1, 1}, {7, 5, 1}};

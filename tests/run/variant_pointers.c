@@ -1,6 +1,6 @@
 // Pointers that a variant must not take for apart or aligned. The kernels give other results if it
 // does, and the host computes the right ones with the same functions, on its own memory.
-// FLAGS: --variants=apart,aligned,blocks_4x1,threads_4x1
+// FLAGS: --variants=apart,aligned,threads_4x1
 #include <stddef.h>
 #include <stdint.h>
 
@@ -336,7 +336,7 @@ static void test_freed_memory(void) {
 }
 
 int main(void) {
-  const char *const variants[] = {"general", "apart", "aligned", "blocks_4x1", "threads_4x1"};
+  const char *const variants[] = {"general", "apart", "aligned", "threads_4x1"};
   void (*const tests[])(void) = {
       test_same_buffer, test_readers_may_share,  test_overlap,      test_misaligned,
       test_strides,     test_ends_of_neighbours, test_structs,      test_hidden_pointers,

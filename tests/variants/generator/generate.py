@@ -20,13 +20,14 @@ from shape import Dice, Shape, choose_shape
 ALONG_X = {"blocks": ["2x1", "4x1", "8x1"], "threads": ["2x1", "4x1", "4x1", "16x1"]}
 ALONG_Y = {"blocks": ["1x2", "2x2", "1x4"], "threads": ["1x4", "2x2", "4x4"]}
 
-# One seed in so many gets the variants that the compiler chooses.
+# One seed in so many gets the variants that the compiler chooses, and one has debug information.
 OWN_CHOICE_PERIOD = 7
+DEBUG_PERIOD = 5
 COMPILE_SECONDS = 120
 
 
-def choose_variants(dice: Dice, shape: Shape) -> list[str]:
-    names = [dice.pick("apart", "aligned")]
+def choose_variants(dice: Dice, shape: Shape, target: str) -> list[str]:
+    names = [dice.pick("apart", "aligned"), *["vectors"] * ("cpu" in target)]
     for family in ALONG_X:
         names.append(f"{family}_{dice.choice(ALONG_X[family])}")
         if shape.launch_rank > 1:
@@ -46,10 +47,10 @@ def compile_with(gpucc: list[str], source: Path, suffix: str, options: list[str]
 def build(arguments: argparse.Namespace, seed: int) -> bool:
     dice = Dice(seed)
     shape = choose_shape(dice, has_doubles="air" not in arguments.target)
-    variants = choose_variants(dice, shape) if seed % OWN_CHOICE_PERIOD else []
+    variants = choose_variants(dice, shape, arguments.target) if seed % OWN_CHOICE_PERIOD else []
     has_reference = seed % 2 == 1
     options = [f"--variants={','.join(variants)}"] * bool(variants)
-    options += ["-ffp-contract=off"] * has_reference
+    options += ["-ffp-contract=off"] * has_reference + ["-g"] * (seed % DEBUG_PERIOD == 0)
 
     source = arguments.folder / f"{seed}.c"
     source.write_text(f"// FLAGS: {' '.join(options)}\n{KernelWriter(dice, shape).source()}")
