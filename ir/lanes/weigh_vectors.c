@@ -8,8 +8,9 @@ enum {
   ROUNDS_OF_A_LOOP = 8,
   IDLING = 2, // the rounds of a loop's slowest lane, over those of the average one
   // For each lane:
-  GATHER_COST = 2,
-  SCATTER_COST = 3,
+  GATHER_COST = 3,
+  SCATTER_COST = 4,
+  SCALAR_ACCESS_COST = 5,
   LANE_LOOP_COST = 8,
 };
 
@@ -19,6 +20,12 @@ static bool is_free(Value instruction) {
          marker_of(instruction) != NOT_A_MARKER;
 }
 
+// The masks' own logic, and what a loop over the threads would do only once.
+static bool is_free_for_threads(const Widener *widener, Value instruction, bool is_in_loop) {
+  return (LLVMTypeOf(instruction) == integer_type(1) && !LLVMIsACmpInst(instruction)) ||
+         (!is_in_loop && is_shared(&widener->shapes, instruction));
+}
+
 static double registers_for(const Widener *widener, unsigned element_bits) {
   double count = (double)widener->lanes * element_bits / BYTE_BITS / widener->unit->register_bytes;
   return count < 1 ? 1 : count;
@@ -26,6 +33,9 @@ static double registers_for(const Widener *widener, unsigned element_bits) {
 
 static double cost_of_access(const Widener *widener, Value access) {
   double registers = registers_for(widener, (unsigned)llvm_accessed_bytes(access) * BYTE_BITS);
+  if (record_of(widener, access)) {
+    return registers * MAX_SPREAD;
+  }
   switch (access_kind(widener, access)) {
   case ACCESS_SHARED:
   case ACCESS_ADJACENT:
@@ -35,7 +45,7 @@ static double cost_of_access(const Widener *widener, Value access) {
   case ACCESS_GATHERED:
     return widener->lanes * (LLVMIsALoadInst(access) ? GATHER_COST : SCATTER_COST);
   default:
-    return widener->lanes * LANE_LOOP_COST;
+    return widener->lanes * SCALAR_ACCESS_COST;
   }
 }
 
@@ -74,7 +84,7 @@ bool widening_pays(const Widener *widener) {
     }
     FOR_EACH_IN_BLOCK (instruction, *block) {
       if (!is_free(instruction)) {
-        of_threads += runs * widener->lanes;
+        of_threads += is_free_for_threads(widener, instruction, runs > 1) ? 0 : runs * widener->lanes;
         of_group += runs * idling * cost_in_group(widener, instruction);
       }
     }

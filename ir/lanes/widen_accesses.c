@@ -1,132 +1,13 @@
-// Loads and stores for a group, and loops over its lanes for what has no vector form. A lane that
-// is left out touches no memory.
+// Loads and stores for a group. A lane that is left out touches no memory.
 #include "ir/bridge.h"
 #include "ir/lanes/widening.h"
 #include "ir/pointers.h"
 
-#include <llvm-c/DebugInfo.h>
-
-#include <string.h>
-
-enum {
-  NARROWEST_GATHERED_BYTES = 4, // on every processor
-  LIKELY_WEIGHT = 100,
-};
-
-typedef LLVMBasicBlockRef Block;
-
-// ---- Control ----
-
-// Two ways from before an instruction to just before it. Each ends with a jump to there.
-typedef struct {
-  Value place;
-  Value jumps[2];
-} Fork;
-
-static void mark_likely(Value branch) {
-  static const char NAME[] = "branch_weights";
-  LLVMMetadataRef items[] = {LLVMMDStringInContext2(llvm_context(), NAME, strlen(NAME)),
-                             LLVMValueAsMetadata(constant_i32(LIKELY_WEIGHT)),
-                             LLVMValueAsMetadata(constant_i32(1))};
-  LLVMSetMetadata(branch, metadata_kind("prof"), metadata_list(items, LENGTH(items)));
-}
-
-// The first way is for a true condition, and is the likely one.
-static Fork fork_before(Value place, Value condition) {
-  Block before = LLVMGetInstructionParent(place);
-  Block after = llvm_split_block_before(place, "");
-  Block ways[] = {LLVMInsertBasicBlockInContext(llvm_context(), after, "usual"),
-                  LLVMInsertBasicBlockInContext(llvm_context(), after, "rare")};
-  Value jump = LLVMGetBasicBlockTerminator(before);
-  LLVMBuilderRef builder = build_before(jump);
-  mark_likely(LLVMBuildCondBr(builder, LLVMBuildFreeze(builder, condition, ""), ways[0], ways[1]));
-  LLVMInstructionEraseFromParent(jump);
-  Fork fork = {.place = place};
-  for (size_t i = 0; i < LENGTH(ways); i++) {
-    LLVMPositionBuilderAtEnd(builder, ways[i]);
-    fork.jumps[i] = LLVMBuildBr(builder, after);
-  }
-  return fork;
-}
-
-static bool has_result(Value instruction) {
-  return LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;
-}
-
-static Value join_results(const Fork *fork, Value usual, Value rare) {
-  Value phi = LLVMBuildPhi(build_before(fork->place), LLVMTypeOf(usual), "");
-  Block ends[] = {LLVMGetInstructionParent(fork->jumps[0]),
-                  LLVMGetInstructionParent(fork->jumps[1])};
-  LLVMAddIncoming(phi, (Value[]){usual, rare}, ends, LENGTH(ends));
-  return phi;
-}
-
-void skip_if_empty(const Widener *widener, Value instruction) {
-  Value any = emit_any(widener, widener->mask);
-  Fork fork = fork_before(LLVMGetNextInstruction(instruction), any);
-  LLVMInstructionRemoveFromParent(instruction);
-  LLVMPositionBuilderBefore(the_builder(), fork.jumps[0]);
-  LLVMInsertIntoBuilder(the_builder(), instruction);
-  if (has_result(instruction)) {
-    Value nothing = LLVMConstNull(LLVMTypeOf(instruction));
-    Value phi = join_results(&fork, nothing, nothing);
-    LLVMReplaceAllUsesWith(instruction, phi);
-    LLVMSetOperand(phi, 0, instruction);
-  }
-}
-
-static Value mask_or_all(const Widener *widener) {
-  return widener->mask ? widener->mask : LLVMConstAllOnes(vector_type(widener, integer_type(1)));
-}
-
-// Unrolled, each of these loops would make as much code as a small kernel.
-static void forbid_unrolling(Value latch) {
-  static const char NAME[] = "llvm.loop.unroll.disable";
-  LLVMMetadataRef name = LLVMMDStringInContext2(llvm_context(), NAME, strlen(NAME));
-  LLVMMetadataRef itself = LLVMTemporaryMDNode(llvm_context(), NULL, 0);
-  LLVMMetadataRef items[] = {itself, LLVMMDNodeInContext2(llvm_context(), &name, 1)};
-  Value loop = metadata_list(items, LENGTH(items));
-  LLVMMetadataReplaceAllUsesWith(itself, LLVMValueAsMetadata(loop));
-  LLVMSetMetadata(latch, metadata_kind("llvm.loop"), loop);
-}
-
-static Value emit_lane_loop_before(const Widener *widener, Value instruction, Value place) {
-  build_before(place);
-  Value lanes = emit_resize(emit_lane_bits(widener, mask_or_all(widener)), integer_type(32), false);
-  Fork fork = fork_before(place, emit_compare_with(LLVMIntNE, lanes, 0));
-  Block entry = LLVMGetInstructionParent(fork.jumps[0]);
-  Block end = llvm_split_block_before(fork.jumps[0], "");
-  Value jump = LLVMGetBasicBlockTerminator(entry);
-  Block loop = llvm_split_block_before(jump, "lane");
-
-  LLVMBuilderRef builder = build_before(jump);
-  bool is_used = LLVMGetFirstUse(instruction) != NULL;
-  Value none = is_used ? LLVMConstNull(vector_type(widener, LLVMTypeOf(instruction))) : NULL;
-  Value earlier = is_used ? LLVMBuildPhi(builder, LLVMTypeOf(none), "") : NULL;
-  Value pending = LLVMBuildPhi(builder, LLVMTypeOf(lanes), "");
-  Value lane = EMIT_INTRINSIC("cttz", pending, LLVMConstAllOnes(integer_type(1)));
-  Value own = emit_for_lane(widener, instruction, lane);
-  Value results = is_used ? LLVMBuildInsertElement(builder, earlier, own, lane, "") : NULL;
-  Value rest = emit_binary(LLVMAnd, pending, emit_with_constant(LLVMAdd, pending, -1));
-  forbid_unrolling(LLVMBuildCondBr(builder, emit_compare_with(LLVMIntNE, rest, 0), loop, end));
-  LLVMInstructionEraseFromParent(jump);
-
-  Block sources[] = {entry, loop};
-  LLVMAddIncoming(pending, (Value[]){lanes, rest}, sources, LENGTH(sources));
-  if (!is_used) {
-    return NULL;
-  }
-  LLVMAddIncoming(earlier, (Value[]){none, results}, sources, LENGTH(sources));
-  return join_results(&fork, results, none);
-}
-
-Value emit_lane_loop(const Widener *widener, Value instruction) {
-  return emit_lane_loop_before(widener, instruction, instruction);
-}
+enum { NARROWEST_GATHERED_BYTES = 4 }; // on every processor
 
 // ---- Kinds of access ----
 
-static LLVMTypeRef accessed_type(Value access) {
+LLVMTypeRef accessed_type(Value access) {
   return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
 }
 
@@ -140,7 +21,7 @@ bool is_plain_access(Value instruction) {
   return !is_integer(type) || bits_in(type) == size_of(function_of(instruction), type) * BYTE_BITS;
 }
 
-static bool can_mask(const Widener *widener, Value access) {
+bool can_mask(const Widener *widener, Value access) {
   return llvm_accessed_bytes(access) >= widener->unit->narrowest_masked_bytes;
 }
 
@@ -151,8 +32,7 @@ static AccessKind irregular_kind(const Widener *widener, Value access) {
              : ACCESS_BY_LANE;
 }
 
-// In elements, or 0 if the stride is not a whole number of them.
-static int64_t spread_of(const Widener *widener, Value access) {
+int64_t spread_of(const Widener *widener, Value access) {
   int64_t stride = shape_of(&widener->shapes, accessed_address(access)).stride;
   int64_t bytes = (int64_t)llvm_accessed_bytes(access);
   return stride % bytes == 0 ? stride / bytes : 0;
@@ -162,8 +42,8 @@ AccessKind access_kind(const Widener *widener, Value access) {
   Shape shape = shape_of(&widener->shapes, accessed_address(access));
   int64_t spread = spread_of(widener, access);
   bool is_load = LLVMIsALoadInst(access);
-  if (has_stride(shape) && shape.stride == 0) {
-    return is_load ? ACCESS_SHARED : ACCESS_BY_LANE;
+  if (is_load && has_stride(shape) && shape.stride == 0) {
+    return ACCESS_SHARED;
   }
   if (spread == 1 || spread == -1) {
     return ACCESS_ADJACENT;
@@ -198,7 +78,7 @@ static Value emit_masked(Value access, const char *intrinsic, LLVMTypeRef type, 
   return with_scopes_of(access, call);
 }
 
-static Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Value mask,
+Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Value mask,
                              Value stored) {
   if (mask) {
     return emit_masked(access, stored ? "masked.store" : "masked.load", type, address, mask,
@@ -210,8 +90,8 @@ static Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Valu
   return with_scopes_of(access, wide);
 }
 
-static Value emit_shuffle(Value vector, Value filler, Value order) {
-  return LLVMBuildShuffleVector(the_builder(), vector, filler, order, "");
+Value emit_shuffle(Value first, Value second, Value order) {
+  return LLVMBuildShuffleVector(the_builder(), first, second, order, "");
 }
 
 // Where each lane's element is in memory, counted from the lowest.
@@ -263,38 +143,57 @@ static Value emit_shared_load(const Widener *widener, Value load) {
   return emit_splat(widener, emit_contiguous(load, LLVMTypeOf(load), address, NULL, NULL));
 }
 
+static Value emit_indexed(const Widener *widener, Value access, Value mask) {
+  Value stored = LLVMIsAStoreInst(access) ? emit_vector(widener, LLVMGetOperand(access, 0)) : NULL;
+  Value addresses = emit_vector(widener, accessed_address(access));
+  return emit_masked(access, stored ? "masked.scatter" : "masked.gather",
+                     vector_type(widener, accessed_type(access)), addresses, mask, stored);
+}
+
 static Value emit_irregular(const Widener *widener, Value access, Value place) {
-  Value address = accessed_address(access);
-  if (irregular_kind(widener, access) == ACCESS_BY_LANE || is_shared(&widener->shapes, address)) {
-    return emit_lane_loop_before(widener, access, place);
+  if (irregular_kind(widener, access) == ACCESS_BY_LANE) {
+    return emit_lane_loop(widener, access, place);
   }
   build_before(place);
-  Value stored = LLVMIsAStoreInst(access) ? emit_vector(widener, LLVMGetOperand(access, 0)) : NULL;
-  return emit_masked(access, stored ? "masked.scatter" : "masked.gather",
-                     vector_type(widener, accessed_type(access)), emit_vector(widener, address),
-                     mask_or_all(widener), stored);
+  return emit_indexed(widener, access, mask_or_all(widener));
+}
+
+// Without an instruction for it, LLVM makes a full gather or scatter of an access for each lane,
+// which is several times as fast as a loop.
+static Value emit_usual(const Widener *widener, Value access, AccessKind kind, Value mask) {
+  switch (kind) {
+  case ACCESS_SHARED:
+    return emit_shared_load(widener, access);
+  case ACCESS_BY_LANE:
+    return emit_indexed(widener, access, LLVMConstAllOnes(vector_type(widener, integer_type(1))));
+  default:
+    return emit_regular(widener, access, mask);
+  }
 }
 
 Value widen_access(const Widener *widener, Value access) {
   AccessKind kind = access_kind(widener, access);
-  if (kind == ACCESS_GATHERED || kind == ACCESS_BY_LANE) {
+  Value address = accessed_address(access);
+  if (is_shared(&widener->shapes, address)) {
+    return emit_lane_loop(widener, access, access);
+  }
+  if (kind == ACCESS_GATHERED) {
     return emit_irregular(widener, access, access);
   }
-  Value is_usual = evenness_of(widener, accessed_address(access));
+  Value is_usual = kind == ACCESS_BY_LANE ? NULL : evenness_of(widener, address);
   Value mask = widener->mask;
-  if (kind == ACCESS_SHARED && widener->may_be_empty) {
-    is_usual = emit_both(emit_any(widener, mask), is_usual);
-  } else if (kind != ACCESS_SHARED && mask && !can_mask(widener, access)) {
+  if (kind == ACCESS_SHARED) {
+    is_usual = emit_both(widener->may_be_empty ? emit_any(widener, mask) : NULL, is_usual);
+  } else if (mask && (kind == ACCESS_BY_LANE || !can_mask(widener, access))) {
     is_usual = emit_both(emit_all(widener, mask), is_usual);
     mask = NULL;
   }
-  Fork fork = is_usual ? fork_before(access, is_usual) : (Fork){.jumps = {access}};
-  build_before(fork.jumps[0]);
-  Value usual = kind == ACCESS_SHARED ? emit_shared_load(widener, access)
-                                      : emit_regular(widener, access, mask);
   if (!is_usual) {
-    return usual;
+    return emit_usual(widener, access, kind, mask);
   }
+  Fork fork = fork_before(access, is_usual);
+  build_before(fork.jumps[0]);
+  Value usual = emit_usual(widener, access, kind, mask);
   Value rare = emit_irregular(widener, access, fork.jumps[1]);
   return LLVMGetFirstUse(access) ? join_results(&fork, usual, rare) : NULL;
 }

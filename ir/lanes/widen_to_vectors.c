@@ -232,12 +232,16 @@ static void widen_differing(const Widener *widener, Value instruction) {
     result->vector = emit_permutation(widener, instruction);
   } else if (is_regular) {
     widen_with_stride(widener, instruction);
+  } else if (result->record) {
+    if (result->record->leader == instruction) {
+      widen_record(widener, result->record);
+    }
   } else if (is_plain_access(instruction)) {
     result->vector = widen_access(widener, instruction);
   } else if (is_elementwise(instruction)) {
     result->vector = emit_elementwise(widener, instruction);
   } else {
-    result->vector = emit_lane_loop(widener, instruction);
+    result->vector = emit_lane_loop(widener, instruction, instruction);
   }
 }
 
@@ -298,6 +302,7 @@ const char *widen_to_vectors(Unit *unit, Value kernel, const Grouping *grouping,
   if (obstacle) {
     return obstacle;
   }
+  find_records(&progress.widener);
   if (!must && !widening_pays(&progress.widener)) {
     return "would spend its time on scattered accesses and atomics, lane by lane";
   }

@@ -5,8 +5,19 @@
 
 #include "ir/lanes/shapes.h"
 
+enum { MAX_MEMBERS = 8 };
+
+// Loads or stores of the members of one struct in an array, which become one access.
+typedef struct {
+  Value leader;               // in whose place: the first load, or the last store
+  Value members[MAX_MEMBERS]; // from the lowest, with nulls for those that are not accessed
+  unsigned spread;            // the size of the struct, in members
+  unsigned length, count;     // of the list, with and without its nulls
+} Record;
+
 // What has become of an instruction that is not shared.
 typedef struct {
+  const Record *record; // of an access that is part of one
   Value vector;  // of an arbitrary one; the others' are built where they are needed
   Value first;   // of one with a stride: the first lane's value
   Value is_even; // of one that is mostly even
@@ -60,6 +71,26 @@ void make_division_safe(Value division);
 // Finds the first lane's value of an instruction that has a stride, and tests it if need be.
 void widen_with_stride(const Widener *widener, Value instruction);
 
+// ---- widen_control.c ----
+
+// Two ways from before an instruction to just before it. Each ends with a jump to there.
+typedef struct {
+  Value place;
+  Value jumps[2];
+} Fork;
+
+// The first way is for a true condition, and is the likely one.
+Fork fork_before(Value place, Value condition);
+Value join_results(const Fork *fork, Value usual, Value rare);
+
+// Has a shared instruction run only if the mask has a lane.
+void skip_if_empty(const Widener *widener, Value instruction);
+
+Value mask_or_all(const Widener *widener);
+
+// Gives the vector of results, if they are used.
+Value emit_lane_loop(const Widener *widener, Value instruction, Value place);
+
 // ---- widen_accesses.c ----
 
 enum { MAX_SPREAD = 4 }; // in elements; beyond that, gathering is as fast
@@ -74,15 +105,31 @@ typedef enum {
 
 bool is_plain_access(Value instruction);
 
-// How a plain load or store is done in most groups.
+// Each is for a plain load or store.
+LLVMTypeRef accessed_type(Value access);
+bool can_mask(const Widener *widener, Value access);
+
+// The stride in elements, or 0 if it is not a whole number of them.
+int64_t spread_of(const Widener *widener, Value access);
+
+// How it is done in most groups.
 AccessKind access_kind(const Widener *widener, Value access);
 
-// Each gives the vector of results, if there is one.
-Value widen_access(const Widener *widener, Value access);
-Value emit_lane_loop(const Widener *widener, Value instruction);
+Value emit_shuffle(Value first, Value second, Value order);
 
-// Has a shared instruction run only if the mask has a lane.
-void skip_if_empty(const Widener *widener, Value instruction);
+// A load or a store in the manner of `access`. The mask and `stored` may be null.
+Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Value mask, Value stored);
+
+// Gives the vector of results, if they are used.
+Value widen_access(const Widener *widener, Value access);
+
+// ---- widen_records.c ----
+
+void find_records(Widener *widener);
+const Record *record_of(const Widener *widener, Value access); // or null
+
+// Sets the vectors of all its loads.
+void widen_record(const Widener *widener, const Record *record);
 
 // ---- weigh_vectors.c ----
 

@@ -18,6 +18,7 @@ enum {
   BUFFER_ALIGNMENT = 256,
   HEAP_ALIGNMENT = 2 * BUFFER_ALIGNMENT,
   MAX_RELEASED_BUFFERS = 256,
+  MIN_HUGE_BYTES = 4 << 20, // enough to hold a huge page wherever it starts
 };
 
 typedef struct {
@@ -92,6 +93,12 @@ void *pages_allocate_buffer(size_t bytes) {
   }
   memory = pages_map(bytes);
   mapped_buffers += memory != NULL;
+#ifdef MADV_HUGEPAGE
+  // A block of threads touches many rows of an array, each of which would need its own translation.
+  if (memory && bytes >= MIN_HUGE_BYTES) {
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  }
+#endif
   return memory;
 }
 

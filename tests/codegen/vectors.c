@@ -49,6 +49,16 @@ __global__ void clamped(int n, const float *in, float *out) {
   out[i] = in[min(i + 1, n)];
 }
 
+// CHECK-LABEL: define {{.*}} @members.vectors(
+// CHECK-NOT: {{gather|scatter}}
+// CHECK: load <96 x float>
+// CHECK-NOT: {{gather|scatter}}
+// CHECK: store <96 x float>
+__global__ void members(float3 *points) {
+  float3 *point = &points[threadIdx.x];
+  *point = make_float3(point->y * 2, point->z * 3, point->x * 4);
+}
+
 // Only the first warp shuffles, and that is the same for all of a group.
 // REMARK: 'warps' has the variant vectors, which runs 32 threads at once, if block.x is a multiple of 32
 // CHECK-LABEL: define {{.*}} @warps.vectors(

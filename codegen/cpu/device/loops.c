@@ -51,8 +51,9 @@ uint32_t gpucc_cpu_run_in_step(Thread *thread, Step *step, uint32_t state) {
     thread->thread_index[1] = 0;
     do {
       int x = 0;
-      // An interleaved loop would leave a row of 16 threads to its scalar remainder.
-#pragma clang loop interleave(disable)
+      // An interleaved loop would leave a row of 16 threads to its scalar remainder, and unrolling
+      // only takes time to compile.
+#pragma clang loop interleave(disable) unroll(disable)
       do {
         thread->thread_index[0] = (uint32_t)x;
         thread->number = row_start + (uint64_t)x;

@@ -53,6 +53,22 @@ KERNEL(records) {
   }
 }
 
+// The second member is stored, and then loaded in halves, between accesses to its neighbours.
+KERNEL(overlapping_members) {
+  int i = INDEX;
+  if (i < n / 4) {
+    int *members = out + 4 * i;
+    members[1] = in[i];
+    int first = members[0];
+    members[2] = k;
+    short half = 0;
+    memcpy(&half, (char *)members + 5, sizeof half);
+    int straddling = 0;
+    memcpy(&straddling, (char *)members + 6, sizeof straddling);
+    members[3] += first + half + (straddling & 0xffffff);
+  }
+}
+
 KERNEL(narrow_and_wide) {
   int i = INDEX;
   const unsigned char *bytes = (const unsigned char *)in;

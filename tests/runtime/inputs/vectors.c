@@ -26,6 +26,7 @@ static const Kernel KERNELS[] = {
     {ON_HOST(backwards)},
     {ON_HOST(spread)},
     {ON_HOST(records)},
+    {ON_HOST(overlapping_members)},
     {ON_HOST(narrow_and_wide)},
     {ON_HOST(clamped)},
     {ON_HOST(rows_by_division)},
