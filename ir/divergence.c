@@ -46,7 +46,8 @@ static void mark_region(Search *search, LLVMValueRef branch, LLVMBasicBlockRef j
 
 static bool is_always_uniform(LLVMValueRef instruction) {
   return calls_function(instruction, BUILTIN_PREFIX "block_count") ||
-         calls_function(instruction, AGREED_NAME);
+         calls_function(instruction, AGREED_NAME) ||
+         calls_function(instruction, BALLOT_LANES_FUNCTION);
 }
 
 static void propagate(Search *search, LLVMValueRef value) {

@@ -8,6 +8,9 @@
 // A function whose result does not differ, whatever its argument does. See ir/lanes/lanes.h.
 #define AGREED_NAME "gpucc.lanes.agreed"
 
+// Likewise. See ir/lanes/vectors.h.
+#define BALLOT_LANES_FUNCTION "gpucc_ballot_lanes"
+
 typedef struct {
   Map values; // that may differ between threads that compute them
   Map blocks; // that some threads may run without the others

@@ -103,6 +103,25 @@ Value emit_bits(Value x) {
   return emit_cast(LLVMBitCast, x, integer_type(bits_of(x)));
 }
 
+Value emit_broadcast(Value scalar, unsigned count) {
+  Value poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
+  Value one = LLVMBuildInsertElement(the_builder(), poison, scalar, constant_i64(0), "");
+  Value zeros = LLVMConstNull(LLVMVectorType(integer_type(32), count));
+  return LLVMBuildShuffleVector(the_builder(), one, poison, zeros, "");
+}
+
+void expect_successor(Value terminator, unsigned index) {
+  enum { LIKELY_WEIGHT = 100 };
+  static const char NAME[] = "branch_weights";
+  unsigned count = LLVMGetNumSuccessors(terminator);
+  LLVMMetadataRef *items = NEW(LLVMMetadataRef, 1 + count);
+  items[0] = LLVMMDStringInContext2(llvm_context(), NAME, strlen(NAME));
+  for (unsigned i = 0; i < count; i++) {
+    items[1 + i] = LLVMValueAsMetadata(constant_i32(i == index ? LIKELY_WEIGHT : 1));
+  }
+  LLVMSetMetadata(terminator, metadata_kind("prof"), metadata_list(items, 1 + count));
+}
+
 Value emit_intrinsic(const char *name, LLVMTypeRef result, Value *arguments, size_t count) {
   const char *full_name = format("llvm.%s", name);
   return llvm_build_intrinsic(the_builder(), LLVMLookupIntrinsicID(full_name, strlen(full_name)),

@@ -43,6 +43,12 @@ Value emit_resize(Value x, LLVMTypeRef type, bool is_signed);
 // The same bits as an integer.
 Value emit_bits(Value x);
 
+// A vector with one value in all its elements.
+Value emit_broadcast(Value scalar, unsigned count);
+
+// Tells LLVM that a branch or a switch nearly always goes one way.
+void expect_successor(Value terminator, unsigned index);
+
 // The name leaves out the types that LLVM appends.
 Value emit_intrinsic(const char *name, LLVMTypeRef result, Value *arguments, size_t count);
 

@@ -11,15 +11,15 @@
 enum {
   MAX_INSTRUCTIONS = 8000, // with all calls inlined; beyond that it takes seconds to compile
   MAX_STACK_BYTES = 4096,  // for each lane
-  MAX_COPIED_WORDS = 8,
   TILE_WIDTH = 16,         // of most blocks that have more than one row
   REGISTERS_PER_FLOAT = 2, // so that two chains of dependent operations overlap
 };
 
-// There is no `indvars`, which would make the lanes' counters twice as wide.
+// There is no `indvars`, which would make the lanes' counters twice as wide. `gvn` keeps a sum that
+// is stored in each round of a loop from being loaded again, which is slow after a masked store.
 static const char SIMPLIFY[] =
     "sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg,loop-mssa(loop-rotate,licm),"
-    "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>,sroa,early-cse<memssa>"
+    "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>,sroa,gvn<no-pre>"
     "," INSTCOMBINE ",simplifycfg";
 
 typedef struct {
@@ -67,14 +67,18 @@ static uint64_t inlined_size(Value function) {
   return map_get(&sizes, function);
 }
 
+static bool prints(Value instruction) {
+  return calls_builtin(instruction, "print");
+}
+
 static bool needs_scheduler(Value instruction) {
   return calls_builtin(instruction, "block_count") || calls_builtin(instruction, "match") ||
          calls_builtin(instruction, "warp_reduce");
 }
 
 static const char *refuse_source(Value kernel) {
-  if (uses_log(kernel)) {
-    return "prints or asserts";
+  if (reaches_instruction(kernel, prints)) {
+    return "prints";
   }
   if (reaches_instruction(kernel, needs_scheduler)) {
     return "counts at a barrier, or matches or reduces in a warp";
@@ -152,47 +156,6 @@ static void lower_exchanges(Unit *unit, Value function) {
   }
 }
 
-static bool is_hint(Value instruction) {
-  return calls_intrinsic(instruction, "llvm.lifetime.") ||
-         calls_intrinsic(instruction, "llvm.assume") ||
-         calls_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
-}
-
-static void remove_hints(Value function) {
-  Values hints = find_instructions(function, is_hint);
-  FOR_EACH (hint, hints) {
-    LLVMInstructionEraseFromParent(*hint);
-  }
-}
-
-static bool copies_small_struct(Value instruction) {
-  if (!LLVMIsAMemCpyInst(instruction) || !LLVMIsAConstantInt(LLVMGetOperand(instruction, 2))) {
-    return false;
-  }
-  uint64_t bytes = LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 2));
-  return bytes % sizeof(uint32_t) == 0 && bytes <= MAX_COPIED_WORDS * sizeof(uint32_t);
-}
-
-// A copy would go lane by lane.
-static void copy_by_words(Value function) {
-  Values copies = find_instructions(function, copies_small_struct);
-  FOR_EACH (copy, copies) {
-    LLVMBuilderRef builder = build_before(*copy);
-    size_t count = LLVMConstIntGetZExtValue(LLVMGetOperand(*copy, 2)) / sizeof(uint32_t);
-    Value words[MAX_COPIED_WORDS];
-    for (size_t i = 0; i < count; i++) {
-      Value from = build_byte_offset(builder, LLVMGetOperand(*copy, 1), constant_i64(i * sizeof(uint32_t)));
-      words[i] = LLVMBuildLoad2(builder, integer_type(32), from, "");
-      LLVMSetAlignment(words[i], 1);
-    }
-    for (size_t i = 0; i < count; i++) {
-      Value to = build_byte_offset(builder, LLVMGetOperand(*copy, 0), constant_i64(i * sizeof(uint32_t)));
-      LLVMSetAlignment(LLVMBuildStore(builder, words[i], to), 1);
-    }
-    LLVMInstructionEraseFromParent(*copy);
-  }
-}
-
 // The lanes are in step anyway. The fence keeps the scopes of `restrict` from reaching across.
 static void lower_warp_barriers(Value function) {
   Values barriers = find_instructions(function, is_warp_operation);
@@ -226,11 +189,7 @@ static const char *widen(Attempt *attempt, const VectorUnit *vectors) {
   attempt->grouping = choose_grouping(function, vectors);
   attempt->is_in_step = has_uniform_barriers(function);
   lower_exchanges(unit, function);
-  remove_hints(function);
-  copy_by_words(function);
-  number_lanes(unit, function, &attempt->grouping);
-  run_llvm_function_pipeline(unit, function, "simplifycfg,scalarizer<load-store>,early-cse,adce");
-  const char *obstacle = prepare_for_lanes(unit, function);
+  const char *obstacle = prepare_for_vectors(unit, function, &attempt->grouping);
   if (obstacle) {
     return obstacle;
   }

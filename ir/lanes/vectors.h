@@ -6,11 +6,10 @@
 #include "ir/lanes/lanes.h"
 
 // The function that is to be widened may call these. The first gives a lane's number in its group,
-// the second a value as another lane has it, and the third a bit for each lane that passes a test.
-// A lane that is left out gives 0 to both.
+// the second a value as another lane has it, and BALLOT_LANES_FUNCTION a bit for each lane that
+// passes a test. A lane that is left out gives 0 to both.
 #define LANE_NUMBER_FUNCTION "gpucc_lane_number"
 #define READ_LANE_FUNCTION "gpucc_read_lane"
-#define BALLOT_LANES_FUNCTION "gpucc_ballot_lanes"
 
 // What a processor's vector instructions can do.
 typedef struct {
@@ -28,9 +27,12 @@ typedef struct {
 // The result is right for grids with up to this many threads along x.
 enum { MAX_GROUPED_THREADS = 1 << 30 };
 
-// Rewrites a kernel in terms of its group's index, which takes the place of threadIdx.x, and the
-// lane's number. What is the same throughout a group, such as `threadIdx.x / 32`, no longer uses
-// the latter.
+// Instead of prepare_for_lanes, which it ends with. The kernel must have no calls left to inline.
+const char *prepare_for_vectors(Unit *unit, LLVMValueRef kernel, const Grouping *grouping);
+
+// Part of that. Rewrites a kernel in terms of its group's index, which takes the place of
+// threadIdx.x, and the lane's number. What is the same throughout a group, such as
+// `threadIdx.x / 32`, no longer uses the latter.
 void number_lanes(Unit *unit, LLVMValueRef kernel, const Grouping *grouping);
 
 // Instead of mark_guards. Finds the branches by which lanes leave for good, with nothing more to

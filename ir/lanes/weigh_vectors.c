@@ -62,6 +62,15 @@ static double cost_in_group(const Widener *widener, Value instruction) {
   return widener->lanes * LANE_LOOP_COST;
 }
 
+static bool traps(LLVMBasicBlockRef block) {
+  FOR_EACH_IN_BLOCK (instruction, block) {
+    if (calls_intrinsic(instruction, "llvm.trap")) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static bool has_idle_lanes(const Widener *widener, LLVMBasicBlockRef latch) {
   Value branch = LLVMGetBasicBlockTerminator(latch);
   Value condition = LLVMIsConditional(branch) ? LLVMGetCondition(branch) : branch;
@@ -74,7 +83,7 @@ bool widening_pays(const Widener *widener) {
   double of_threads = 0;
   double of_group = 0;
   FOR_EACH (block, nest.blocks) {
-    double runs = 1;
+    double runs = traps(*block) ? 0 : 1;
     double idling = 1;
     FOR_EACH (loop, nest.loops) {
       if (loop_contains(&nest, loop, *block)) {
@@ -84,7 +93,8 @@ bool widening_pays(const Widener *widener) {
     }
     FOR_EACH_IN_BLOCK (instruction, *block) {
       if (!is_free(instruction)) {
-        of_threads += is_free_for_threads(widener, instruction, runs > 1) ? 0 : runs * widener->lanes;
+        of_threads +=
+            is_free_for_threads(widener, instruction, runs > 1) ? 0 : runs * widener->lanes;
         of_group += runs * idling * cost_in_group(widener, instruction);
       }
     }

@@ -78,8 +78,7 @@ static Value emit_masked(Value access, const char *intrinsic, LLVMTypeRef type, 
   return with_scopes_of(access, call);
 }
 
-Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Value mask,
-                             Value stored) {
+Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Value mask, Value stored) {
   if (mask) {
     return emit_masked(access, stored ? "masked.store" : "masked.load", type, address, mask,
                        stored);
@@ -171,6 +170,29 @@ static Value emit_usual(const Widener *widener, Value access, AccessKind kind, V
   }
 }
 
+static bool is_global_memory(Value origin) {
+  return LLVMIsAArgument(origin) || LLVMIsALoadInst(origin);
+}
+
+// Later groups go on along the row, in this block or the next ones. The processor's own prefetcher
+// stops at each page, and cannot follow as many rows as a block has.
+static void prefetch_for_later_groups(const Widener *widener, Value access) {
+  enum { GROUPS_AHEAD = 16, LINE_BYTES = 64, FOR_READING = 0, TO_ALL_CACHES = 3, OF_DATA = 1 };
+  Value address = accessed_address(access);
+  if (spread_of(widener, access) != 1 || !all_origins_are(address, is_global_memory) ||
+      is_in_loop(access)) {
+    return;
+  }
+  uint64_t bytes = llvm_accessed_bytes(access) * widener->lanes;
+  for (uint64_t offset = 0; offset < bytes; offset += LINE_BYTES) {
+    Value step = constant_i64(GROUPS_AHEAD * bytes + offset);
+    Value arguments[] = {emit_advance(first_lane_of(widener, address), step),
+                         constant_i32(FOR_READING), constant_i32(TO_ALL_CACHES),
+                         constant_i32(OF_DATA)};
+    emit_intrinsic("prefetch", LLVMVoidTypeInContext(llvm_context()), arguments, LENGTH(arguments));
+  }
+}
+
 Value widen_access(const Widener *widener, Value access) {
   AccessKind kind = access_kind(widener, access);
   Value address = accessed_address(access);
@@ -180,6 +202,7 @@ Value widen_access(const Widener *widener, Value access) {
   if (kind == ACCESS_GATHERED) {
     return emit_irregular(widener, access, access);
   }
+  prefetch_for_later_groups(widener, access);
   Value is_usual = kind == ACCESS_BY_LANE ? NULL : evenness_of(widener, address);
   Value mask = widener->mask;
   if (kind == ACCESS_SHARED) {

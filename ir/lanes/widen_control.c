@@ -7,17 +7,7 @@
 
 #include <string.h>
 
-enum { LIKELY_WEIGHT = 100 };
-
 typedef LLVMBasicBlockRef Block;
-
-static void mark_likely(Value branch) {
-  static const char NAME[] = "branch_weights";
-  LLVMMetadataRef items[] = {LLVMMDStringInContext2(llvm_context(), NAME, strlen(NAME)),
-                             LLVMValueAsMetadata(constant_i32(LIKELY_WEIGHT)),
-                             LLVMValueAsMetadata(constant_i32(1))};
-  LLVMSetMetadata(branch, metadata_kind("prof"), metadata_list(items, LENGTH(items)));
-}
 
 Fork fork_before(Value place, Value condition) {
   Block before = LLVMGetInstructionParent(place);
@@ -26,7 +16,8 @@ Fork fork_before(Value place, Value condition) {
                   LLVMInsertBasicBlockInContext(llvm_context(), after, "rare")};
   Value jump = LLVMGetBasicBlockTerminator(before);
   LLVMBuilderRef builder = build_before(jump);
-  mark_likely(LLVMBuildCondBr(builder, LLVMBuildFreeze(builder, condition, ""), ways[0], ways[1]));
+  Value frozen = LLVMBuildFreeze(builder, condition, "");
+  expect_successor(LLVMBuildCondBr(builder, frozen, ways[0], ways[1]), 0);
   LLVMInstructionEraseFromParent(jump);
   Fork fork = {.place = place};
   for (size_t i = 0; i < LENGTH(ways); i++) {
@@ -64,6 +55,15 @@ void skip_if_empty(const Widener *widener, Value instruction) {
 
 Value mask_or_all(const Widener *widener) {
   return widener->mask ? widener->mask : LLVMConstAllOnes(vector_type(widener, integer_type(1)));
+}
+
+void trap_if_divisor_is_zero(const Widener *widener, Value division) {
+  Value divisors = emit_vector(widener, LLVMGetOperand(division, 1));
+  Value zeros = emit_compare(LLVMIntEQ, divisors, LLVMConstNull(LLVMTypeOf(divisors)));
+  Fork fork = fork_before(division, emit_not(emit_any(widener, emit_both(widener->mask, zeros))));
+  build_before(fork.jumps[1]);
+  emit_intrinsic("trap", LLVMVoidTypeInContext(llvm_context()), NULL, 0);
+  build_before(division);
 }
 
 // Unrolled, each of these loops would make as much code as a small kernel.

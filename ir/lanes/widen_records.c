@@ -19,7 +19,8 @@ static Place place_of(Value access) {
   while (LLVMIsAGetElementPtrInst(place.base) && operand_count(place.base) == 2 &&
          LLVMIsAConstantInt(LLVMGetOperand(place.base, 1))) {
     uint64_t step = size_of(function_of(access), LLVMGetGEPSourceElementType(place.base));
-    place.offset += (int64_t)(step * (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(place.base, 1)));
+    place.offset +=
+        (int64_t)(step * (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(place.base, 1)));
     place.base = LLVMGetOperand(place.base, 0);
   }
   return place;
@@ -68,7 +69,8 @@ static bool are_alike(Value access, Value other) {
 }
 
 static Value step_from(Value instruction, bool is_forwards) {
-  return is_forwards ? LLVMGetNextInstruction(instruction) : LLVMGetPreviousInstruction(instruction);
+  return is_forwards ? LLVMGetNextInstruction(instruction)
+                     : LLVMGetPreviousInstruction(instruction);
 }
 
 // Whether an access can move to the leader's place, past all that is between them.
@@ -104,8 +106,10 @@ static void gather_record(Widener *widener, Value leader) {
   Record *record = NEW(Record, 1);
   *record = (Record){leader, {leader}, (unsigned)spread_of(widener, leader), 1, 1};
   Value other = leader;
-  for (unsigned i = 0; i < MAX_DISTANCE && (other = step_from(other, LLVMIsALoadInst(leader))); i++) {
-    if (may_start_record(widener, other) && are_alike(leader, other) && can_join(widener, leader, other)) {
+  for (unsigned i = 0; i < MAX_DISTANCE && (other = step_from(other, LLVMIsALoadInst(leader)));
+       i++) {
+    if (may_start_record(widener, other) && are_alike(leader, other) &&
+        can_join(widener, leader, other)) {
       add_member(record, other);
     }
   }
@@ -178,12 +182,12 @@ static Value emit_interleaved(const Widener *widener, const Record *record) {
 static Value emit_whole(const Widener *widener, const Record *record, Value mask, Value stored) {
   if (mask || record->count < record->spread) {
     mask = mask ? mask : LLVMConstAllOnes(vector_type(widener, integer_type(1)));
-    mask = emit_shuffle(mask, LLVMConstNull(LLVMTypeOf(mask)), order_in_memory(widener, record, true));
+    mask =
+        emit_shuffle(mask, LLVMConstNull(LLVMTypeOf(mask)), order_in_memory(widener, record, true));
   }
   Place lowest = place_of(record->members[0]);
-  Value offset = constant_i64((uint64_t)lowest.offset);
-  Value address = LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS),
-                                first_lane_of(widener, lowest.base), &offset, 1, "");
+  Value address =
+      emit_advance(first_lane_of(widener, lowest.base), constant_i64((uint64_t)lowest.offset));
   LLVMTypeRef type = LLVMVectorType(accessed_type(record->leader), widener->lanes * record->spread);
   return emit_contiguous(record->members[0], type, address, mask, stored);
 }

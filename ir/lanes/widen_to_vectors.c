@@ -10,7 +10,7 @@ typedef LLVMBasicBlockRef Block;
 
 typedef struct {
   Widener widener;
-  Value living_slot; // the lanes that exist and have not departed
+  Value living_slot; // a bit for each lane that exists and has not departed
   Map thinned;       // the instructions by which some lanes may be missing from those
   Map occupied;      // the MARKER_MASKs that are known to have a lane
   Map starts;        // the instructions that were the first in their blocks
@@ -126,7 +126,7 @@ static Value emit_index(const Widener *widener, const char *name) {
 
 static void start_living(Progress *progress, const Grouping *grouping) {
   const Widener *widener = &progress->widener;
-  LLVMTypeRef type = vector_type(widener, integer_type(1));
+  LLVMTypeRef type = integer_type(widener->lanes);
   LLVMBuilderRef builder = build_before(first_instruction(widener->function));
   progress->living_slot = LLVMBuildAlloca(builder, type, "living");
   Value living = LLVMConstAllOnes(type);
@@ -134,10 +134,16 @@ static void start_living(Progress *progress, const Grouping *grouping) {
     Value start =
         emit_with_constant(LLVMMul, emit_index(widener, "thread_index_x"), widener->lanes);
     Value rest = emit_binary(LLVMSub, emit_index(widener, "block_size_x"), start);
-    living = emit_compare(LLVMIntSLT, lane_steps(widener, integer_type(32), 1),
-                          emit_splat(widener, rest));
+    Value beyond = emit_binary(LLVMShl, living, emit_resize(rest, type, false));
+    Value present = emit_not(beyond);
+    living = emit_select(emit_compare_with(LLVMIntULT, rest, widener->lanes), present, living);
   }
   LLVMBuildStore(builder, living, progress->living_slot);
+}
+
+static Value emit_living(const Progress *progress) {
+  return LLVMBuildLoad2(the_builder(), LLVMGetAllocatedType(progress->living_slot),
+                        progress->living_slot, "");
 }
 
 static void enter_block(Progress *progress, Value first) {
@@ -145,11 +151,11 @@ static void enter_block(Progress *progress, Value first) {
   while (LLVMIsAPHINode(place)) {
     place = LLVMGetNextInstruction(place);
   }
-  progress->living =
-      map_has(&progress->thinned, first)
-          ? LLVMBuildLoad2(build_before(place), LLVMGetAllocatedType(progress->living_slot),
-                           progress->living_slot, "")
-          : NULL;
+  build_before(place);
+  LLVMTypeRef type = vector_type(&progress->widener, integer_type(1));
+  progress->living = map_has(&progress->thinned, first)
+                         ? emit_cast(LLVMBitCast, emit_living(progress), type)
+                         : NULL;
   progress->widener.mask = progress->living;
   progress->widener.may_be_empty = false;
 }
@@ -159,16 +165,17 @@ static void enter_block(Progress *progress, Value first) {
 static void replace_marker(Progress *progress, Value marker) {
   Widener *widener = &progress->widener;
   Value condition = LLVMGetOperand(marker, 0);
-  Value lanes = emit_both(progress->living, emit_vector(widener, condition));
   if (marker_of(marker) == MARKER_MASK) {
-    widener->mask = lanes;
+    widener->mask = emit_both(progress->living, emit_vector(widener, condition));
     widener->may_be_empty = !map_has(&progress->occupied, marker);
   } else if (is_shared(&widener->shapes, condition)) {
     LLVMReplaceAllUsesWith(marker, condition);
+  } else if (is_departure(marker)) {
+    Value staying = emit_staying(widener, emit_living(progress), marker);
+    LLVMBuildStore(the_builder(), staying, progress->living_slot);
+    LLVMReplaceAllUsesWith(marker, emit_compare_with(LLVMIntNE, staying, 0));
   } else {
-    if (is_departure(marker)) {
-      LLVMBuildStore(the_builder(), lanes, progress->living_slot);
-    }
+    Value lanes = emit_both(progress->living, emit_vector(widener, condition));
     LLVMReplaceAllUsesWith(marker, emit_any(widener, lanes));
   }
 }
@@ -206,13 +213,8 @@ static Value emit_stack_objects(const Widener *widener, Value object) {
 }
 
 static void guard_shared(const Widener *widener, Value instruction) {
-  if (!widener->may_be_empty || LLVMIsATerminatorInst(instruction) ||
-      is_harmless_in_any_lane(instruction)) {
-    return;
-  }
-  if (is_division(instruction)) {
-    make_division_safe(instruction);
-  } else {
+  if (widener->may_be_empty && !LLVMIsATerminatorInst(instruction) &&
+      !is_harmless_in_any_lane(instruction)) {
     skip_if_empty(widener, instruction);
   }
 }
@@ -260,6 +262,9 @@ static bool widen_instruction(Progress *progress, Value instruction) {
     guard_shared(widener, instruction);
     return true;
   } else {
+    if (may_fault(instruction)) {
+      trap_if_divisor_is_zero(widener, instruction);
+    }
     widen_differing(widener, instruction);
   }
   return false;
@@ -315,6 +320,6 @@ const char *widen_to_vectors(Unit *unit, Value kernel, const Grouping *grouping,
     }
   }
   remove_old(&progress.widener, old);
-  run_llvm_function_pipeline(unit, kernel, "mem2reg,early-cse,adce");
+  run_llvm_function_pipeline(unit, kernel, "mem2reg,adce,sink,early-cse");
   return NULL;
 }

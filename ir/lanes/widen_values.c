@@ -17,10 +17,7 @@ LLVMTypeRef vector_type(const Widener *widener, LLVMTypeRef type) {
 }
 
 Value emit_splat(const Widener *widener, Value scalar) {
-  Value poison = LLVMGetPoison(vector_type(widener, LLVMTypeOf(scalar)));
-  Value one = LLVMBuildInsertElement(the_builder(), poison, scalar, constant_i64(0), "");
-  return LLVMBuildShuffleVector(the_builder(), one, poison,
-                                LLVMConstNull(vector_type(widener, integer_type(32))), "");
+  return emit_broadcast(scalar, widener->lanes);
 }
 
 static Value signed_constant(LLVMTypeRef type, int64_t number) {
@@ -70,7 +67,7 @@ static LLVMTypeRef step_type(Value value) {
   return is_pointer(value) ? integer_type(WORD_BITS) : LLVMTypeOf(value);
 }
 
-static Value emit_advance(Value value, Value step) {
+Value emit_advance(Value value, Value step) {
   return is_pointer(value)
              ? LLVMBuildGEP2(the_builder(), integer_type(BYTE_BITS), value, &step, 1, "")
              : emit_binary(LLVMAdd, value, step);
@@ -86,7 +83,7 @@ static bool is_signed_division(LLVMOpcode opcode) {
   return opcode == LLVMSDiv || opcode == LLVMSRem;
 }
 
-static bool may_fault(Value instruction) {
+bool may_fault(Value instruction) {
   return is_division(instruction) && !is_harmless_in_any_lane(instruction);
 }
 
@@ -108,13 +105,6 @@ static void avoid_scalar_faults(Value instruction, Value *operands) {
     avoid_faults(LLVMGetInstructionOpcode(instruction), operands, integer_like(instruction, 1),
                  top_bit_like(instruction));
   }
-}
-
-void make_division_safe(Value division) {
-  Value operands[] = {LLVMGetOperand(division, 0), LLVMGetOperand(division, 1)};
-  avoid_scalar_faults(division, operands);
-  LLVMSetOperand(division, 0, operands[0]);
-  LLVMSetOperand(division, 1, operands[1]);
 }
 
 // Vector units do not divide integers. The quotient of doubles is off by less than 2^-21 / y, so it
@@ -289,11 +279,11 @@ static int64_t span_of(const Widener *widener, Value value) {
   return shape_of(&widener->shapes, value).stride * (widener->lanes - 1);
 }
 
-static Value emit_last_lane(const Widener *widener, Value integer) {
+Value emit_last_lane(const Widener *widener, Value integer) {
   return emit_with_constant(LLVMAdd, first_lane_of(widener, integer), span_of(widener, integer));
 }
 
-static Value emit_does_not_wrap(const Widener *widener, Value integer, bool is_signed) {
+Value emit_does_not_wrap(const Widener *widener, Value integer, bool is_signed) {
   Value first = first_lane_of(widener, integer);
   Value last = emit_last_lane(widener, integer);
   bool rises = span_of(widener, integer) >= 0;

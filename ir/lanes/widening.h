@@ -18,9 +18,9 @@ typedef struct {
 // What has become of an instruction that is not shared.
 typedef struct {
   const Record *record; // of an access that is part of one
-  Value vector;  // of an arbitrary one; the others' are built where they are needed
-  Value first;   // of one with a stride: the first lane's value
-  Value is_even; // of one that is mostly even
+  Value vector;         // of an arbitrary one; the others' are built where they are needed
+  Value first;          // of one with a stride: the first lane's value
+  Value is_even;        // of one that is mostly even
 } Widened;
 
 typedef struct {
@@ -41,6 +41,9 @@ Value emit_splat(const Widener *widener, Value scalar);
 // Each lane's number, times a stride.
 Value lane_steps(const Widener *widener, LLVMTypeRef type, int64_t stride);
 
+// Adds to an integer, or adds bytes to a pointer that need not be inside an object.
+Value emit_advance(Value value, Value step);
+
 // A mask as an integer, with the first lane in its lowest bit.
 Value emit_lane_bits(const Widener *widener, Value mask);
 Value emit_any(const Widener *widener, Value mask);
@@ -57,6 +60,10 @@ Value emit_vector(const Widener *widener, Value value);
 Value first_lane_of(const Widener *widener, Value value);
 Value evenness_of(const Widener *widener, Value value);
 
+// For an integer with a stride.
+Value emit_last_lane(const Widener *widener, Value integer);
+Value emit_does_not_wrap(const Widener *widener, Value integer, bool is_signed);
+
 // One lane's value, or a copy of an instruction for one lane.
 Value emit_lane(const Widener *widener, Value value, Value lane);
 Value emit_for_lane(const Widener *widener, Value instruction, Value lane);
@@ -65,8 +72,8 @@ Value emit_for_lane(const Widener *widener, Value instruction, Value lane);
 bool is_elementwise(Value instruction);
 Value emit_elementwise(const Widener *widener, Value instruction);
 
-// Keeps a shared division from faulting when it runs for no lane.
-void make_division_safe(Value division);
+// Whether it is a division that could fault. Its forms for a group never do.
+bool may_fault(Value instruction);
 
 // Finds the first lane's value of an instruction that has a stride, and tests it if need be.
 void widen_with_stride(const Widener *widener, Value instruction);
@@ -86,10 +93,18 @@ Value join_results(const Fork *fork, Value usual, Value rare);
 // Has a shared instruction run only if the mask has a lane.
 void skip_if_empty(const Widener *widener, Value instruction);
 
+// Has the kernel stop if a lane of the mask divides by zero, as a single thread would.
+void trap_if_divisor_is_zero(const Widener *widener, Value division);
+
 Value mask_or_all(const Widener *widener);
 
 // Gives the vector of results, if they are used.
 Value emit_lane_loop(const Widener *widener, Value instruction, Value place);
+
+// ---- widen_guards.c ----
+
+// Takes and gives a bit for each lane that has not departed.
+Value emit_staying(const Widener *widener, Value living, Value departure);
 
 // ---- widen_accesses.c ----
 

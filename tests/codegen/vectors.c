@@ -14,6 +14,8 @@
 // RUN:   gpucc --target=cpu:x86-64-v4 $option --emit=llvm %s -o %t && not grep vectors.entry %t || exit 1; \
 // RUN: done
 
+#include <assert.h>
+
 // The loop stays a loop, with a scalar counter. One factor is the same for all lanes, and the index
 // of the other is known not to wrap round.
 // REMARK: 'product' has the variant vectors, which runs 16 threads at once{{$}}
@@ -81,6 +83,13 @@ __global__ void maths(float *data) {
   data[threadIdx.x] = expf(sinf(data[threadIdx.x]));
 }
 
+// REMARK: 'asserting' has the variant vectors
+__global__ void asserting(int *data) {
+  assert(data[threadIdx.x] > 0);
+  __syncthreads();
+  data[threadIdx.x] *= 3;
+}
+
 // REMARK: 'parted' has no variant vectors: it has a barrier or a warp operation that only some lanes
 __global__ void parted(int *data) {
   if (data[threadIdx.x]) {
@@ -98,7 +107,7 @@ __global__ void polling(int *flags) {
   }
 }
 
-// REMARK: 'printing' has no variant vectors: it prints or asserts
+// REMARK: 'printing' has no variant vectors: it prints
 __global__ void printing(void) {
   printf("%d\n", threadIdx.x);
 }

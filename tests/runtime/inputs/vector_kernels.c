@@ -1,6 +1,7 @@
 // Kernels for vectors.c, each of which takes one way through the vectoriser. Both buffers have
 // COUNT words, with no memory mapped on either side, so a lane that is left out must not touch its
 // element. `n` is at most COUNT, and `k` is small and may be 0.
+#include <assert.h>
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
@@ -200,6 +201,17 @@ KERNEL(signed_wrap) {
   }
 }
 
+KERNEL(asserting) {
+  int i = INDEX;
+  assert(i != n);
+  out[i % COUNT] = in[k];
+}
+
+KERNEL(dividing) {
+  int i = INDEX;
+  out[i] = in[k] / (i - n);
+}
+
 // ---- For these, the general variant is the reference ----
 
 KERNEL(float_maths) {
@@ -265,6 +277,9 @@ KERNEL(warps) {
   value += __shfl_sync(~0U, value, in[i]) - __shfl_sync(~0U, value, k);
   if (threadIdx.x < 32) {
     value += __shfl_down_sync(~0U, value, 3);
+  }
+  while (__any_sync(~0U, value > 50)) {
+    value = __shfl_xor_sync(~0U, value, 1) / 2;
   }
   out[i] = value ^ (int)__ballot_sync(~0U, value > 0);
 }

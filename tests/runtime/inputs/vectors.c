@@ -63,12 +63,16 @@ static void run_on_host(const Kernel *kernel, const Launch *launch, int *out) {
   }
 }
 
-static void run_variant(const Kernel *kernel, const char *variant, const Launch *launch, int *out) {
+static void start(const Kernel *kernel, const char *variant, const Launch *launch, int *out) {
   const gpucc_argument arguments[] = {GPUCC_ARGUMENT(launch->n), GPUCC_ARGUMENT(launch->k),
                                       GPUCC_ARGUMENT(launch->in), GPUCC_ARGUMENT(out)};
   OK(gpucc_set_variant(variant));
   OK(gpucc_launch(module, kernel->name, launch->config, arguments, LENGTH(arguments)));
   EXPECT(strcmp(gpucc_last_variant(), variant) == 0, "%s did not take %s", kernel->name, variant);
+}
+
+static void run_variant(const Kernel *kernel, const char *variant, const Launch *launch, int *out) {
+  start(kernel, variant, launch, out);
   OK(gpucc_sync());
 }
 
@@ -130,6 +134,15 @@ static void try_wrapping(const char *name) {
   munmap(buffer, bytes + PAGE_BYTES);
 }
 
+// The kernel faults in thread n. The first lane beyond the block is no thread, and the last is.
+static void try_fault(const char *name, const char *message, const int *in, int *out) {
+  enum { THREADS = 37 };
+  const Kernel kernel = {.name = name};
+  run_variant(&kernel, "vectors", &(Launch){blocks_of(1, THREADS), THREADS, 0, in}, out);
+  start(&kernel, "vectors", &(Launch){blocks_of(1, THREADS), THREADS - 1, 0, in}, out);
+  FAILS(gpucc_sync(), GPUCC_ERROR_KERNEL_FAULT, message);
+}
+
 int main(int argc, char **argv) {
   static int data[COUNT];
   EXPECT(argc == 2, "give a fat binary");
@@ -142,4 +155,6 @@ int main(int argc, char **argv) {
   }
   try_wrapping("unsigned_wrap");
   try_wrapping("signed_wrap");
+  try_fault("asserting", "thread (36, 0, 0)", in, out);
+  try_fault("dividing", "trap", in, out);
 }
