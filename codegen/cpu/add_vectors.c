@@ -9,7 +9,7 @@
 #include "ir/modules.h"
 
 enum {
-  MAX_INSTRUCTIONS = 8000, // with all calls inlined; beyond that it takes seconds to compile
+  MAX_INSTRUCTIONS = 4000, // with all calls inlined; beyond that it takes seconds to compile
   MAX_STACK_BYTES = 4096,  // for each lane
   TILE_WIDTH = 16,         // of most blocks that have more than one row
   REGISTERS_PER_FLOAT = 2, // so that two chains of dependent operations overlap
@@ -183,8 +183,8 @@ static const char *widen(Attempt *attempt, const VectorUnit *vectors) {
   if (has_instruction(function, may_wait_for_store)) {
     return "may wait for another thread's store, in a volatile access or in a loop with atomics";
   }
-  if (stack_bytes(function) > MAX_STACK_BYTES) {
-    return "has too many variables";
+  if (stack_bytes(function) > MAX_STACK_BYTES || inlined_size(function) > MAX_INSTRUCTIONS) {
+    return "is too large";
   }
   attempt->grouping = choose_grouping(function, vectors);
   attempt->is_in_step = has_uniform_barriers(function);

@@ -74,8 +74,9 @@ static void create_entry(LLVMModuleRef module, const CpuKernel *kernel) {
   LLVMValueRef entry =
       add_internal_function(module, format("%s.entry", signature->name), function_type("i", "pll"));
   LLVMSetLinkage(entry, LLVMExternalLinkage);
+  // This keeps LLVM's vectorisers out, which would take as long again as all the rest.
   if (kernel->is_fallback) {
-    add_attribute(entry, "optsize");
+    add_attribute(entry, "noimplicitfloat");
   }
   LLVMBuilderRef builder = build_at_end(add_block(entry, ""));
   LLVMValueRef launch = LLVMGetParam(entry, 0);
@@ -109,7 +110,7 @@ static bool has_independent_threads(const CpuKernel *kernel) {
 static void inline_loops(Unit *unit, const CpuKernel *kernels, size_t count) {
   run_llvm_pipeline(unit, "always-inline,always-inline,globaldce");
   for (const CpuKernel *kernel = kernels; kernel < kernels + count; kernel++) {
-    if (has_independent_threads(kernel) && !kernel->is_fallback) {
+    if (has_independent_threads(kernel)) {
       llvm_mark_loops_parallel(kernel->entry->function, kernel->step);
     }
     add_attribute(kernel->step, "alwaysinline");

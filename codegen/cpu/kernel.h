@@ -14,7 +14,7 @@
 typedef struct {
   Entry *entry;
   unsigned lanes;    // the source's threads whose work each of this kernel's does
-  bool is_fallback;  // few launches get past its variant with vectors, so it is kept small
+  bool is_fallback;  // few launches get past its variant with vectors, so it stays scalar
   LLVMValueRef step; // a Step, which takes the kernel's place
   // The step function's first block. It runs at every resumption, and ends by jumping to the state.
   LLVMBasicBlockRef prologue;

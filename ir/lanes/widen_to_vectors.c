@@ -180,30 +180,6 @@ static void replace_marker(Progress *progress, Value marker) {
   }
 }
 
-static Value emit_ballot(const Widener *widener, Value call) {
-  Value passing = emit_both(widener->mask, emit_vector(widener, LLVMGetOperand(call, 0)));
-  return emit_resize(emit_lane_bits(widener, passing), LLVMTypeOf(call), false);
-}
-
-// LLVM makes one instruction of this, if the lanes to read turn out to be constants.
-static Value emit_permutation(const Widener *widener, Value call) {
-  LLVMBuilderRef builder = the_builder();
-  Value values = emit_vector(widener, LLVMGetOperand(call, 0));
-  values = widener->mask ? emit_both(widener->mask, values) : values;
-  Value source = LLVMGetOperand(call, 1);
-  if (is_shared(&widener->shapes, source)) {
-    return emit_splat(widener, LLVMBuildExtractElement(builder, values, source, ""));
-  }
-  Value sources = emit_vector(widener, source);
-  Value result = LLVMGetPoison(LLVMTypeOf(values));
-  for (unsigned lane = 0; lane < widener->lanes; lane++) {
-    Value from = LLVMBuildExtractElement(builder, sources, constant_i64(lane), "");
-    Value value = LLVMBuildExtractElement(builder, values, from, "");
-    result = LLVMBuildInsertElement(builder, result, value, constant_i64(lane), "");
-  }
-  return result;
-}
-
 static Value emit_stack_objects(const Widener *widener, Value object) {
   uint64_t bytes = (uint64_t)shape_of(&widener->shapes, object).stride * widener->lanes;
   Value objects =
@@ -321,5 +297,6 @@ const char *widen_to_vectors(Unit *unit, Value kernel, const Grouping *grouping,
   }
   remove_old(&progress.widener, old);
   run_llvm_function_pipeline(unit, kernel, "mem2reg,adce,sink,early-cse");
+  lower_permutations(kernel);
   return NULL;
 }

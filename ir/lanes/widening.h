@@ -146,6 +146,15 @@ const Record *record_of(const Widener *widener, Value access); // or null
 // Sets the vectors of all its loads.
 void widen_record(const Widener *widener, const Record *record);
 
+// ---- widen_exchanges.c ----
+
+// For calls of BALLOT_LANES_FUNCTION and READ_LANE_FUNCTION.
+Value emit_ballot(const Widener *widener, Value call);
+Value emit_permutation(const Widener *widener, Value call);
+
+// Completes the latter, once constants have been folded.
+void lower_permutations(Value function);
+
 // ---- weigh_vectors.c ----
 
 // Whether a group is likely to be faster than its threads one after another.

@@ -65,6 +65,8 @@ __global__ void members(float3 *points) {
 // REMARK: 'warps' has the variant vectors, which runs 32 threads at once, if block.x is a multiple of 32
 // CHECK-LABEL: define {{.*}} @warps.vectors(
 // CHECK-NOT: {{masked|gpucc.shuffle}}
+// CHECK: shufflevector <32 x i32> {{.*}} <i32 1, i32 0, i32 3, i32 2,
+// CHECK-NOT: masked
 // CHECK: store <32 x i32>
 __global__ void warps(int *data) {
   int value = data[threadIdx.x];
