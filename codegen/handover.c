@@ -18,6 +18,11 @@ void run_stages(Build *build, const Stage *stages, size_t count) {
 // NVPTX's machine stands for any GPU here. It has portable IR's layout and address spaces, and
 // tells the optimiser that threads diverge. Unrolling in part is left to the driver, which knows
 // the GPU.
+Costs costs_of_any_gpu(const Target *target) {
+  (void)target;
+  return (Costs){.fusion = FUSES_FLOAT_AND_DOUBLE, .max_variants = 1, .max_lanes = 1};
+}
+
 void configure_for_any_gpu(Build *build) {
   MachineChoice choice = {.triple = "nvptx64-nvidia-cuda", .processor = "sm_70", .features = ""};
   PUSH_STRINGS(choice.llvm_options, "-unroll-runtime=false", "-unroll-allow-partial=false");

@@ -14,6 +14,9 @@ typedef struct {
 // As run_passes.
 void run_stages(Build *build, const Stage *stages, size_t count);
 
+// A `costs` hook. Nothing is known of the device, so nothing is merged.
+Costs costs_of_any_gpu(const Target *target);
+
 // A `configure` hook, for an optimiser that knows only that the target is a GPU.
 void configure_for_any_gpu(Build *build);
 

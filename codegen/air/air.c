@@ -150,11 +150,6 @@ static void make_images(Build *build) {
   }
 }
 
-static Costs costs(const Target *target) {
-  (void)target;
-  return (Costs){.fusion = FUSES_FLOAT_AND_DOUBLE};
-}
-
 const Backend AIR_BACKEND = {
     .name = "air",
     .macro = "__GPUCC_AIR__",
@@ -164,7 +159,7 @@ const Backend AIR_BACKEND = {
     .needs_lines = true,
     .select = select_targets,
     .refuse = air_refuse,
-    .costs = costs,
+    .costs = costs_of_any_gpu,
     .configure = configure_for_any_gpu,
     .lower = lower,
     .optimize = optimize,

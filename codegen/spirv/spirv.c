@@ -148,11 +148,6 @@ static void make_images(Build *build) {
   make_image(build, SPIRV_LOCKSTEP);
 }
 
-static Costs costs(const Target *target) {
-  (void)target;
-  return (Costs){.fusion = FUSES_FLOAT_AND_DOUBLE};
-}
-
 const Backend SPIRV_BACKEND = {
     .name = "spirv",
     .macro = "__GPUCC_SPIRV__",
@@ -160,7 +155,7 @@ const Backend SPIRV_BACKEND = {
     .max_stack_bytes = MAX_PRIVATE_BYTES,
     .select = select_targets,
     .refuse = refuse,
-    .costs = costs,
+    .costs = costs_of_any_gpu,
     .configure = configure_for_any_gpu,
     .lower = lower,
     .optimize = optimize,

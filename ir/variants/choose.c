@@ -69,6 +69,10 @@ static void offer(Chooser *chooser, Plan plan, Need need, unsigned threads_per_u
                     (uint64_t)min_tiles * plan.factors[axis]);
     }
   }
+  // Such blocks may live so long that a last wave which is not full would matter.
+  if (chooser->workload.strides_over_grid) {
+    threads_per_unit = 3 * chooser->costs->threads_per_unit;
+  }
   add_condition(&plan.advice, FATBIN_MIN_THREADS_PER_UNIT, 0, threads_per_unit);
   FOR_EACH (known, chooser->offers) {
     if (equal(name_of_plan(&known->plan), name_of_plan(&plan))) {
@@ -166,7 +170,7 @@ static void offer_short(Chooser *chooser, Plan plan, Need need) {
   const Workload *workload = &chooser->workload;
   bool is_cooperative = chooser->probe.is_cooperative;
   if (shrink_to_fit(chooser, &plan, is_cooperative ? INFINITY : MAX_SHORT_WORK)) {
-    bool is_light = is_cooperative || (plan.factors[1] == 1 && !workload->has_inner_guard);
+    bool is_light = is_cooperative || !workload->has_inner_guard;
     unsigned wave = full_wave(chooser);
     offer(chooser, plan, need, is_light ? smaller(wave, 4 * wave / lanes_of(&plan)) : wave);
   }
@@ -267,13 +271,19 @@ static void offer_long(Chooser *chooser, Merging merging, unsigned max_across, u
     wave /= has_wide_loads ? 4 : 2;
   }
   // Some units run one block more than the rest, and that must not use up the gain.
-  add_condition(&plan.advice, FATBIN_MIN_BLOCKS_PER_UNIT, 0, larger((unsigned)(2 / (gain - 1)), 1));
+  add_condition(&plan.advice, FATBIN_MIN_BLOCKS_PER_UNIT, 0, larger((unsigned)(1.5 / (gain - 1)), 1));
   offer(chooser, plan, chooser->offers.count > 0 ? need : NEED_BEST, wave);
 }
 
 static void choose_for_long(Chooser *chooser) {
   enum { FINE_LANES = 4 };
+  // Accesses outside the loops take too little of the time to limit the factor.
   unsigned across = widest_factor(chooser, 0);
+  bool is_limited = across == 1;
+  FOR_EACH (access, chooser->workload.traffic) {
+    is_limited |= access->is_in_loop && access->spread & SPREAD_X;
+  }
+  across = is_limited ? across : MAX_BLOCKS_FACTOR;
   unsigned max_lanes = chooser->costs->max_lanes;
   bool has_threads = chooser->can_merge[0] ? across > 1 : chooser->probe.is_adjacent[1];
   if (has_threads) {

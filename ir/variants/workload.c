@@ -21,6 +21,7 @@ typedef struct {
   LoopNest nest;
   Algebra algebra;
   Map from_thread, from_data; // what depends on `threadIdx.x`, and on what threads load
+  Map from_grid;              // likewise on `gridDim`
   Workload found;
 } Meter;
 
@@ -38,6 +39,8 @@ static void find_dependences(Meter *meter) {
   FOR_EACH_INSTRUCTION (instruction, meter->draft->function) {
     if (reads_index(instruction, THREAD_INDEX, 0)) {
       mark_users(&meter->from_thread, instruction);
+    } else if (reads_index(instruction, GRID_SIZE, 0) || reads_index(instruction, GRID_SIZE, 1)) {
+      mark_users(&meter->from_grid, instruction);
     }
   }
   FOR_EACH_INSTRUCTION (instruction, meter->draft->function) {
@@ -137,6 +140,11 @@ static bool is_covered(Meter *meter, const Traffic *access, Value row_index) {
       meter->found.shares_rows |= access->is_load;
       return true;
     }
+    // Such as the clamped or wrapped neighbours of a point.
+    if (other < access && access->pattern == PATTERN_COMPUTED && other->origin == access->origin) {
+      meter->found.shares_rows |= access->is_load && access->spread == SPREAD_BOTH;
+      return true;
+    }
     if (other < access && access->pattern == PATTERN_DENSE &&
         have_same_terms(&other->address, &access->address)) {
       return true;
@@ -222,9 +230,32 @@ static bool tests_first_index(const Meter *meter, Value condition, Map *seen) {
   return tests;
 }
 
+// An outer loop that steps by an amount which depends on the size of the grid.
+static bool strides_over_grid(const Meter *meter, const Loop *loop) {
+  FOR_EACH_IN_BLOCK (phi, meter->nest.blocks.items[loop->header]) {
+    for (unsigned i = 0; LLVMIsAPHINode(phi) && i < LLVMCountIncoming(phi); i++) {
+      Value next = LLVMGetIncomingValue(phi, i);
+      Value step = LLVMIsABinaryOperator(next) ? LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi) : NULL;
+      if (step && LLVMGetInstructionOpcode(next) == LLVMAdd && map_has(&meter->from_grid, step) &&
+          !map_has(&meter->from_thread, step) && spread_of(meter->draft, step) == SPREAD_NONE) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// A grid that is large enough to merge leaves such a loop few rounds, and all lanes about as many.
 static void count_block(Meter *meter, LLVMBasicBlockRef block, double runs) {
   Workload *found = &meter->found;
   bool is_masked = false;
+  bool is_striding = false;
+  FOR_EACH (loop, meter->nest.loops) {
+    if (loop_contains(&meter->nest, loop, block) && strides_over_grid(meter, loop)) {
+      runs = runs > USUAL_ROUNDS ? runs / USUAL_ROUNDS : 1;
+      is_striding = found->strides_over_grid = true;
+    }
+  }
   found->has_long_loop |= runs > 1;
   FOR_EACH_IN_BLOCK (instruction, block) {
     Marker marker = marker_of(instruction);
@@ -234,7 +265,7 @@ static void count_block(Meter *meter, LLVMBasicBlockRef block, double runs) {
       bool is_spread = spread_of(meter->draft, condition) != SPREAD_NONE;
       is_masked |= marker == MARKER_MASK && is_spread;
       found->has_masked_loop |=
-          marker == MARKER_MASK && is_spread && is_loop_header(&meter->nest, block);
+          marker == MARKER_MASK && is_spread && is_loop_header(&meter->nest, block) && runs > 1;
       found->has_inner_guard |=
           marker == MARKER_AGREED && tests_first_index(meter, condition, &seen);
     } else if (!count_traffic(meter, instruction, runs, is_masked)) {
@@ -245,7 +276,7 @@ static void count_block(Meter *meter, LLVMBasicBlockRef block, double runs) {
       double work = runs * cost_of(meter, instruction) /
                     (is_overhead ? ROUNDS_TOGETHER * ROUNDS_TOGETHER : 1);
       found->work.amounts[spread] += work;
-      found->masked_work += is_masked ? work : 0;
+      found->masked_work += is_masked && !is_striding ? work : 0;
     }
   }
 }

@@ -37,7 +37,7 @@ typedef struct {
   Spreading work;             // in instructions, but for `traffic`
   ARRAY(Spreading) pressures; // the registers in use at each instruction
   double masked_work;
-  bool has_long_loop, has_masked_loop;
+  bool has_long_loop, has_masked_loop, strides_over_grid;
   bool has_inner_guard;    // threads at the first row or column fail it, whatever the sizes
   unsigned streamed_bytes; // that a thread reads and its neighbours do not, or else writes
   bool shares_rows;        // it reads what its neighbour along y does
