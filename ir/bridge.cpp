@@ -162,6 +162,10 @@ bool llvm_is_pure_and_speculatable(LLVMValueRef instruction) {
   return !candidate->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(candidate);
 }
 
+bool llvm_comes_before(LLVMValueRef instruction, LLVMValueRef other) {
+  return unwrap<Instruction>(instruction)->comesBefore(unwrap<Instruction>(other));
+}
+
 void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place) {
   auto *moved = unwrap<Instruction>(instruction);
   moved->dropUBImplyingAttrsAndMetadata();

@@ -56,6 +56,9 @@ bool llvm_is_pure_and_speculatable(LLVMValueRef instruction);
 // Moves an instruction to a place where it may run although the program would not have run it.
 void llvm_speculate_before(LLVMValueRef instruction, LLVMValueRef place);
 
+// For two instructions of one block.
+bool llvm_comes_before(LLVMValueRef instruction, LLVMValueRef other);
+
 // Of a load, a store or an atomic operation.
 size_t llvm_accessed_bytes(LLVMValueRef instruction);
 

@@ -15,6 +15,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include <deque>
@@ -205,6 +206,36 @@ void llvm_estimate_runs(LLVMValueRef function, double usual_rounds, double *runs
     }
     *runs++ = product;
   }
+}
+
+bool llvm_build_recurrence(LLVMValueRef integer, LLVMValueRef fixed, Recurrence *recurrence) {
+  auto *instruction = dyn_cast<Instruction>(unwrap(integer));
+  if (!instruction) {
+    return false;
+  }
+  Evolution analyses(*instruction->getFunction());
+  ScalarEvolution &evolution = analyses.evolution;
+  const auto *series = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(instruction));
+  const auto *step =
+      series ? dyn_cast<SCEVConstant>(series->getStepRecurrence(evolution)) : nullptr;
+  BasicBlock *before = step ? series->getLoop()->getLoopPredecessor() : nullptr;
+  if (!before || !series->getLoop()->contains(instruction)) {
+    return false;
+  }
+  Instruction *place = before->getTerminator();
+  const SCEV *last = evolution.getBackedgeTakenCount(series->getLoop());
+  SCEVExpander expander(evolution, "round", /*PreserveLCSSA=*/false);
+  if (isa<SCEVCouldNotCompute>(last) || last->getType() != series->getType() ||
+      !analyses.dominators.dominates(unwrap(fixed), place) ||
+      !expander.isSafeToExpandAt(last, place) ||
+      !expander.isSafeToExpandAt(series->getStart(), place)) {
+    return false;
+  }
+  recurrence->start = wrap(expander.expandCodeFor(series->getStart(), nullptr, place));
+  recurrence->last_round = wrap(expander.expandCodeFor(last, nullptr, place));
+  recurrence->step = step->getAPInt().getSExtValue();
+  recurrence->place = wrap(place);
+  return true;
 }
 
 void llvm_forbid_unrolling(LLVMValueRef latch_branch) {

@@ -39,6 +39,16 @@ void llvm_nest_rounds_without_waits(LLVMValueRef function);
 // a constant counts as `usual_rounds`, and both ways of any other branch count as taken.
 void llvm_estimate_runs(LLVMValueRef function, double usual_rounds, double *runs);
 
+typedef struct {
+  LLVMValueRef start, last_round; // of which the first is 0
+  int64_t step;
+  LLVMValueRef place; // before the loop, and after both values
+} Recurrence;
+
+// Returns false unless an integer changes by a constant in each round of a countable loop, before
+// which `fixed` is at hand.
+bool llvm_build_recurrence(LLVMValueRef integer, LLVMValueRef fixed, Recurrence *recurrence);
+
 void llvm_forbid_unrolling(LLVMValueRef latch_branch);
 
 // Orders a function's blocks so that each loop's are together, from its header to its latch, and

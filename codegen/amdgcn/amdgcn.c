@@ -92,8 +92,16 @@ static void make_images(Build *build) {
 // has. Each processor of a default build compiles each variant, so there are few.
 static Costs costs(const Target *target) {
   (void)target;
-  return (Costs){.fusion = FUSES_HALF_TOO, .max_variants = 2, .max_lanes = 16, .max_registers = 64, .max_shared_bytes = 8 * 1024,
-                 .threads_per_unit = 2048, .bytes_in_flight = 16, .load_cost = 6, .shared_load_cost = 3, .barrier_cost = 8};
+  return (Costs){.fusion = FUSES_HALF_TOO,
+                 .max_variants = 2,
+                 .max_lanes = 16,
+                 .max_registers = 64,
+                 .max_shared_bytes = 8 * 1024,
+                 .threads_per_unit = 2048,
+                 .bytes_in_flight = 16,
+                 .load_cost = 6,
+                 .shared_load_cost = 3,
+                 .barrier_cost = 8};
 }
 
 const Backend AMDGCN_BACKEND = {

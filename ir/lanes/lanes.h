@@ -3,7 +3,7 @@
 // second gives each instruction a copy or a vector element for each lane, and has only data to
 // follow: a value differs between lanes if an operand does.
 //
-// The first stage leaves calls of three markers, each with one boolean, which the second replaces.
+// The first stage leaves calls of markers, each with one boolean, which the second replaces.
 #ifndef IR_LANES_LANES_H
 #define IR_LANES_LANES_H
 
@@ -19,6 +19,9 @@ typedef enum {
   // The rest of its block is for the lanes in which its argument is true, which may be none. The
   // others must do nothing that has an effect or could fault, and their values are arbitrary.
   MARKER_MASK,
+  // Unless its argument is true in all lanes, they must start again one by one. Only merged
+  // variants have it.
+  MARKER_REQUIRED,
 } Marker;
 
 Marker marker_of(LLVMValueRef instruction);
@@ -32,6 +35,9 @@ bool is_harmless_in_any_lane(LLVMValueRef instruction);
 // Gives a function one return, no switches, and loops in LLVM's simplified and closed form. Returns
 // null, or why lanes cannot run it in step, which completes "it ...".
 const char *prepare_for_lanes(Unit *unit, LLVMValueRef function);
+
+// The blocks by whose end something may have had an effect, so that lanes cannot start again.
+Map blocks_after_effects(LLVMValueRef function);
 
 // Finds the guards: tests of indices, before anything has had an effect, on which the lanes of most
 // threads agree. Each then branches on MARKER_AGREED, if `may_guard` is null or allows it.

@@ -9,8 +9,8 @@
 
 typedef struct {
   LoopNest nest;
-  Map varying;  // what is computed from the sources
-  Map affected; // the blocks by whose end something may have had an effect
+  Map varying; // what is computed from the sources
+  Map affected;
 } Search;
 
 static void mark_varying(Search *search, Value value) {
@@ -34,13 +34,22 @@ static bool has_effect(Value instruction) {
          (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction));
 }
 
-static void mark_affected(Search *search, LLVMBasicBlockRef block) {
-  if (map_add(&search->affected, block)) {
+static void mark_affected(Map *affected, LLVMBasicBlockRef block) {
+  if (map_add(affected, block)) {
     Value terminator = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
-      mark_affected(search, LLVMGetSuccessor(terminator, i));
+      mark_affected(affected, LLVMGetSuccessor(terminator, i));
     }
   }
+}
+
+Map blocks_after_effects(Value function) {
+  Map affected = {0};
+  Values effects = find_instructions(function, has_effect);
+  FOR_EACH (effect, effects) {
+    mark_affected(&affected, LLVMGetInstructionParent(*effect));
+  }
+  return affected;
 }
 
 // Whether a value changes little from one lane to the next, as `i + 1` and `i / n` do, and `i % 2`
@@ -194,13 +203,9 @@ Divergence settle_guards(Value function, const Values *sources, Values guards) {
 
 Divergence mark_guards(Value function, const Values *sources,
                        bool (*may_guard)(Value branch, const void *context), const void *context) {
-  Search search = {.nest = loop_nest_of(function)};
+  Search search = {.nest = loop_nest_of(function), .affected = blocks_after_effects(function)};
   FOR_EACH (source, *sources) {
     mark_varying(&search, *source);
-  }
-  Values effects = find_instructions(function, has_effect);
-  FOR_EACH (effect, effects) {
-    mark_affected(&search, LLVMGetInstructionParent(*effect));
   }
 
   Values guards = {0};

@@ -6,7 +6,8 @@
 
 static const char *const NAMES[] = {[MARKER_ANY] = "gpucc.lanes.any",
                                     [MARKER_AGREED] = AGREED_NAME,
-                                    [MARKER_MASK] = "gpucc.lanes.mask"};
+                                    [MARKER_MASK] = "gpucc.lanes.mask",
+                                    [MARKER_REQUIRED] = "gpucc.lanes.required"};
 
 Marker marker_of(LLVMValueRef instruction) {
   for (Marker marker = MARKER_ANY; marker < LENGTH(NAMES); marker++) {
@@ -23,6 +24,7 @@ LLVMValueRef emit_marker(Marker marker, LLVMValueRef condition) {
       LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(the_builder())));
   LLVMValueRef function =
       declare_function(module, NAMES[marker], LLVMFunctionType(boolean, &boolean, 1, false));
+  llvm_mark_without_visible_memory(function);
   return build_call(the_builder(), function, &condition);
 }
 

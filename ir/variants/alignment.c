@@ -99,6 +99,12 @@ static Widening widening_over(const Search *search, const Access *access, const 
   return WIDE_BY_ITSELF;
 }
 
+static bool are_alike(const Access *one, const Access *other) {
+  return LLVMGetInstructionOpcode(one->instruction) ==
+             LLVMGetInstructionOpcode(other->instruction) &&
+         have_same_terms(&one->address, &other->address);
+}
+
 // The widest aligned piece that an access shares with others of its kind. It raises `alignment` to
 // the greatest of theirs.
 static unsigned width_with_neighbours(const Search *search, const Access *access,
@@ -106,15 +112,27 @@ static unsigned width_with_neighbours(const Search *search, const Access *access
   unsigned width = 0;
   FOR_EACH (other, search->accesses) {
     uint64_t differing = other->address.constant ^ access->address.constant;
-    if (differing > 0 && differing < WIDEST_ACCESS &&
-        LLVMGetInstructionOpcode(other->instruction) ==
-            LLVMGetInstructionOpcode(access->instruction) &&
-        have_same_terms(&other->address, &access->address)) {
+    if (differing > 0 && differing < WIDEST_ACCESS && are_alike(access, other)) {
       *alignment = larger(*alignment, LLVMGetAlignment(other->instruction));
       width = larger(width, 2U << (31 - __builtin_clz((unsigned)differing)));
     }
   }
   return width;
+}
+
+// Whether an access and others of its kind touch all bytes from one step to the next.
+static bool fills_stride(const Search *search, const Access *access, uint64_t stride) {
+  if (stride > WIDEST_ACCESS) {
+    return false;
+  }
+  unsigned touched = 0;
+  FOR_EACH (other, search->accesses) {
+    size_t size = are_alike(access, other) ? llvm_accessed_bytes(other->instruction) : 0;
+    for (size_t i = 0; i < size; i++) {
+      touched |= 1U << ((other->address.constant + i) % stride);
+    }
+  }
+  return touched == (1U << stride) - 1;
 }
 
 static Widening widen(Search *search, const Access *access) {
@@ -130,8 +148,8 @@ static Widening widen(Search *search, const Access *access) {
     unsigned steps = 1;
     Widening widening = widening_over(search, access, term, &steps);
     unsigned width = power_of_two_in(term->coefficient * steps);
-    bool is_dense = term->coefficient == size || (beside > 0 && term->coefficient <= WIDEST_ACCESS);
-    if (steps > 1 && is_dense && width > present && demand_width(search, access, term, width)) {
+    if (steps > 1 && width > present && fills_stride(search, access, term->coefficient) &&
+        demand_width(search, access, term, width)) {
       found |= widening;
     }
   }

@@ -18,9 +18,11 @@ static const double WORTH_DOUBLING = 1.06, WORTH_MERGING = 1.15, GREAT_GAIN = 1.
 static const double LARGE_STEP = 1.4;
 
 enum {
-  MAX_SHORT_WORK = 1000, // of all lanes together
-  MAX_MASKED_WORK = 60,  // unless it is the lesser part
+  MAX_SHORT_WORK = 1000,  // of all lanes together
+  MAX_WORK_OF_LANE = 240, // with more, a short kernel waits for nothing
+  MAX_MASKED_WORK = 60,   // unless it is the lesser part
   MAX_BLOCKS_FACTOR = 8,
+  FINE_LANES = 4, // for a grid that is too small for more
   STRIDED_PENALTY = 8,
 };
 
@@ -69,8 +71,10 @@ static void offer(Chooser *chooser, Plan plan, Need need, unsigned threads_per_u
                     (uint64_t)min_tiles * plan.factors[axis]);
     }
   }
-  // Such blocks may live so long that a last wave which is not full would matter.
-  if (chooser->workload.strides_over_grid) {
+  // The rest of the grid must hide the time that some threads take: at an edge, to go through many
+  // lanes one by one, or in a last wave that is not full.
+  if (chooser->workload.strides_over_grid ||
+      (chooser->workload.has_inner_guard && lanes_of(&plan) > FINE_LANES)) {
     threads_per_unit = 3 * chooser->costs->threads_per_unit;
   }
   add_condition(&plan.advice, FATBIN_MIN_THREADS_PER_UNIT, 0, threads_per_unit);
@@ -145,15 +149,21 @@ static unsigned lanes_for_bytes(const Chooser *chooser, unsigned wanted) {
 static unsigned lanes_for_blocks(const Chooser *chooser) {
   enum { ENOUGH = 4 };
   bool has_narrow_loads = false;
+  bool has_sparse_stores = false;
   FOR_EACH (access, chooser->workload.traffic) {
     has_narrow_loads |= access->widening != WIDE_ALREADY;
+    has_sparse_stores |= !access->is_load && access->stride > access->size;
   }
   unsigned wanted = chooser->costs->bytes_in_flight;
   unsigned lanes = lanes_for_bytes(chooser, wanted);
   if (has_narrow_loads && (lanes < ENOUGH || chooser->probe.is_cooperative)) {
     lanes = lanes_for_bytes(chooser, 2 * wanted);
   }
-  return smaller(lanes, MAX_BLOCKS_FACTOR);
+  // The cache must keep a line until all of it is written, and a masked loop is not unrolled.
+  if (has_sparse_stores && has_narrow_loads) {
+    return smaller(lanes, 2);
+  }
+  return smaller(lanes, chooser->workload.strides_over_grid ? ENOUGH : MAX_BLOCKS_FACTOR);
 }
 
 // Halves factors, y's first, until a plan fits. Returns whether it still merges anything.
@@ -169,7 +179,8 @@ static bool shrink_to_fit(const Chooser *chooser, Plan *plan, double max_work) {
 static void offer_short(Chooser *chooser, Plan plan, Need need) {
   const Workload *workload = &chooser->workload;
   bool is_cooperative = chooser->probe.is_cooperative;
-  if (shrink_to_fit(chooser, &plan, is_cooperative ? INFINITY : MAX_SHORT_WORK)) {
+  if (shrink_to_fit(chooser, &plan, is_cooperative ? INFINITY : MAX_SHORT_WORK) &&
+      (is_cooperative || total_for(&workload->work, &plan) <= MAX_WORK_OF_LANE * lanes_of(&plan))) {
     bool is_light = is_cooperative || !workload->has_inner_guard;
     unsigned wave = full_wave(chooser);
     offer(chooser, plan, need, is_light ? smaller(wave, 4 * wave / lanes_of(&plan)) : wave);
@@ -201,6 +212,7 @@ static void choose_for_short(Chooser *chooser) {
   lanes = lanes_for_blocks(chooser);
   if (has_rows && workload->shares_rows && lanes > 2) {
     offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, lanes), need);
+    offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, FINE_LANES), NEED_FINER);
     return;
   }
   offer_short(chooser, merging_plan(chooser, MERGE_BLOCKS, has_rows ? smaller(lanes, 4) : lanes, 1),
@@ -271,12 +283,12 @@ static void offer_long(Chooser *chooser, Merging merging, unsigned max_across, u
     wave /= has_wide_loads ? 4 : 2;
   }
   // Some units run one block more than the rest, and that must not use up the gain.
-  add_condition(&plan.advice, FATBIN_MIN_BLOCKS_PER_UNIT, 0, larger((unsigned)(1.5 / (gain - 1)), 1));
+  add_condition(&plan.advice, FATBIN_MIN_BLOCKS_PER_UNIT, 0,
+                larger((unsigned)(1.5 / (gain - 1)), 1));
   offer(chooser, plan, chooser->offers.count > 0 ? need : NEED_BEST, wave);
 }
 
 static void choose_for_long(Chooser *chooser) {
-  enum { FINE_LANES = 4 };
   // Accesses outside the loops take too little of the time to limit the factor.
   unsigned across = widest_factor(chooser, 0);
   bool is_limited = across == 1;

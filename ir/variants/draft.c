@@ -60,14 +60,14 @@ const char *start_draft(Draft *draft, LLVMValueRef general) {
   if (is_merged || plan->aligns_pointers) {
     run_llvm_function_pipeline(draft->unit, draft->function, SIMPLIFY);
   }
+  obstacle = is_merged ? find_obstacle(draft->function) : NULL;
+  if (is_merged && !obstacle && !draft->is_cooperative) {
+    assume_bounds(draft);
+  }
   if (plan->aligns_pointers) {
     assume_alignment(draft);
   }
-  if (!is_merged) {
-    return NULL;
-  }
-  obstacle = find_obstacle(draft->function);
-  return obstacle ? obstacle : prepare_merge(draft);
+  return is_merged && !obstacle ? prepare_merge(draft) : obstacle;
 }
 
 void discard_draft(Draft *draft) {

@@ -90,6 +90,11 @@ const char *argument_name(const Signature *kernel, uint64_t offset);
 
 void assume_apart(Draft *draft);
 
+// ---- assume_bounds.c ----
+
+// If it assumes any, it sets `one_lane` to the function as it was.
+void assume_bounds(Draft *draft);
+
 // ---- alignment.c ----
 
 // Sets `widenings`.

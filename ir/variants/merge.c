@@ -202,6 +202,9 @@ static void emit_marked(Merger *merger, Value marker) {
     merger->mask = condition;
   } else if (marker_of(marker) == MARKER_ANY) {
     result = emit_any(merger, condition, SPREAD_NONE, (Lane){0});
+  } else if (marker_of(marker) == MARKER_REQUIRED) {
+    Value fails = emit_not(LLVMBuildFreeze(the_builder(), result, ""));
+    leave_if(merger, emit_disagreement(merger, condition, fails, &seen));
   } else {
     leave_if(merger, emit_disagreement(merger, condition, NULL, &seen));
   }

@@ -156,6 +156,22 @@ static bool waits_in(Value function, const Divergence *divergence) {
   return false;
 }
 
+// Under masks, one lane's store may come before another's requirement.
+static bool requires_too_late(Value function) {
+  Map affected = blocks_after_effects(function);
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    if (marker_of(instruction) != MARKER_REQUIRED) {
+      continue;
+    }
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(LLVMGetInstructionParent(instruction))) {
+      if (map_has(&affected, LLVMGetInstructionParent(LLVMGetUser(use)))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 const char *prepare_merge(Draft *draft) {
   Value function = draft->function;
   Restarting restarting = {.is_cooperative = draft->is_cooperative};
@@ -171,7 +187,9 @@ const char *prepare_merge(Draft *draft) {
   // lane. So such a kernel is merged only for grids without a ragged edge.
   restarting.threads = find_divergence(function, &racing);
   restarting.can_restart = !waits_in(function, &restarting.threads);
-  draft->one_lane = restarting.can_restart ? llvm_clone_function(function) : NULL;
+  if (restarting.can_restart && !draft->one_lane) {
+    draft->one_lane = llvm_clone_function(function);
+  }
   for (unsigned axis = 0; axis < MERGED_AXES && !restarting.can_restart; axis++) {
     if (draft->plan.factors[axis] > 1) {
       add_condition(&draft->conditions, FATBIN_GRID_MULTIPLE, axis, draft->plan.factors[axis]);
@@ -189,6 +207,9 @@ const char *prepare_merge(Draft *draft) {
     return "has a barrier or warp operation that one block may reach without the next";
   }
   linearize(draft->unit, function, &lanes);
+  if (requires_too_late(function)) {
+    return "checks bounds in some threads while their neighbours store";
+  }
   expand_all_shared_addresses(function); // That has folded them again.
   find_spreads(draft);
   return NULL;

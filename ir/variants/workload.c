@@ -13,7 +13,13 @@
 
 #include <stdlib.h>
 
-enum { USUAL_ROUNDS = 64, DIVISION_COST = 12, MATHS_COST = 24, MAX_TRAFFIC = 512 };
+enum {
+  USUAL_ROUNDS = 64,
+  DIVISION_COST = 12,
+  MATHS_COST = 24,
+  DOUBLE_MATHS_COST = 96,
+  MAX_TRAFFIC = 512
+};
 
 typedef struct {
   const Draft *draft;
@@ -192,7 +198,7 @@ static unsigned cost_of(const Meter *meter, Value instruction) {
     return meter->costs->barrier_cost;
   }
   if ((builtin && builtin->effect == EFFECT_MATHS) || calls_intrinsic(instruction, "llvm.sqrt.")) {
-    return MATHS_COST;
+    return involves_type(instruction, is_double) ? DOUBLE_MATHS_COST : MATHS_COST;
   }
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMPHI:
@@ -235,7 +241,8 @@ static bool strides_over_grid(const Meter *meter, const Loop *loop) {
   FOR_EACH_IN_BLOCK (phi, meter->nest.blocks.items[loop->header]) {
     for (unsigned i = 0; LLVMIsAPHINode(phi) && i < LLVMCountIncoming(phi); i++) {
       Value next = LLVMGetIncomingValue(phi, i);
-      Value step = LLVMIsABinaryOperator(next) ? LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi) : NULL;
+      Value step =
+          LLVMIsABinaryOperator(next) ? LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi) : NULL;
       if (step && LLVMGetInstructionOpcode(next) == LLVMAdd && map_has(&meter->from_grid, step) &&
           !map_has(&meter->from_thread, step) && spread_of(meter->draft, step) == SPREAD_NONE) {
         return true;
@@ -267,7 +274,10 @@ static void count_block(Meter *meter, LLVMBasicBlockRef block, double runs) {
       found->has_masked_loop |=
           marker == MARKER_MASK && is_spread && is_loop_header(&meter->nest, block) && runs > 1;
       found->has_inner_guard |=
-          marker == MARKER_AGREED && tests_first_index(meter, condition, &seen);
+          marker == MARKER_REQUIRED ||
+          (marker == MARKER_AGREED && tests_first_index(meter, condition, &seen));
+      found->work.amounts[spread_of(meter->draft, condition)] +=
+          marker == MARKER_MASK ? 0 : 2 * runs;
     } else if (!count_traffic(meter, instruction, runs, is_masked)) {
       // Unrolling takes most of a loop's own arithmetic away in any case.
       Spread spread = spread_of(meter->draft, instruction);
