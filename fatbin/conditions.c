@@ -53,6 +53,7 @@ bool fatbin_condition_is_known(const FatbinKernel *kernel, const FatbinCondition
     return subject < AXIS_COUNT;
   case FATBIN_MIN_BLOCKS_PER_UNIT:
   case FATBIN_MIN_THREADS_PER_UNIT:
+  case FATBIN_MAX_SHARED_BYTES:
     return value <= UINT32_MAX;
   default:
     return false;

@@ -41,6 +41,9 @@ static void say_wrong_sizes(LaunchLog *log, const FatbinCondition *condition) {
   case FATBIN_MIN_BLOCKS:
     say(log, "grid.%c is less than %" PRIu64, "xyz"[axis], value);
     break;
+  case FATBIN_MAX_SHARED_BYTES:
+    say(log, "the launch has more than %" PRIu64 " bytes of dynamic shared memory", value);
+    break;
   default:
     say(log, "it would leave fewer than %" PRIu64 " %s for each of %u compute units", value,
         condition->kind == FATBIN_MIN_BLOCKS_PER_UNIT ? "blocks" : "threads",

@@ -78,6 +78,10 @@ static void offer(Chooser *chooser, Plan plan, Need need, unsigned threads_per_u
     threads_per_unit = 3 * chooser->costs->threads_per_unit;
   }
   add_condition(&plan.advice, FATBIN_MIN_THREADS_PER_UNIT, 0, threads_per_unit);
+  if (chooser->motives.has_dynamic_shared) {
+    add_condition(&plan.advice, FATBIN_MAX_SHARED_BYTES, 0,
+                  2 * chooser->costs->max_shared_bytes / lanes_of(&plan));
+  }
   FOR_EACH (known, chooser->offers) {
     if (equal(name_of_plan(&known->plan), name_of_plan(&plan))) {
       return;
@@ -183,6 +187,10 @@ static void offer_short(Chooser *chooser, Plan plan, Need need) {
       (is_cooperative || total_for(&workload->work, &plan) <= MAX_WORK_OF_LANE * lanes_of(&plan))) {
     bool is_light = is_cooperative || !workload->has_inner_guard;
     unsigned wave = full_wave(chooser);
+    // The cache's rate, and not its delay, limits a gather.
+    FOR_EACH (access, workload->traffic) {
+      wave = access->pattern == PATTERN_GATHERED ? 2 * full_wave(chooser) : wave;
+    }
     offer(chooser, plan, need, is_light ? smaller(wave, 4 * wave / lanes_of(&plan)) : wave);
   }
 }

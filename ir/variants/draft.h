@@ -151,8 +151,9 @@ const char *describe_variant(const Draft *draft);
 
 typedef struct {
   bool uses_axis[MERGED_AXES];
-  bool needs_apart;    // it reads through an argument after writing through one
-  bool gains_apart;    // or after writing anywhere, so that its loads could come earlier
+  bool needs_apart; // it reads through an argument after writing through one
+  bool gains_apart; // or after writing anywhere, so that its loads could come earlier
+  bool has_dynamic_shared;
   unsigned block_size; // a guess, if a loop depends on it; else 0
 } Motives;
 

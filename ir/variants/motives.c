@@ -95,6 +95,10 @@ Motives find_motives(const Draft *general) {
   for (unsigned axis = 0; axis < MERGED_AXES; axis++) {
     motives.uses_axis[axis] = uses_index(general->function, BLOCK_INDEX, axis);
   }
+  Reach reach = reach_of(general->function);
+  FOR_EACH (variable, reach.shared_variables) {
+    motives.has_dynamic_shared |= LLVMIsDeclaration(*variable);
+  }
   Map seen = {0};
   FOR_EACH_INSTRUCTION (instruction, general->function) {
     if (reads_index(instruction, BLOCK_SIZE, 0) &&

@@ -23,6 +23,8 @@ static const char *condition_text(const FatbinKernel *kernel, const FatbinCondit
     return format("the grid has at most %" PRIu64 " threads along %c", value, "xyz"[axis]);
   case FATBIN_MIN_BLOCKS:
     return format("grid.%c is at least %" PRIu64 " (advice)", "xyz"[axis], value);
+  case FATBIN_MAX_SHARED_BYTES:
+    return format("dynamic shared memory is at most %" PRIu64 " bytes (advice)", value);
   default:
     return format("each compute unit gets at least %" PRIu64 " %s (advice)", value,
                   condition->kind == FATBIN_MIN_BLOCKS_PER_UNIT ? "blocks" : "threads");

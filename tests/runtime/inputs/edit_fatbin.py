@@ -26,6 +26,7 @@ CONDITIONS = [
     "blocks_per_unit",
     "threads_per_unit",
     "block_multiple",
+    "max_shared",
     "later",
 ]
 
