@@ -1,6 +1,6 @@
 // A thread that loads a value, uses it and goes round again keeps too few bytes in flight to fill
-// the memory system. Unrolling does not help if a test of the counter, a store or a division parts
-// the iterations, as in any grid-stride loop. So such a loop gets another before it:
+// the memory system. Unrolling does not help if a test of the counter or a store parts the
+// iterations, as in any grid-stride loop. So such a loop gets another before it:
 //
 //   while (the next four iterations will all run) {
 //     the loads of all four

@@ -1,10 +1,12 @@
-// ptxas unrolls best a loop that counts down to zero. LLVM's strength reduction ends a loop by
-// whatever it has at hand: with a 64-bit offset ptxas does not unroll it, and with a negative
-// counter it runs one iteration apart, and then more of the remainder.
+// LLVM's strength reduction ends a loop by whatever it has at hand. In a loop over bytes that is a
+// 64-bit offset, and ptxas then does not unroll the loop. Where an index ends the loop, it counts
+// down in the bound's own register, and ptxas then keeps a copy for each other use of the bound.
+// Such loops get a counter of their own.
 #include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 #include "ir/counters.h"
 #include "ir/emit.h"
+#include "ir/pointers.h"
 
 Value ptx_hide_integer(Value integer, Value place) {
   Value hidden = NULL;
@@ -17,6 +19,17 @@ Value ptx_hide_integer(Value integer, Value place) {
   }
   llvm_mark_call_pure(hidden);
   return hidden;
+}
+
+static bool accesses_bytes(const InnerLoop *loop) {
+  for (size_t i = 0; i < loop->block_count; i++) {
+    FOR_EACH_IN_BLOCK (instruction, loop->blocks[i]) {
+      if (accessed_address(instruction) && llvm_accessed_bytes(instruction) == 1) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 static bool counts_from_zero(const LoopBody *body, Value counter, Value next) {
@@ -37,10 +50,10 @@ static void count_down(const InnerLoop *loop) {
   Value step = NULL;
   Value next = varying_operand(&body, test, &bound);
   Value counter = next && is_addition(next) ? varying_operand(&body, next, &step) : NULL;
-  if (!counter || LLVMIsAConstant(bound) || !counts_from_zero(&body, counter, next)) {
+  if (!counter || LLVMIsAConstant(bound) || !counts_from_zero(&body, counter, next) ||
+      (only_user(counter) && !accesses_bytes(loop))) {
     return;
   }
-  // If the bound's own register counted, ptxas would keep a copy for each of its other uses.
   Value start = ptx_hide_integer(bound, LLVMGetBasicBlockTerminator(loop->preheader));
   Value left = LLVMBuildPhi(build_before(counter), LLVMTypeOf(counter), "left");
   Value hidden = ptx_hide_integer(left, test);

@@ -4,9 +4,8 @@
 #include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 
-#define HIDDEN "gpucc.hidden."
-#define HIDDEN_DIVISION HIDDEN "divide."
-#define HIDDEN_ROOT HIDDEN "sqrt."
+#define HIDDEN_DIVISION "gpucc.hidden.divide."
+#define HIDDEN_ROOT "gpucc.hidden.sqrt."
 
 static void hide(LLVMValueRef instruction, const char *prefix, unsigned arity) {
   LLVMTypeRef type = LLVMTypeOf(instruction);
@@ -38,11 +37,6 @@ void ptx_hide_slow_arithmetic(Unit *unit) {
       }
     }
   }
-}
-
-bool ptx_is_hidden_arithmetic(LLVMValueRef instruction) {
-  LLVMValueRef callee = direct_callee(instruction);
-  return callee && starts_with(name_of(callee), HIDDEN);
 }
 
 void ptx_reveal_slow_arithmetic(Unit *unit) {

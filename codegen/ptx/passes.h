@@ -30,7 +30,6 @@ void ptx_optimize(Build *build);
 // Between these two, LLVM cannot lift an exact division or square root out of its guard.
 void ptx_hide_slow_arithmetic(Unit *unit);
 void ptx_reveal_slow_arithmetic(Unit *unit);
-bool ptx_is_hidden_arithmetic(LLVMValueRef instruction);
 
 // Has loops issue the loads of several iterations together, where ptxas would not.
 void ptx_batch_loads(Unit *unit);
@@ -38,7 +37,7 @@ void ptx_batch_loads(Unit *unit);
 // Computes before a loop the fixed part of an address such as `&x[start + i]`.
 void ptx_split_addresses(Unit *unit);
 
-// Has each unrolled loop count down to zero.
+// Gives a counter of its own to each loop whose end ptxas would handle badly.
 void ptx_count_down(Unit *unit);
 
 // The same value, built before `place`, of which LLVM knows nothing and ptxas all.

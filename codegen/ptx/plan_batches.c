@@ -1,6 +1,5 @@
 // Decides which of a loop's loads may run ahead of earlier iterations, and whether that pays.
 #include "codegen/ptx/batches.h"
-#include "codegen/ptx/passes.h"
 #include "ir/bridge.h"
 #include "ir/emit.h"
 #include "ir/pointers.h"
@@ -20,7 +19,6 @@ typedef struct {
   Map foreseeable;       // follows from the counters, and is harmless to compute in any iteration
   Map early;             // is foreseeable, or follows from that and from the plan's loads
   unsigned size;
-  bool has_slow_arithmetic;
 } Survey;
 
 // ---- The body ----
@@ -54,7 +52,6 @@ static bool survey_block(Survey *survey, LLVMBasicBlockRef block) {
     if (written_address(instruction)) {
       PUSH(survey->writes, instruction);
     }
-    survey->has_slow_arithmetic |= ptx_is_hidden_arithmetic(instruction);
     survey->size++;
   }
   return only_goes_forward(&survey->plan.body, block);
@@ -174,11 +171,11 @@ static void find_early_loads(Survey *survey) {
 
 // ---- Costs ----
 
-// ptxas does better with a loop that LLVM has unrolled, but moves no load past the branches of a
-// division, nor past a store that may be to the same memory.
+// ptxas does better with a loop that LLVM has unrolled, but moves no load past a store that may
+// be to the same memory.
 static bool suits_ptxas(const Survey *survey) {
   const InnerLoop *loop = survey->plan.body.loop;
-  if (!loop->is_countable || loop->count_needs_division || survey->has_slow_arithmetic) {
+  if (!loop->is_countable || loop->count_needs_division) {
     return false;
   }
   FOR_EACH (load, survey->plan.loads) {

@@ -80,7 +80,7 @@ __global__ void waits(int n, int step, float *x) {
 // CHECK: ld.global.nc.b32
 // CHECK-COUNT-4: div.rn
 __global__ void divides(int n, float total, const float *restrict in, float *restrict out) {
-  for (int i = threadIdx.x; i < n; i += 32) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
     out[i] = in[i] / total;
   }
 }
