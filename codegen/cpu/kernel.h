@@ -49,6 +49,10 @@ LLVMValueRef cpu_describe_objects(const CpuKernel *kernel, LLVMValueRef globals)
 // Links in what a module needs for half and bfloat16.
 void cpu_support_half(Unit *unit);
 
+// After optimisation, rounds to bfloat16 with integers. LLVM's generator for x86 would call a
+// helper for each lane, and can lose the sign of the result if its magnitude is used too.
+void cpu_round_bfloat16(Unit *unit);
+
 // Moves the kernel's body to a step function, whose prologue reads the arguments and indices.
 void cpu_create_step(CpuKernel *kernel);
 

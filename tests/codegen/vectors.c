@@ -15,6 +15,7 @@
 // RUN: done
 
 #include <assert.h>
+#include <cuda_bf16.h>
 
 // The loop stays a loop, with a scalar counter. One factor is the same for all lanes, and the index
 // of the other is known not to wrap round.
@@ -83,6 +84,13 @@ __global__ void warps(int *data) {
 // CHECK: ret void
 __global__ void maths(float *data) {
   data[threadIdx.x] = expf(sinf(data[threadIdx.x]));
+}
+
+// AVX512-LABEL: narrowing.vectors.entry:
+// AVX512-NOT: call
+// AVX512: .Lfunc_end
+__global__ void narrowing(const float *in, __nv_bfloat16 *out) {
+  out[threadIdx.x] = __float2bfloat16(in[threadIdx.x]);
 }
 
 // REMARK: 'asserting' has the variant vectors
