@@ -68,14 +68,22 @@ static Value with_scopes_of(Value access, Value wide) {
   return wide;
 }
 
+// LLVM has no masked access for bfloat16, but has for the integers with its bits.
 static Value emit_masked(Value access, const char *intrinsic, LLVMTypeRef type, Value address,
                          Value mask, Value stored) {
-  LLVMTypeRef nothing = LLVMVoidTypeInContext(llvm_context());
-  Value call =
-      stored ? emit_intrinsic(intrinsic, nothing, (Value[]){stored, address, mask}, 3)
-             : emit_intrinsic(intrinsic, type, (Value[]){address, mask, LLVMConstNull(type)}, 3);
+  LLVMTypeRef moved = is_bfloat16_type(LLVMGetElementType(type))
+                          ? LLVMVectorType(integer_type(16), LLVMGetVectorSize(type))
+                          : type;
+  Value call = NULL;
+  if (stored) {
+    Value arguments[] = {emit_cast(LLVMBitCast, stored, moved), address, mask};
+    call = emit_intrinsic(intrinsic, LLVMVoidTypeInContext(llvm_context()), arguments, 3);
+  } else {
+    call = emit_intrinsic(intrinsic, moved, (Value[]){address, mask, LLVMConstNull(moved)}, 3);
+  }
   LLVMSetInstrParamAlignment(call, stored ? 2 : 1, LLVMGetAlignment(access));
-  return with_scopes_of(access, call);
+  with_scopes_of(access, call);
+  return stored ? call : emit_cast(LLVMBitCast, call, type);
 }
 
 Value emit_contiguous(Value access, LLVMTypeRef type, Value address, Value mask, Value stored) {
