@@ -188,6 +188,9 @@ static const char *widen(Attempt *attempt, const VectorUnit *vectors) {
   }
   attempt->grouping = choose_grouping(function, vectors);
   attempt->is_in_step = has_uniform_barriers(function);
+  // If the blocks stayed split at the barriers, LLVM would sink arithmetic past them, and all its
+  // operands would have to be kept.
+  run_llvm_function_pipeline(unit, function, "simplifycfg");
   lower_exchanges(unit, function);
   const char *obstacle = prepare_for_vectors(unit, function, &attempt->grouping);
   if (obstacle) {

@@ -296,7 +296,7 @@ const char *widen_to_vectors(Unit *unit, Value kernel, const Grouping *grouping,
     }
   }
   remove_old(&progress.widener, old);
-  run_llvm_function_pipeline(unit, kernel, "mem2reg,adce,sink,early-cse");
+  run_llvm_function_pipeline(unit, kernel, "mem2reg,early-cse,adce");
   lower_permutations(kernel);
   return NULL;
 }

@@ -52,6 +52,16 @@ __global__ void clamped(int n, const float *in, float *out) {
   out[i] = in[min(i + 1, n)];
 }
 
+// Only the product lives across the barrier.
+// CHECK-LABEL: define {{.*}} @tiled.vectors(
+// CHECK: fmul <32 x float>
+// CHECK: @gpucc.block_barrier
+__global__ void tiled(float *data) {
+  float product = data[threadIdx.x] * data[threadIdx.x + 1];
+  __syncthreads();
+  data[threadIdx.x] = product;
+}
+
 // CHECK-LABEL: define {{.*}} @members.vectors(
 // CHECK-NOT: {{gather|scatter}}
 // CHECK: load <96 x float>
