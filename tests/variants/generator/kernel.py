@@ -155,7 +155,8 @@ class KernelWriter:
         return [*lines, BARRIER]
 
     def work_on_element(self, scope: Scope, budget: int) -> Lines:
-        lines = []
+        # Merged variants treat a window specially while nothing has had an effect.
+        lines = self.statements.window(scope) if self.dice.chance(0.25) else []
         for kind in self.shape.kinds:
             lines += [f"{VARIABLES[kind][0]} += {self.statements.value(kind, scope, 1)};"]
         lines += self.statements.several(scope, budget)

@@ -87,6 +87,7 @@ class Statements:
             self.private_store: 0.5 * in_kernel,
             self.pointer_walk: 0.3 * in_kernel,
             self.store: 4 * scope.has_element,
+            self.window: 0.7 * scope.has_element,
             self.copy: 0.4 * scope.has_element,
             self.elements: 2 * (in_kernel and nests and not scope.has_element),
             self.trace: 2 * (in_kernel and bool(shape.having(Role.TRACE))),
@@ -166,6 +167,44 @@ class Statements:
         length = f"{self.value(Kind.WORD, scope, 0)} % 7"
         head = f"for (const {buffer.element.name} *p = {start}, *end = p + {length}; p != end; p++)"
         return braced(head, [f"{VARIABLES[kind][0]} += (*p){member};"])
+
+    def bounds_check(self, offset: str) -> str:
+        """It may be wrong in any way, because the inputs have room around them."""
+        axis, extent = self.dice.choice([("x", "w"), ("y", "h")][: self.shape.rank])
+        sign, scale = self.dice.pick("+", "+", "-"), self.dice.pick("", "", "2 * ")
+        index = self.dice.pick(*[axis] * 3, f"(int){axis}", f"(unsigned){axis}", f"{axis} + bias")
+        index = f"({index} {sign} {scale}{offset})"
+        return self.dice.pick(
+            *[f"{index} >= 0 && {index} < {extent}"] * 3,
+            f"(unsigned){index} < (unsigned){extent}",
+            f"{index} > {self.dice.randint(0, 9)}",
+            f"{extent} - 2 >= {index}",
+            f"{index} != {extent}",
+            f"{index} != 3",
+            f"{index} < 0 || {index} >= {extent}",
+        )
+
+    def window(self, scope: Scope) -> Lines:
+        kind = self.dice.choice(self.shape.kinds)
+        buffer, member = self.expressions.member(Role.INPUT, kind)
+        radius = self.dice.pick("1", "2", "trips", "trips % 4")
+        heads = [
+            f"for (int i = -({radius}); i <= {radius}; i++)",
+            f"for (int i = {radius}; i >= 0; i--)",
+            f"for (int i = 0; i < {radius}; i += {self.dice.pick(1, 2, 3)})",
+        ]
+        test = self.bounds_check("i")
+        if self.dice.chance(0.3):
+            heads = [f"for (int j = -1; j < trips % 3; j++) {head}" for head in heads]
+            test = f"({test}) && ({self.bounds_check('j')})"
+        total = self.dice.choice(VARIABLES[kind])
+        term = f"({kind.value}){buffer.pointer}[(int)at + i]{member}"
+        body = self.dice.pick(
+            [f"if ({test}) {total} += {term};"],
+            [f"{total} += {test} ? {term} : 1;"],
+            [f"if (!({test})) {self.dice.pick('continue', 'break')};", f"{total} += {term};"],
+        )
+        return braced(self.dice.choice(heads), body)
 
     # ---- Control ----
 
