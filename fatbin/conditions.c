@@ -54,6 +54,7 @@ bool fatbin_condition_is_known(const FatbinKernel *kernel, const FatbinCondition
   case FATBIN_MIN_BLOCKS_PER_UNIT:
   case FATBIN_MIN_THREADS_PER_UNIT:
   case FATBIN_MAX_SHARED_BYTES:
+  case FATBIN_MAX_THREADS_PER_UNIT:
     return value <= UINT32_MAX;
   default:
     return false;

@@ -90,8 +90,9 @@ typedef enum {
   FATBIN_MIN_THREADS_PER_UNIT, // likewise
   // Along the axis `subject`, a block has a multiple of `value` threads.
   FATBIN_BLOCK_MULTIPLE,
-  // Advice again: the program asks for at most `value` bytes of dynamic shared memory.
-  FATBIN_MAX_SHARED_BYTES,
+  // These two are advice again.
+  FATBIN_MAX_SHARED_BYTES,     // of dynamic shared memory, as the program asks for it
+  FATBIN_MAX_THREADS_PER_UNIT, // the opposite of FATBIN_MIN_THREADS_PER_UNIT
 } FatbinConditionKind;
 
 // A fact about a launch that a variant relies on. A runtime passes over a variant with a condition

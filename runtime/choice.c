@@ -115,6 +115,8 @@ static bool allows_sizes(const Launch *launch, const Candidate *candidate,
   case FATBIN_MIN_BLOCKS_PER_UNIT:
   case FATBIN_MIN_THREADS_PER_UNIT:
     return ignores_advice || fills_device(launch, candidate, condition);
+  case FATBIN_MAX_THREADS_PER_UNIT:
+    return ignores_advice || !fills_device(launch, candidate, condition);
   case FATBIN_MAX_SHARED_BYTES:
     return ignores_advice || config->shared_bytes <= condition->value;
   case FATBIN_READS_APART:

@@ -44,6 +44,10 @@ static void say_wrong_sizes(LaunchLog *log, const FatbinCondition *condition) {
   case FATBIN_MAX_SHARED_BYTES:
     say(log, "the launch has more than %" PRIu64 " bytes of dynamic shared memory", value);
     break;
+  case FATBIN_MAX_THREADS_PER_UNIT:
+    say(log, "there are %" PRIu64 " threads or more for each of %u compute units", value,
+        log->variants->device->info.compute_units);
+    break;
   default:
     say(log, "it would leave fewer than %" PRIu64 " %s for each of %u compute units", value,
         condition->kind == FATBIN_MIN_BLOCKS_PER_UNIT ? "blocks" : "threads",

@@ -373,6 +373,18 @@ static const char *probe_and_choose(Chooser *chooser) {
   return obstacle;
 }
 
+// An assembler that saves registers has few loads of a loop in flight, and counts on other threads
+// to hide their delay.
+static bool wants_more_registers(const Chooser *chooser) {
+  bool loads_in_loop = false;
+  FOR_EACH (access, chooser->workload.traffic) {
+    loads_in_loop |= access->is_load && access->is_in_loop;
+  }
+  Plan single = {.factors = {1, 1}};
+  return loads_in_loop && chooser->general->kernel->max_block_threads == 0 &&
+         2 * registers_for(&chooser->workload, &single) < chooser->costs->ample_registers;
+}
+
 static void choose_unmerged(Chooser *chooser) {
   const Motives *motives = &chooser->motives;
   Plan apart = {.factors = {1, 1}, .is_apart = true};
@@ -384,7 +396,14 @@ static void choose_unmerged(Chooser *chooser) {
   if (chooser->probe.widening & WIDE_BY_ITSELF) {
     Plan aligned = apart;
     aligned.aligns_pointers = aligned.aligns_strides = true;
+    aligned.spends_registers = wants_more_registers(chooser);
     PUSH(chooser->offers, (Offer){aligned, chooser->offers.count > 0 ? NEED_ALIGNED : NEED_BEST});
+  }
+  if (wants_more_registers(chooser)) {
+    Plan sparse = apart;
+    sparse.spends_registers = true;
+    add_condition(&sparse.advice, FATBIN_MAX_THREADS_PER_UNIT, 0, MAX_BLOCK_SIZE);
+    PUSH(chooser->offers, (Offer){sparse, NEED_FINER});
   }
   if (motives->gains_apart) {
     PUSH(chooser->offers, (Offer){apart, NEED_APART});

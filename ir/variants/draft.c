@@ -99,6 +99,10 @@ static const Signature *create_signature(const Draft *draft) {
     // With more work in each, fewer blocks need fit at once.
     signature->min_resident_blocks = 0;
   }
+  if (draft->plan.spends_registers && signature->max_block_threads == 0) {
+    signature->max_block_threads = MAX_BLOCK_SIZE;
+    signature->min_resident_blocks = 1;
+  }
   return signature;
 }
 

@@ -5,7 +5,7 @@
 #include "ir/variants/variants.h"
 #include "support/map.h"
 
-enum { WIDEST_ACCESS = 16, MAX_FACTOR = 16, MAX_LANES = 64 };
+enum { WIDEST_ACCESS = 16, MAX_FACTOR = 16, MAX_LANES = 64, MAX_BLOCK_SIZE = 1024 };
 
 // As the back ends unroll an inner loop.
 enum { ROUNDS_TOGETHER = 4 };
@@ -20,10 +20,11 @@ typedef enum {
 typedef struct {
   Merging merging;
   unsigned factors[MERGED_AXES];
-  bool is_apart;        // it relies on pointers to different allocations
-  bool aligns_pointers; // and on aligned ones, where that makes an access wider
-  bool aligns_strides;  // likewise on integers that are multiples of some power of two
-  unsigned block_size;  // along x, or 0 for any
+  bool is_apart;         // it relies on pointers to different allocations
+  bool aligns_pointers;  // and on aligned ones, where that makes an access wider
+  bool aligns_strides;   // likewise on integers that are multiples of some power of two
+  bool spends_registers; // on loads in flight, though fewer threads then fit in a unit
+  unsigned block_size;   // along x, or 0 for any
   Conditions advice;
 } Plan;
 

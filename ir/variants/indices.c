@@ -78,7 +78,6 @@ static Value without_extension(Value value) {
 }
 
 static bool is_block_size(Match *match, Value factor, bool is_shift) {
-  enum { MAX_BLOCK_SIZE = 1024 };
   if (!LLVMIsAConstantInt(factor)) {
     return !is_shift && reads_index(without_extension(factor), BLOCK_SIZE, match->axis);
   }

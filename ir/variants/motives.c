@@ -4,7 +4,7 @@
 #include "ir/regions.h"
 #include "ir/variants/draft.h"
 
-enum { USUAL_BLOCK_SIZE = 256, MIN_BLOCK_SIZE = 64, MAX_BLOCK_SIZE = 1024 };
+enum { USUAL_BLOCK_SIZE = 256, MIN_BLOCK_SIZE = 64 };
 
 static bool is_through_argument(const Draft *draft, Value address) {
   Origins origins = origins_of(address);

@@ -5,10 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_BLOCK_SIZE = 1024 };
-
 const char *name_of_plan(const Plan *plan) {
-  const char *kind = plan->aligns_pointers ? "aligned" : "apart";
+  const char *kind = plan->spends_registers ? "sparse" : "apart";
+  kind = plan->aligns_pointers ? "aligned" : kind;
   if (plan->merging != MERGE_NOTHING) {
     kind = format("%s_%ux%u", plan->merging == MERGE_BLOCKS ? "blocks" : "threads",
                   plan->factors[0], plan->factors[1]);
@@ -44,7 +43,8 @@ bool plan_from_name(Plan *plan, const char *name) {
     }
   } else {
     plan->aligns_pointers = plan->aligns_strides = starts_with(name, "aligned");
-    rest = after_prefix(name, plan->aligns_pointers ? "aligned" : "apart");
+    plan->spends_registers = starts_with(name, "sparse");
+    rest = after_prefix(name, name_of_plan(plan));
   }
   plan->block_size = rest ? take_number(&rest, "_of_", MAX_BLOCK_SIZE) : 0;
   return equal(name_of_plan(plan), name);
@@ -55,9 +55,9 @@ bool check_variant_name(const char *name) {
   return plan_from_name(&plan, name) || equal(name, VECTORS_VARIANT) ||
          report_error(
              NOWHERE,
-             "--variants does not take '%s'; it takes vectors, apart, aligned, blocks_XxY and "
-             "threads_XxY, where X and Y are powers of two up to %d whose product is 2 to "
-             "%d, and each may end in a block size, as in apart_of_256",
+             "--variants does not take '%s'; it takes apart, aligned, sparse, blocks_XxY "
+             "and threads_XxY, where X and Y are powers of two up to %d whose product is 2 "
+             "to %d, and each may end in a block size, as in apart_of_256",
              name, MAX_FACTOR, MAX_LANES);
 }
 
@@ -80,7 +80,9 @@ static const char *describe_work(const Draft *draft) {
   const Plan *plan = &draft->plan;
   const char *width = draft->widening ? ", with wider accesses," : "";
   if (plan->merging == MERGE_NOTHING) {
-    return draft->widening ? "has wider accesses" : "may move and reuse loads";
+    const char *otherwise =
+        plan->spends_registers ? "spends registers on early loads" : "may move and reuse loads";
+    return draft->widening ? "has wider accesses" : otherwise;
   }
   return format(plan->merging == MERGE_BLOCKS
                     ? "gives each block the work of %u by %u%s"
@@ -106,7 +108,8 @@ const char *describe_variant(const Draft *draft) {
     }
   }
   if (draft->plan.advice.count > 0) {
-    PUSH(clauses, "the grid is large enough");
+    PUSH(clauses,
+         draft->plan.merging == MERGE_NOTHING ? "the grid is small" : "the grid is large enough");
   }
   return format("%s %s", describe_work(draft),
                 clauses.count > 0 ? format("if %s", join(&clauses, "; ")) : "in any launch");

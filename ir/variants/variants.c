@@ -51,12 +51,12 @@ static void carry_out(Draft *general, const Plan *plan, Specializations *made) {
     discard_draft(&draft);
     return;
   }
+  PUSH(general->remarks,
+       format("has the variant %s, which %s", name_of_plan(plan), describe_variant(&draft)));
   // The variant without conditions is the general one.
   if (draft.conditions.count + plan->advice.count == 0) {
     add_condition(&draft.plan.advice, FATBIN_MIN_BLOCKS, 0, 1);
   }
-  PUSH(general->remarks,
-       format("has the variant %s, which %s", name_of_plan(plan), describe_variant(&draft)));
   PUSH(*made, finish_draft(&draft));
 }
 

@@ -31,6 +31,8 @@ typedef struct {
   unsigned max_lanes;        // the most threads whose work one may do
   unsigned max_registers;    // for a thread, and still enough threads in a unit
   unsigned max_shared_bytes; // for a block, and still enough blocks in a unit
+  // What a thread has if the largest block is alone in a unit, or 0 if saying so changes nothing.
+  unsigned ample_registers;
   unsigned threads_per_unit;
   unsigned bytes_in_flight; // what each thread must load at once to keep the memory busy
   // In units of a simple instruction's time.

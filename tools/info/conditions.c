@@ -25,6 +25,8 @@ static const char *condition_text(const FatbinKernel *kernel, const FatbinCondit
     return format("grid.%c is at least %" PRIu64 " (advice)", "xyz"[axis], value);
   case FATBIN_MAX_SHARED_BYTES:
     return format("dynamic shared memory is at most %" PRIu64 " bytes (advice)", value);
+  case FATBIN_MAX_THREADS_PER_UNIT:
+    return format("each compute unit gets fewer than %" PRIu64 " threads (advice)", value);
   default:
     return format("each compute unit gets at least %" PRIu64 " %s (advice)", value,
                   condition->kind == FATBIN_MIN_BLOCKS_PER_UNIT ? "blocks" : "threads");

@@ -27,6 +27,7 @@ CONDITIONS = [
     "threads_per_unit",
     "block_multiple",
     "max_shared",
+    "few_threads",
     "later",
 ]
 
