@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 LAUNCH = re.compile(r"gpucc: launch (\S+) variant=(\S+)")
 
@@ -28,10 +29,22 @@ class Outcome:
     failures: list[str]
 
 
-def variants_in(build: Path, fatbin: Path) -> list[str]:
-    report = json.loads(subprocess.check_output([build / "bin/gpucc-info", "--json", fatbin]))
-    kernels = report["fatbins"][0]["kernels"]
-    return sorted({variant["name"] for kernel in kernels for variant in kernel["variants"]})
+def describe(build: Path, *files: Path) -> Any:
+    return json.loads(subprocess.check_output([build / "bin/gpucc-info", "--json", *files]))
+
+
+def variants_in(build: Path, path: Path) -> list[str]:
+    """Those for the first device's back end."""
+    backend = describe(build)["devices"][0]["target"].partition(":")[0]
+    (fatbin,) = describe(build, path)["fatbins"]
+    return sorted(
+        {
+            variant["name"]
+            for kernel in fatbin["kernels"]
+            for variant in kernel["variants"]
+            if fatbin["images"][variant["image"]]["backend"] == backend
+        }
+    )
 
 
 def run(arguments: argparse.Namespace, fatbin: Path, variant: str) -> Outcome:
@@ -79,6 +92,9 @@ def main() -> int:
             for failure in outcome.failures:
                 print(f"{failure}, with {outcome.variant} forced", flush=True)
                 has_failed = True
+    if not tests:
+        print("FAIL: no fat binary has an image for the device")
+        has_failed = True
     for variant in sorted(tests):
         print(f"{variant}: taken in {takers[variant]} of {tests[variant]} tests")
         if takers[variant] == 0:
