@@ -51,7 +51,8 @@ Divergence settle_guards(LLVMValueRef function, const Values *sources, Values gu
 
 // Turns each branch on which lanes may differ into masks. Every branch that is left is on a value
 // that all lanes share, and each block comes after those that dominate it. `differing` is from
-// mark_guards. No pass that moves instructions may run before the second stage.
+// mark_guards. No pass that moves instructions or reasons from them may run before the second
+// stage.
 void linearize(Unit *unit, LLVMValueRef function, const Divergence *differing);
 
 #endif

@@ -289,6 +289,28 @@ static void repair_values(const Linearizer *linearizer) {
   }
 }
 
+// What an instruction comes to if a mask that it uses has no lanes or all, or else null.
+static Value fold_mask(Value instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  Value first = opcode == LLVMOr || opcode == LLVMSelect ? LLVMGetOperand(instruction, 0) : NULL;
+  if (first != boolean(false) && first != boolean(true)) {
+    return NULL;
+  }
+  if (opcode == LLVMOr) {
+    return first == boolean(true) ? first : LLVMGetOperand(instruction, 1);
+  }
+  return LLVMGetOperand(instruction, first == boolean(true) ? 1 : 2);
+}
+
+// LLVM's own folding would take a masked load for proof that its pointer is not null.
+static void fold_masks(Value function) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    if (fold_mask(instruction)) {
+      replace_instruction(instruction, fold_mask(instruction));
+    }
+  }
+}
+
 #define FOR_EACH_NODE(node, linearizer)                                                            \
   for (Node *node = (linearizer).nodes;                                                            \
        node < (linearizer).nodes + (linearizer).nest.blocks.count; node++)
@@ -325,6 +347,7 @@ void linearize(Unit *unit, Value function, const Divergence *differing) {
   if (differing->blocks.count > 0) {
     repair_values(&linearizer);
   }
-  run_llvm_function_pipeline(unit, function, "mem2reg,instsimplify");
+  run_llvm_function_pipeline(unit, function, "mem2reg");
   llvm_sort_blocks(function);
+  fold_masks(function);
 }

@@ -210,7 +210,7 @@ const char *prepare_merge(Draft *draft) {
   if (requires_too_late(function)) {
     return "checks bounds in some threads while their neighbours store";
   }
-  expand_all_shared_addresses(function); // That has folded them again.
+  expand_all_shared_addresses(function); // A phi may have become a constant.
   find_spreads(draft);
   return NULL;
 }
