@@ -20,7 +20,7 @@ void run_stages(Build *build, const Stage *stages, size_t count) {
 // the GPU.
 Costs costs_of_any_gpu(const Target *target) {
   (void)target;
-  return (Costs){.fusion = FUSES_FLOAT_AND_DOUBLE, .max_variants = 1, .max_lanes = 1};
+  return (Costs){.fusion = FUSES_FLOAT_AND_DOUBLE, .variety = VARIETY_FEW, .max_lanes = 1};
 }
 
 void configure_for_any_gpu(Build *build) {

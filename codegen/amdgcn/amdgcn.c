@@ -93,7 +93,7 @@ static void make_images(Build *build) {
 static Costs costs(const Target *target) {
   (void)target;
   return (Costs){.fusion = FUSES_HALF_TOO,
-                 .max_variants = 2,
+                 .variety = VARIETY_FEW,
                  .max_lanes = 16,
                  .max_registers = 64,
                  .max_shared_bytes = 8 * 1024,

@@ -1,10 +1,9 @@
 // The cost model. Merging pays in two ways:
 //
 // - A short kernel waits for memory, or for its blocks to start. Each thread should then have
-// enough
-//   bytes on their way at once, whatever it shares.
+//   enough bytes on their way at once, whatever it shares.
 // - A long one gains only what its lanes share, and loses if they crowd each other out of the
-// cache.
+//   cache.
 //
 // Either way the merged grid must still fill the device, which is for the launch to tell. So there
 // may be several variants, each of which asks less than the one before.
@@ -12,10 +11,11 @@
 
 #include <math.h>
 
-// What a further doubling must gain, what the whole must, and what pays even on a grid that leaves
-// the device partly empty.
-static const double WORTH_DOUBLING = 1.06, WORTH_MERGING = 1.15, GREAT_GAIN = 1.8;
-static const double LARGE_STEP = 1.4;
+// Estimated gains: of a doubling of the lanes, and of all of them together.
+static const double WORTH_DOUBLING = 1.06;
+static const double WORTH_MORE_REGISTERS = 1.4;
+static const double WORTH_MERGING = 1.15;
+static const double WORTH_IDLE_UNITS = 1.8;
 
 enum {
   MAX_SHORT_WORK = 1000,  // of all lanes together
@@ -26,14 +26,6 @@ enum {
   STRIDED_PENALTY = 8,
 };
 
-// When a back end wants fewer variants, it keeps those that come first here.
-typedef enum { NEED_BEST, NEED_APART, NEED_FALLBACK, NEED_ALIGNED, NEED_FINER, NEED_COUNT } Need;
-
-typedef struct {
-  Plan plan;
-  Need need;
-} Offer;
-
 typedef struct {
   Draft *general;
   const Costs *costs;
@@ -41,7 +33,7 @@ typedef struct {
   Workload workload;
   Motives motives;
   bool can_merge[MERGED_AXES];
-  ARRAY(Offer) offers;
+  Plans offers;
 } Chooser;
 
 static Plan merging_plan(const Chooser *chooser, Merging merging, unsigned along_x,
@@ -62,8 +54,17 @@ static bool fits(const Chooser *chooser, const Plan *plan, double share_of_regis
          merged_shared_bytes(&sized) <= chooser->costs->max_shared_bytes;
 }
 
+static void add_offer(Chooser *chooser, Plan plan) {
+  FOR_EACH (known, chooser->offers) {
+    if (chooser->costs->variety == VARIETY_FEW || equal(name_of_plan(known), name_of_plan(&plan))) {
+      return;
+    }
+  }
+  PUSH(chooser->offers, plan);
+}
+
 // A thin grid would leave most lanes of its last blocks idle.
-static void offer(Chooser *chooser, Plan plan, Need need, unsigned threads_per_unit) {
+static void offer(Chooser *chooser, Plan plan, unsigned threads_per_unit) {
   unsigned min_tiles = chooser->workload.has_inner_guard ? 8 : 4;
   for (unsigned axis = 0; axis < MERGED_AXES; axis++) {
     if (plan.factors[axis] > 1) {
@@ -82,12 +83,7 @@ static void offer(Chooser *chooser, Plan plan, Need need, unsigned threads_per_u
     add_condition(&plan.advice, FATBIN_MAX_SHARED_BYTES, 0,
                   2 * chooser->costs->max_shared_bytes / lanes_of(&plan));
   }
-  FOR_EACH (known, chooser->offers) {
-    if (equal(name_of_plan(&known->plan), name_of_plan(&plan))) {
-      return;
-    }
-  }
-  PUSH(chooser->offers, (Offer){plan, need});
+  add_offer(chooser, plan);
 }
 
 // A little under what the device holds, as grids are often a power of two and devices are not.
@@ -180,7 +176,7 @@ static bool shrink_to_fit(const Chooser *chooser, Plan *plan, double max_work) {
 }
 
 // A thread that does little gains as soon as the grid has a few waves.
-static void offer_short(Chooser *chooser, Plan plan, Need need) {
+static void offer_short(Chooser *chooser, Plan plan) {
   const Workload *workload = &chooser->workload;
   bool is_cooperative = chooser->probe.is_cooperative;
   if (shrink_to_fit(chooser, &plan, is_cooperative ? INFINITY : MAX_SHORT_WORK) &&
@@ -191,7 +187,7 @@ static void offer_short(Chooser *chooser, Plan plan, Need need) {
     FOR_EACH (access, workload->traffic) {
       wave = access->pattern == PATTERN_GATHERED ? 2 * full_wave(chooser) : wave;
     }
-    offer(chooser, plan, need, is_light ? smaller(wave, 4 * wave / lanes_of(&plan)) : wave);
+    offer(chooser, plan, is_light ? smaller(wave, 4 * wave / lanes_of(&plan)) : wave);
   }
 }
 
@@ -202,8 +198,7 @@ static void choose_for_short(Chooser *chooser) {
   if (!can_merge[0]) {
     unsigned down = widest_factor(chooser, 1);
     if (can_merge[1] && down > 1) {
-      offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, smaller(2 * down, MAX_FACTOR)),
-                  NEED_BEST);
+      offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, smaller(2 * down, MAX_FACTOR)));
     }
     return;
   }
@@ -211,20 +206,17 @@ static void choose_for_short(Chooser *chooser) {
   bool has_rows = can_merge[1] && chooser->probe.is_adjacent[1];
   unsigned across = smaller(widest_factor(chooser, 0), has_rows ? 4 : MAX_FACTOR);
   if (across > 1) {
-    offer_short(
-        chooser,
-        merging_plan(chooser, MERGE_THREADS, across, has_rows ? larger(lanes / across, 1) : 1),
-        NEED_BEST);
+    offer_short(chooser, merging_plan(chooser, MERGE_THREADS, across,
+                                      has_rows ? larger(lanes / across, 1) : 1));
   }
-  Need need = chooser->offers.count > 0 ? NEED_FALLBACK : NEED_BEST;
   lanes = lanes_for_blocks(chooser);
   if (has_rows && workload->shares_rows && lanes > 2) {
-    offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, lanes), need);
-    offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, FINE_LANES), NEED_FINER);
+    offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, lanes));
+    offer_short(chooser, merging_plan(chooser, MERGE_THREADS, 1, FINE_LANES));
     return;
   }
-  offer_short(chooser, merging_plan(chooser, MERGE_BLOCKS, has_rows ? smaller(lanes, 4) : lanes, 1),
-              need);
+  offer_short(chooser,
+              merging_plan(chooser, MERGE_BLOCKS, has_rows ? smaller(lanes, 4) : lanes, 1));
 }
 
 // ---- Long kernels ----
@@ -266,9 +258,8 @@ static Plan grow(const Chooser *chooser, Plan plan, unsigned max_across, unsigne
     next.factors[axis] *= 2;
     bool is_allowed = chooser->can_merge[axis] && lanes_of(&next) <= max_lanes &&
                       next.factors[axis] <= (axis == 0 ? max_across : MAX_BLOCKS_FACTOR);
-    // A large step is worth having fewer threads in a unit.
     double step = gain_of(chooser, &next) / gain_of(chooser, &plan);
-    if (is_allowed && fits(chooser, &next, step > LARGE_STEP ? 1.5 : 1) &&
+    if (is_allowed && fits(chooser, &next, step > WORTH_MORE_REGISTERS ? 1.5 : 1) &&
         gain_of(chooser, &next) > best_gain) {
       best = next;
       best_gain = gain_of(chooser, &next);
@@ -277,8 +268,7 @@ static Plan grow(const Chooser *chooser, Plan plan, unsigned max_across, unsigne
   return lanes_of(&best) > lanes_of(&plan) ? grow(chooser, best, max_across, max_lanes) : plan;
 }
 
-static void offer_long(Chooser *chooser, Merging merging, unsigned max_across, unsigned max_lanes,
-                       Need need) {
+static void offer_long(Chooser *chooser, Merging merging, unsigned max_across, unsigned max_lanes) {
   Plan plan = grow(chooser, merging_plan(chooser, merging, 1, 1), max_across, max_lanes);
   double gain = gain_of(chooser, &plan);
   // The threads at an edge run all their loops once for each lane.
@@ -286,14 +276,14 @@ static void offer_long(Chooser *chooser, Merging merging, unsigned max_across, u
     return;
   }
   unsigned wave = full_wave(chooser);
-  if (gain >= GREAT_GAIN && !chooser->workload.has_inner_guard) {
+  if (gain >= WORTH_IDLE_UNITS && !chooser->workload.has_inner_guard) {
     bool has_wide_loads = merging == MERGE_THREADS || chooser->probe.is_cooperative;
     wave /= has_wide_loads ? 4 : 2;
   }
   // Some units run one block more than the rest, and that must not use up the gain.
   add_condition(&plan.advice, FATBIN_MIN_BLOCKS_PER_UNIT, 0,
                 larger((unsigned)(1.5 / (gain - 1)), 1));
-  offer(chooser, plan, chooser->offers.count > 0 ? need : NEED_BEST, wave);
+  offer(chooser, plan, wave);
 }
 
 static void choose_for_long(Chooser *chooser) {
@@ -307,12 +297,12 @@ static void choose_for_long(Chooser *chooser) {
   unsigned max_lanes = chooser->costs->max_lanes;
   bool has_threads = chooser->can_merge[0] ? across > 1 : chooser->probe.is_adjacent[1];
   if (has_threads) {
-    offer_long(chooser, MERGE_THREADS, across, max_lanes, NEED_BEST);
-    offer_long(chooser, MERGE_THREADS, across, FINE_LANES, NEED_FINER);
+    offer_long(chooser, MERGE_THREADS, across, max_lanes);
+    offer_long(chooser, MERGE_THREADS, across, FINE_LANES);
   }
-  offer_long(chooser, MERGE_BLOCKS, MAX_BLOCKS_FACTOR, max_lanes, NEED_FALLBACK);
+  offer_long(chooser, MERGE_BLOCKS, MAX_BLOCKS_FACTOR, max_lanes);
   if (!has_threads) {
-    offer_long(chooser, MERGE_BLOCKS, MAX_BLOCKS_FACTOR, FINE_LANES, NEED_FINER);
+    offer_long(chooser, MERGE_BLOCKS, MAX_BLOCKS_FACTOR, FINE_LANES);
   }
 }
 
@@ -391,45 +381,27 @@ static void choose_unmerged(Chooser *chooser) {
   if (motives->block_size > 0 && chooser->offers.count == 0) {
     Plan sized = apart;
     sized.block_size = motives->block_size;
-    PUSH(chooser->offers, (Offer){sized, NEED_FINER});
+    add_offer(chooser, sized);
   }
   if (chooser->probe.widening & WIDE_BY_ITSELF) {
     Plan aligned = apart;
     aligned.aligns_pointers = aligned.aligns_strides = true;
     aligned.spends_registers = wants_more_registers(chooser);
-    PUSH(chooser->offers, (Offer){aligned, chooser->offers.count > 0 ? NEED_ALIGNED : NEED_BEST});
+    add_offer(chooser, aligned);
   }
   if (wants_more_registers(chooser)) {
     Plan sparse = apart;
     sparse.spends_registers = true;
     add_condition(&sparse.advice, FATBIN_MAX_THREADS_PER_UNIT, 0, MAX_BLOCK_SIZE);
-    PUSH(chooser->offers, (Offer){sparse, NEED_FINER});
+    add_offer(chooser, sparse);
   }
   if (motives->gains_apart) {
-    PUSH(chooser->offers, (Offer){apart, NEED_APART});
+    PUSH(chooser->offers, apart);
   }
-}
-
-static Plans keep_most_needed(const Chooser *chooser) {
-  bool *is_kept = NEW(bool, chooser->offers.count);
-  unsigned room = chooser->costs->max_variants;
-  for (Need need = 0; need < NEED_COUNT; need++) {
-    for (size_t i = 0; i < chooser->offers.count && room > 0; i++) {
-      is_kept[i] |= chooser->offers.items[i].need == need;
-      room -= chooser->offers.items[i].need == need;
-    }
-  }
-  Plans plans = {0};
-  for (size_t i = 0; i < chooser->offers.count; i++) {
-    if (is_kept[i]) {
-      PUSH(plans, chooser->offers.items[i].plan);
-    }
-  }
-  return plans;
 }
 
 Plans choose_plans(Draft *general, const Costs *costs) {
-  if (costs->max_variants == 0) {
+  if (costs->variety == VARIETY_NONE) {
     return (Plans){0};
   }
   Chooser chooser = {.general = general, .costs = costs, .motives = find_motives(general)};
@@ -442,5 +414,5 @@ Plans choose_plans(Draft *general, const Costs *costs) {
     PUSH(general->remarks,
          "has no variants: nothing that a launch could tell would make it faster");
   }
-  return keep_most_needed(&chooser);
+  return chooser.offers;
 }

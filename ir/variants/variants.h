@@ -24,10 +24,17 @@ static inline Variant general_variant(const Signature *kernel) {
   return (Variant){.kernel = kernel, .name = FATBIN_GENERAL, .merged = {1, 1}};
 }
 
+// Each variant takes time to compile.
+typedef enum {
+  VARIETY_NONE,
+  VARIETY_FEW,  // the best one, and `apart`
+  VARIETY_FULL, // also those for launches that are too small for the best, or not aligned for it
+} Variety;
+
 // What a back end knows of its processors. A unit is a multiprocessor or a compute unit.
 typedef struct {
   Fusion fusion;
-  unsigned max_variants;     // of a kernel, beside the general one
+  Variety variety;
   unsigned max_lanes;        // the most threads whose work one may do
   unsigned max_registers;    // for a thread, and still enough threads in a unit
   unsigned max_shared_bytes; // for a block, and still enough blocks in a unit
