@@ -116,6 +116,18 @@ KERNEL(guarded_divisions) {
   }
 }
 
+// Its input is null. An access that no lane makes must not say otherwise.
+KERNEL(optional_input) {
+  int i = INDEX;
+  if (i < n) {
+    if (out[i] > 0) {
+      out[i] *= 3;
+      out[i] += in ? *in : 1;
+    }
+    out[i] += in ? in[i] : k;
+  }
+}
+
 KERNEL(loops) {
   for (int i = INDEX; i < n; i += gridDim.x * blockDim.x) {
     int sum = 0;

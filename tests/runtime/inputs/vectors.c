@@ -153,6 +153,7 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < LENGTH(KERNELS); i++) {
     try_shapes(&KERNELS[i], in, out);
   }
+  try_shapes(&(Kernel){ON_HOST(optional_input)}, NULL, out);
   try_wrapping("unsigned_wrap");
   try_wrapping("signed_wrap");
   try_fault("asserting", "thread (36, 0, 0)", in, out);
