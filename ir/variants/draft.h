@@ -34,12 +34,13 @@ typedef ARRAY(Plan) Plans;
 typedef enum { SPREAD_NONE, SPREAD_X, SPREAD_Y, SPREAD_BOTH, SPREAD_COUNT } Spread;
 
 // A set of the ways in which alignment lets an access become wider.
-typedef enum {
+typedef unsigned Widening;
+enum {
   WIDE_ALONG_X = 1, // over the lanes along that axis
   WIDE_ALONG_Y = 2,
   WIDE_BY_ITSELF = 4, // over the rounds of a loop, or with its neighbours in a struct
   WIDE_ALREADY = 8,   // its type says that it can be, as float4 does
-} Widening;
+};
 
 typedef struct {
   Unit *unit;

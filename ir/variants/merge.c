@@ -24,7 +24,7 @@ typedef struct {
   Draft *draft;
   Tile tile;
   Block one_by_one;
-  ARRAY(Stretch) stretches;
+  Stretch *stretches;
   Map stretch_numbers;
   Values copies;
   Map first_copies; // for each value, where in `copies` its own begin
@@ -40,7 +40,7 @@ static unsigned copy_count(const Merger *merger, Value value) {
 // The first lane that uses a copy.
 static Lane lane_of_copy(const Merger *merger, Value value, unsigned copy) {
   unsigned width = copies_for(&merger->draft->plan, spread_of(merger->draft, value) & SPREAD_X);
-  return (Lane){{copy % width, copy / width}};
+  return width > 1 ? (Lane){{copy % width, copy / width}} : (Lane){{0, copy}};
 }
 
 static Value in_lane(const Merger *merger, Value value, Lane lane) {
@@ -221,7 +221,7 @@ static void emit_copies(Merger *merger, Value instruction) {
 }
 
 static Stretch *stretch_of(const Merger *merger, Block block) {
-  return &merger->stretches.items[map_get(&merger->stretch_numbers, block)];
+  return &merger->stretches[map_get(&merger->stretch_numbers, block)];
 }
 
 static void emit_stretch(Merger *merger, Stretch *stretch) {
@@ -271,8 +271,8 @@ static Value copy_shared_variable(const Merger *merger, Value variable, unsigned
   return added;
 }
 
-static void copy_objects(Merger *merger, const Values *shared_variables) {
-  FOR_EACH_IN_BLOCK (object, merger->stretches.items[0].old) {
+static void copy_objects(Merger *merger, Block entry, const Values *shared_variables) {
+  FOR_EACH_IN_BLOCK (object, entry) {
     if (LLVMIsAAllocaInst(object)) {
       emit_copies(merger, object);
     }
@@ -288,15 +288,16 @@ static void copy_objects(Merger *merger, const Values *shared_variables) {
 
 static void emit_start(Merger *merger, const Values *shared_variables) {
   Draft *draft = merger->draft;
-  build_at_end(LLVMInsertBasicBlockInContext(llvm_context(), merger->stretches.items[0].old, ""));
+  Block entry = LLVMGetEntryBasicBlock(draft->function);
+  build_at_end(LLVMInsertBasicBlockInContext(llvm_context(), entry, ""));
   LLVMSetCurrentDebugLocation2(the_builder(), location_of_start(draft->function));
-  copy_objects(merger, shared_variables);
+  copy_objects(merger, entry, shared_variables);
   merger->tile = emit_tile(draft);
   if (draft->one_lane) {
     merger->one_by_one = append_block(merger);
     leave_if(merger, merger->tile.is_ragged);
   }
-  LLVMBuildBr(the_builder(), merger->stretches.items[0].first);
+  LLVMBuildBr(the_builder(), stretch_of(merger, entry)->first);
 }
 
 void merge_lanes(Draft *draft) {
@@ -305,17 +306,18 @@ void merge_lanes(Draft *draft) {
   Reach reach = reach_of(draft->function);
   unsigned count = LLVMCountBasicBlocks(draft->function);
   Block *old = NEW(Block, count);
+  merger.stretches = NEW(Stretch, count);
   LLVMGetBasicBlocks(draft->function, old);
   for (unsigned i = 0; i < count; i++) {
     map_set(&merger.stretch_numbers, old[i], i);
-    PUSH(merger.stretches, (Stretch){.old = old[i], .first = append_block(&merger)});
+    merger.stretches[i] = (Stretch){.old = old[i], .first = append_block(&merger)};
   }
   emit_start(&merger, &reach.shared_variables);
-  FOR_EACH (stretch, merger.stretches) {
-    emit_stretch(&merger, stretch);
+  for (unsigned i = 0; i < count; i++) {
+    emit_stretch(&merger, &merger.stretches[i]);
   }
-  FOR_EACH (stretch, merger.stretches) {
-    FOR_EACH_IN_BLOCK (instruction, stretch->old) {
+  for (unsigned i = 0; i < count; i++) {
+    FOR_EACH_IN_BLOCK (instruction, old[i]) {
       if (LLVMIsAPHINode(instruction)) {
         complete_phi(&merger, instruction);
       }

@@ -318,9 +318,9 @@ static void count_registers(Meter *meter) {
   Map places = {0};
   Workload *found = &meter->found;
   FOR_EACH_INSTRUCTION (instruction, meter->draft->function) {
-    map_set(&places, instruction, found->pressures.count);
-    PUSH(found->pressures, (Spreading){0});
+    map_set(&places, instruction, found->pressures.count++);
   }
+  found->pressures.items = NEW(Spreading, found->pressures.count);
   FOR_EACH_INSTRUCTION (instruction, meter->draft->function) {
     size_t start = map_get(&places, instruction);
     size_t end = start;
