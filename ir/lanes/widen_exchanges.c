@@ -24,16 +24,22 @@ static bool is_permutation(Value instruction) {
   return calls_function(instruction, PERMUTE_FUNCTION);
 }
 
-// LLVM has no shuffle by a variable. A lane that is left out may have poison for its source.
+// A lane that is left out may have any number for its source, or poison.
+static Value emit_valid_sources(Value sources) {
+  unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(sources));
+  sources =
+      LLVMIsAConstantDataVector(sources) ? sources : LLVMBuildFreeze(the_builder(), sources, "");
+  return emit_binary(LLVMAnd, sources, emit_broadcast(constant_i32(lanes - 1), lanes));
+}
+
+// LLVM has no shuffle by a variable.
 static Value emit_through_memory(Value call, Value values, Value sources) {
   LLVMTypeRef type = LLVMTypeOf(values);
   unsigned lanes = LLVMGetVectorSize(type);
   Value table = LLVMBuildAlloca(build_before(first_instruction(function_of(call))), type, "");
   LLVMBuilderRef builder = build_before(call);
   LLVMBuildStore(builder, values, table);
-  Value indices = LLVMBuildFreeze(builder, sources, "");
-  indices = emit_binary(LLVMAnd, indices, emit_broadcast(constant_i32(lanes - 1), lanes));
-  Value arguments[] = {LLVMBuildGEP2(builder, LLVMGetElementType(type), table, &indices, 1, ""),
+  Value arguments[] = {LLVMBuildGEP2(builder, LLVMGetElementType(type), table, &sources, 1, ""),
                        LLVMConstAllOnes(LLVMVectorType(integer_type(1), lanes)),
                        LLVMGetPoison(type)};
   return emit_intrinsic("masked.gather", type, arguments, LENGTH(arguments));
@@ -43,10 +49,10 @@ void lower_permutations(Value function) {
   Values calls = find_instructions(function, is_permutation);
   FOR_EACH (call, calls) {
     Value values = LLVMGetOperand(*call, 0);
-    Value sources = LLVMGetOperand(*call, 1);
     build_before(*call);
+    Value sources = emit_valid_sources(LLVMGetOperand(*call, 1));
     replace_instruction(*call,
-                        LLVMIsAConstantDataVector(sources)
+                        LLVMIsAConstant(sources)
                             ? emit_shuffle(values, LLVMGetPoison(LLVMTypeOf(values)), sources)
                             : emit_through_memory(*call, values, sources));
   }
