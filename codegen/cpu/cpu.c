@@ -127,6 +127,7 @@ static void optimize(Build *build) {
   if (processor->vectors != &AVX512) {
     cpu_opt_masked_accesses(&build->unit);
   }
+  cpu_order_zeros(&build->unit);
   cpu_round_bfloat16(&build->unit);
   forbid_estimates(build->unit.module);
   make_constants_writable(build->unit.module);

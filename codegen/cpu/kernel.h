@@ -53,6 +53,9 @@ void cpu_support_half(Unit *unit);
 // helper for each lane, and can lose the sign of the result if its magnitude is used too.
 void cpu_round_bfloat16(Unit *unit);
 
+// After optimisation, has minima and maxima take -0 to be less than +0.
+void cpu_order_zeros(Unit *unit);
+
 // Moves the kernel's body to a step function, whose prologue reads the arguments and indices.
 void cpu_create_step(CpuKernel *kernel);
 

@@ -279,6 +279,21 @@ KERNEL(return_before_barriers) {
   out[i] = value;
 }
 
+// Whether the least of a window is negative, and then whether the greatest is.
+KERNEL(extreme_zeros) {
+  const float *window = (const float *)in + (size_t)INDEX * 4;
+  float greatest = -1;
+  for (int i = 0; i < 4; i++) {
+    greatest = fmaxf(window[i], greatest);
+  }
+  float least = 1;
+  for (int i = k; i < n; i++) {
+    least = fminf(least, window[i]);
+  }
+  out[INDEX] = signbit(least) != 0;
+  out[blockDim.x + INDEX] = signbit(greatest) != 0;
+}
+
 KERNEL(warps) {
   int i = INDEX;
   if (i / 32 >= n / 32) {

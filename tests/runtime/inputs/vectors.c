@@ -134,6 +134,24 @@ static void try_wrapping(const char *name) {
   munmap(buffer, bytes + PAGE_BYTES);
 }
 
+// Each thread's window has the zeros of its index's four lowest bits, as signs.
+static void try_zeros(int *out) {
+  enum { WINDOW = 4, THREADS = COUNT / WINDOW };
+  static float zeros[COUNT];
+  for (int i = 0; i < COUNT; i++) {
+    zeros[i] = (i / WINDOW >> i % WINDOW) & 1 ? -0.0F : 0.0F;
+  }
+  const Launch launch = {blocks_of(1, THREADS), WINDOW, 0, (const int *)UPLOAD(zeros)};
+  for (int is_general = 0; is_general < 2; is_general++) {
+    run_variant(&(Kernel){.name = "extreme_zeros"}, is_general ? "general" : "vectors", &launch,
+                out);
+    for (int i = 0; i < THREADS; i++) {
+      SAME_AT(out, i, i % 16 != 0);
+      SAME_AT(out, THREADS + i, i % 16 == 15);
+    }
+  }
+}
+
 // The kernel faults in thread n. The first lane beyond the block is no thread, and the last is.
 static void try_fault(const char *name, const char *message, const int *in, int *out) {
   enum { THREADS = 37 };
@@ -156,6 +174,7 @@ int main(int argc, char **argv) {
   try_shapes(&(Kernel){ON_HOST(optional_input)}, NULL, out);
   try_wrapping("unsigned_wrap");
   try_wrapping("signed_wrap");
+  try_zeros(out);
   try_fault("asserting", "thread (36, 0, 0)", in, out);
   try_fault("dividing", "trap", in, out);
 }
