@@ -13,6 +13,8 @@
 #include "ir/variants/draft.h"
 #include "ir/waits.h"
 
+#include <gpucc/device/constants.h>
+
 static bool is_wait(Value instruction) {
   const Builtin *builtin = builtin_of_call(instruction);
   return builtin && (builtin->effect == EFFECT_BARRIER || builtin->effect == EFFECT_EXCHANGE);
@@ -26,11 +28,23 @@ static bool is_own_memory(Value origin) {
   return is_stack_object(origin) || is_shared_variable(origin);
 }
 
+// Such a load sees what other blocks store, as a volatile one does.
+static bool loads_past_cache(Value instruction) {
+  if (!calls_function(instruction, BUILTIN_PREFIX "hinted_load")) {
+    return false;
+  }
+  Value hint = LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1);
+  return !LLVMIsAConstantInt(hint) || LLVMConstIntGetZExtValue(hint) >= __GPUCC_CACHE_GLOBAL;
+}
+
 static const char *obstacle_in_call(Value call) {
   const Builtin *builtin = builtin_of_call(call);
   if (builtin) {
     if (builtin->effect == EFFECT_LOG) {
       return "prints or asserts";
+    }
+    if (loads_past_cache(call) && is_in_loop(call)) {
+      return "has __ldcg or __ldcv in a loop, so it may wait for another thread's store";
     }
     bool is_fence = builtin->effect == EFFECT_FENCE;
     return is_fence ? "has a fence, so its blocks may depend on each other" : NULL;

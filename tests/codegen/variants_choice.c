@@ -113,6 +113,13 @@ __global__ void wait_for_turn(int *turn) {
   atomicAdd(turn, 1);
 }
 
+// CHECK: 'wait_past_cache' is not merged: it has __ldcg or __ldcv in a loop
+__global__ void wait_past_cache(int *flags) {
+  while (!__ldcv(&flags[blockIdx.x])) {
+  }
+  __stwt(&flags[blockIdx.x + 1], 1);
+}
+
 // CHECK: 'poll' is not merged: it has volatile accesses to global memory
 __global__ void poll(volatile int *flags) {
   flags[X] = flags[0];

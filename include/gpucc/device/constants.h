@@ -1,7 +1,9 @@
 // The numbers that the language passes to builtins, and that the back ends' libraries read.
 #ifndef GPUCC_DEVICE_CONSTANTS_H
 #define GPUCC_DEVICE_CONSTANTS_H
+#ifdef __clang__ // The compiler's own source includes this too.
 #pragma clang system_header
+#endif
 
 // The operation of warp_reduce.
 enum {
