@@ -104,11 +104,12 @@ void assume_alignment(Draft *draft);
 
 // ---- prepare_merge.c ----
 
-// Each gives null, or why the kernel's blocks cannot be merged, which completes "it ...".
-const char *find_obstacle(LLVMValueRef function);
 bool is_cooperative(LLVMValueRef function);
 
-// Leaves the function linearised, and sets `one_lane` and `spreads`.
+// Gives null, or why the kernel's blocks cannot be merged, which completes "it ...".
+const char *find_obstacle(LLVMValueRef function);
+
+// Likewise. Leaves the function linearised, and sets `one_lane` and `spreads`.
 const char *prepare_merge(Draft *draft);
 
 // ---- spread.c ----

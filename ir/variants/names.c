@@ -55,9 +55,9 @@ bool check_variant_name(const char *name) {
   return plan_from_name(&plan, name) || equal(name, VECTORS_VARIANT) ||
          report_error(
              NOWHERE,
-             "--variants does not take '%s'; it takes apart, aligned, sparse, blocks_XxY "
-             "and threads_XxY, where X and Y are powers of two up to %d whose product is 2 "
-             "to %d, and each may end in a block size, as in apart_of_256",
+             "--variants does not take '%s'; it takes vectors, apart, aligned, sparse, blocks_XxY "
+             "and threads_XxY, where X and Y are powers of two up to %d whose product is 2 to %d, "
+             "and all but the first may end in a block size, as in apart_of_256",
              name, MAX_FACTOR, MAX_LANES);
 }
 
