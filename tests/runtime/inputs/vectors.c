@@ -1,6 +1,6 @@
 // Usage: vectors FATBIN
 // Runs the variant `vectors` of each kernel of vector_kernels.c, with many shapes and sizes.
-#include "harness.h"
+#include "tests/run/harness.h"
 
 #include <sys/mman.h>
 
