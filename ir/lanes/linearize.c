@@ -5,6 +5,7 @@
 // becomes a choice by lane. A loop goes round while any lane does. Masks and values pass through
 // stack slots while the blocks are rearranged, and return to registers at the end.
 #include "ir/bridge.h"
+#include "ir/counters.h"
 #include "ir/emit.h"
 #include "ir/lanes/lanes.h"
 #include "ir/lanes/loop_nest.h"
@@ -126,14 +127,6 @@ static Block next_in_chain(const Linearizer *linearizer, const Node *from, Block
 }
 
 // ---- Branches ----
-
-static Value incoming_from(Value phi, Block block) {
-  unsigned index = 0;
-  while (LLVMGetIncomingBlock(phi, index) != block) {
-    index++;
-  }
-  return LLVMGetIncomingValue(phi, index);
-}
 
 // Sends the lanes of `mask` along an edge. A loop's header is reached by one edge at a time, and by
 // all lanes that still matter. So its values need no choice, and a counter stays shared.
