@@ -93,6 +93,7 @@ static void make_images(Build *build) {
 static Costs costs(const Target *target) {
   (void)target;
   return (Costs){.fusion = FUSES_HALF_TOO,
+                 .has_approximate_maths = true,
                  .variety = VARIETY_FEW,
                  .max_lanes = 16,
                  .max_registers = 64,

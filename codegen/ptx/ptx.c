@@ -120,6 +120,7 @@ static void make_images(Build *build) {
 static Costs costs(const Target *target) {
   bool has_bfloat16 = ptx_capability(target) >= FIRST_WITH_BFLOAT16;
   return (Costs){.fusion = has_bfloat16 ? FUSES_BFLOAT16_TOO : FUSES_HALF_TOO,
+                 .has_approximate_maths = true,
                  .variety = VARIETY_FULL,
                  .max_lanes = 16,
                  .max_registers = 112,

@@ -17,6 +17,10 @@ enum { MAX_MERGED_ARGUMENT_BYTES = 4096 - 16 };
   "simplifycfg,early-cse<memssa>," INSTCOMBINE ",dse,loop-mssa(licm),"                             \
   "simplifycfg<hoist-common-insts;sink-common-insts>,adce"
 
+void simplify_draft(const Draft *draft) {
+  run_llvm_function_pipeline(draft->unit, draft->function, SIMPLIFY);
+}
+
 static const char *place_lanes(Draft *draft) {
   const Plan *plan = &draft->plan;
   if (draft->kernel->argument_bytes > MAX_MERGED_ARGUMENT_BYTES ||
@@ -58,7 +62,7 @@ const char *start_draft(Draft *draft, LLVMValueRef general) {
     assume_apart(draft);
   }
   if (is_merged || plan->aligns_pointers) {
-    run_llvm_function_pipeline(draft->unit, draft->function, SIMPLIFY);
+    simplify_draft(draft);
   }
   obstacle = is_merged ? find_obstacle(draft->function) : NULL;
   if (is_merged && !obstacle && !draft->is_cooperative) {

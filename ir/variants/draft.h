@@ -134,7 +134,14 @@ uint64_t merged_shared_bytes(const Draft *draft);
 
 void merge_lanes(Draft *draft);
 
+// ---- constant_maths.c ----
+
+// Unrolls what makes the arguments of maths constant. Returns false if some may yet become so.
+bool settle_constant_maths(const Draft *general);
+
 // ---- draft.c ----
+
+void simplify_draft(const Draft *draft);
 
 // Takes a plan as far as its costs can be seen. Returns null, or why it cannot be carried out,
 // which completes "it ...". Then the draft must be finished or discarded.

@@ -70,6 +70,10 @@ static Holding holding_of(const Match *match, Value value) {
   return (Holding)map_get(&match->holdings, value);
 }
 
+static bool is_sum(Value value) {
+  return value && LLVMGetInstructionOpcode(value) == LLVMAdd;
+}
+
 static Value without_extension(Value value) {
   while (LLVMIsAZExtInst(value) || LLVMIsASExtInst(value)) {
     value = LLVMGetOperand(value, 0);
@@ -107,7 +111,7 @@ static bool follow(Match *match, Value user) {
   Holding result = holdings[side];
   if (opcode == LLVMZExt || opcode == LLVMSExt) {
     map_set(&match->holdings, user, result);
-    return !LLVMIsABinaryOperator(operands[0]) || LLVMGetInstructionOpcode(operands[0]) != LLVMAdd;
+    return !is_sum(operands[0]);
   }
   if (opcode == LLVMMul || (opcode == LLVMShl && side == 0)) {
     map_set(&match->holdings, user, HAS_START);
@@ -116,7 +120,8 @@ static bool follow(Match *match, Value user) {
   }
   result = holdings[0] | holdings[1];
   map_set(&match->holdings, user, result == HAS_BOTH ? HAS_NEITHER : result);
-  if (result != HAS_BOTH) {
+  // The index is added at another point now, so a sum on the way to it may wrap.
+  if (result != HAS_BOTH || is_sum(operands[0]) || is_sum(operands[1])) {
     PUSH(match->partial_sums, user);
   }
   return opcode == LLVMAdd && holdings[0] != holdings[1] && result <= HAS_BOTH;

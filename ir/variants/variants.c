@@ -66,6 +66,11 @@ static Plans find_plans(Draft *general, const Costs *costs) {
     PUSH(general->remarks, "has no variants: it is too large");
     return (Plans){0};
   }
+  if (costs->has_approximate_maths && !settle_constant_maths(general)) {
+    PUSH(general->remarks, "has no variants: one might find a maths function's argument to be a "
+                           "constant, and round it differently");
+    return (Plans){0};
+  }
   return settings->variants.count > 0 ? plans_by_name(&settings->variants)
                                       : choose_plans(general, costs);
 }

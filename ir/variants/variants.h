@@ -34,6 +34,7 @@ typedef enum {
 // What a back end knows of its processors. A unit is a multiprocessor or a compute unit.
 typedef struct {
   Fusion fusion;
+  bool has_approximate_maths; // which its compiler works out better for constants
   Variety variety;
   unsigned max_lanes;        // the most threads whose work one may do
   unsigned max_registers;    // for a thread, and still enough threads in a unit

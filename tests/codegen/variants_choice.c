@@ -129,3 +129,21 @@ __global__ void poll(volatile int *flags) {
 __global__ void report(void) {
   printf("%d\n", X);
 }
+
+// CHECK: 'few_weights' has the variant threads_4x1
+__global__ void few_weights(const float *in, float *out) {
+  float sum = 0;
+  for (int k = -2; k <= 2; k++) {
+    sum += in[(int)X + k] * expf(-0.5F * k * k);
+  }
+  out[X] = sum;
+}
+
+// CHECK: 'many_weights' has no variants: one might find a maths function's argument to be a constant
+__global__ void many_weights(const float *in, float *out) {
+  float sum = 0;
+  for (int k = -200; k <= 200; k++) {
+    sum += in[(int)X + k] * expf(-0.5F * k * k);
+  }
+  out[X] = sum;
+}

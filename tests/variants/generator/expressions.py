@@ -101,15 +101,16 @@ FORMS = {
 }
 MATHS_FORMS = [
     "sqrt(fabs({same}))",
-    "rsqrt(fabs({same}) + 1)",
     "fma({same}, {leaf}, {same})",
     "fmin({same}, {same})",
     "fmax({same}, {same})",
     "floor({same} * {small})",
-    "exp(-fabs({same}))",
-    "log(fabs({same}) + 1)",
-    "tanh({same})",
-    "sin({same})",
+    # These are never given a constant, which an optimised build for a GPU would round differently.
+    "rsqrt(fabs({same}) + gridDim.z)",
+    "exp(-fabs({same}) / gridDim.z)",
+    "log(fabs({same}) + gridDim.z)",
+    "tanh({same} / gridDim.z)",
+    "sin({same} / gridDim.z)",
 ]
 CONVERSIONS = {
     (Kind.WORD, Kind.LONG): "(unsigned)({long} >> {small})",
