@@ -1,8 +1,8 @@
 // Taking turns is slow, so only the kernels that need it on a target may do it. Each name says
 // where that is, and the scheduler's block `dispatch` tells that a kernel does.
 //
-// RUN: gpucc --target=spirv --emit=llvm --dump-after=lower-waits %s -o /dev/null 2> %t.spirv
-// RUN: gpucc --target=amdgcn:gfx942 --emit=llvm --dump-after=lower-waits %s -o /dev/null 2> %t.amdgcn
+// RUN: gpucc -fno-specialize --target=spirv --emit=llvm --dump-after=lower-waits %s -o /dev/null 2> %t.spirv
+// RUN: gpucc -fno-specialize --target=amdgcn:gfx942 --emit=llvm --dump-after=lower-waits %s -o /dev/null 2> %t.amdgcn
 // RUN: for target in spirv amdgcn; do \
 // RUN:   awk '/^define/ { match($0, /(nowhere|everywhere|spirv)_[a-z_]*/); name = substr($0, RSTART, RLENGTH) } \
 // RUN:        /^dispatch[.a-z0-9]*:/ && !seen[name]++ { print name }' %t.$target | sort > %t.got && \
