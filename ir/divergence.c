@@ -18,6 +18,16 @@ LLVMBasicBlockRef join_of(const Divergence *divergence, LLVMBasicBlockRef block)
   return (LLVMBasicBlockRef)map_get(&divergence->joins, block);
 }
 
+bool has_divergent(LLVMValueRef function, const Divergence *divergence,
+                   bool (*test)(LLVMValueRef instruction)) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    if (test(instruction) && map_has(&divergence->blocks, LLVMGetInstructionParent(instruction))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void mark_value(Search *search, LLVMValueRef value) {
   if (map_add(&search->found.values, value)) {
     PUSH(search->pending, value);

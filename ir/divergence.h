@@ -24,6 +24,10 @@ Divergence find_divergence(LLVMValueRef function, const Values *sources);
 // All that depends on `sources`, by way of data or of control.
 Divergence find_dependents(LLVMValueRef function, const Values *sources);
 
+// Whether some threads may run an instruction that passes a test without the others.
+bool has_divergent(LLVMValueRef function, const Divergence *divergence,
+                   bool (*test)(LLVMValueRef instruction));
+
 LLVMBasicBlockRef join_of(const Divergence *divergence, LLVMBasicBlockRef block);
 
 // The loads that may give a block's threads different values from one address. `resumptions` holds

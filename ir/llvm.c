@@ -146,6 +146,17 @@ LLVMValueRef after_stack_objects(LLVMValueRef function) {
   return instruction;
 }
 
+LLVMValueRef first_after_phis(LLVMValueRef instruction) {
+  while (LLVMIsAPHINode(instruction)) {
+    instruction = LLVMGetNextInstruction(instruction);
+  }
+  return instruction;
+}
+
+LLVMBasicBlockRef append_block(LLVMValueRef function) {
+  return LLVMAppendBasicBlockInContext(llvm_context(), function, "");
+}
+
 LLVMValueRef function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }

@@ -63,6 +63,11 @@ bool has_instruction(LLVMValueRef function, bool (*test)(LLVMValueRef instructio
 // The first instruction that does not make a stack object of fixed size.
 LLVMValueRef after_stack_objects(LLVMValueRef function);
 
+// The instruction itself, unless it is a phi.
+LLVMValueRef first_after_phis(LLVMValueRef instruction);
+
+LLVMBasicBlockRef append_block(LLVMValueRef function);
+
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned operand_count(LLVMValueRef user);
 

@@ -3,6 +3,7 @@
 
 #include "ir/bridge.h"
 #include "ir/builtins.h"
+#include "ir/portable.h"
 #include "support/map.h"
 
 Origins origins_of(LLVMValueRef pointer) {
@@ -23,6 +24,10 @@ bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin)) {
 
 bool is_stack_object(LLVMValueRef origin) {
   return LLVMIsAAllocaInst(origin);
+}
+
+bool is_stack_or_shared(LLVMValueRef origin) {
+  return is_stack_object(origin) || is_shared_variable(origin);
 }
 
 bool is_absolute_address(LLVMValueRef origin) {

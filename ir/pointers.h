@@ -18,6 +18,7 @@ Origins origins_of(LLVMValueRef pointer);
 bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin));
 
 bool is_stack_object(LLVMValueRef origin);
+bool is_stack_or_shared(LLVMValueRef origin);
 
 // Null, or another constant number.
 bool is_absolute_address(LLVMValueRef origin);

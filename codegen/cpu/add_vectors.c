@@ -101,17 +101,6 @@ static bool is_wait(Value instruction) {
          calls_function(instruction, BALLOT_LANES_FUNCTION);
 }
 
-// Under masks, lanes could not meet from different branches, or wait for those that come later.
-static bool waits_under_mask(Value function, const Divergence *differing) {
-  Values waits = find_instructions(function, is_wait);
-  FOR_EACH (wait, waits) {
-    if (map_has(&differing->blocks, LLVMGetInstructionParent(*wait))) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // ---- Steps ----
 
 static void inline_calls(Value function) {
@@ -197,7 +186,8 @@ static const char *widen(Attempt *attempt, const VectorUnit *vectors) {
     return obstacle;
   }
   Divergence differing = mark_departures(function);
-  if (waits_under_mask(function, &differing)) {
+  // Under masks, lanes could not meet from different branches, or wait for those that come later.
+  if (has_divergent(function, &differing, is_wait)) {
     return "has a barrier or a warp operation that only some lanes of a warp may reach";
   }
   lower_warp_barriers(function);

@@ -45,13 +45,6 @@ static Value widen(Value value, Value place) {
   return wide;
 }
 
-static Value first_after_phis(Value instruction) {
-  while (LLVMIsAPHINode(instruction)) {
-    instruction = LLVMGetNextInstruction(instruction);
-  }
-  return instruction;
-}
-
 // A switch may lead to one block in several ways, which must all bring the same value.
 static Value widen_incoming(Value narrow, Value wide, unsigned way) {
   LLVMBasicBlockRef from = LLVMGetIncomingBlock(narrow, way);

@@ -73,14 +73,6 @@ static Value create_slot(Value function, LLVMTypeRef type) {
   return slot;
 }
 
-static Value first_after_phis(Block block) {
-  Value instruction = LLVMGetFirstInstruction(block);
-  while (LLVMIsAPHINode(instruction)) {
-    instruction = LLVMGetNextInstruction(instruction);
-  }
-  return instruction;
-}
-
 // ---- Finding the chains ----
 
 static Block join_after(const Linearizer *linearizer, Block block) {
@@ -162,10 +154,6 @@ static void emit_edges(const Linearizer *linearizer, const Node *node, Value mas
   }
 }
 
-static Block append_block(const Linearizer *linearizer) {
-  return LLVMAppendBasicBlockInContext(llvm_context(), linearizer->function, "");
-}
-
 static void replace_with_jump(Value terminator, Block target) {
   LLVMBuildBr(build_before(terminator), target);
   LLVMInstructionEraseFromParent(terminator);
@@ -181,7 +169,7 @@ static void enter_chains(const Linearizer *linearizer, const Node *node) {
   for (unsigned i = 0; i < LLVMGetNumSuccessors(node->terminator); i++) {
     Node *next = node_of(linearizer, LLVMGetSuccessor(node->terminator, i));
     if (next->is_masked || next->is_join) {
-      Block way = append_block(linearizer);
+      Block way = append_block(linearizer->function);
       LLVMSetSuccessor(node->terminator, i, way);
       build_at_end(way);
       emit_edge(linearizer, node, next, boolean(true));
@@ -230,7 +218,7 @@ static bool is_worth_skipping(Value first, Value end) {
 }
 
 static void mask_block(const Linearizer *linearizer, Node *node) {
-  Value body = first_after_phis(node->block);
+  Value body = first_after_phis(LLVMGetFirstInstruction(node->block));
   bool is_skipped =
       !is_loop_header(&linearizer->nest, node->block) && is_worth_skipping(body, node->terminator);
   build_before(body);
@@ -243,7 +231,7 @@ static void mask_block(const Linearizer *linearizer, Node *node) {
 
 static void replace_phis(const Node *node) {
   FOR_EACH (choice, node->choices) {
-    build_before(first_after_phis(node->block));
+    build_before(first_after_phis(LLVMGetFirstInstruction(node->block)));
     replace_instruction(choice->phi, emit_take(choice->slot));
   }
 }
@@ -315,7 +303,7 @@ void linearize(Unit *unit, Value function, const Divergence *differing) {
   FOR_EACH_NODE (node, linearizer) {
     create_slots(&linearizer, node);
     if (node->is_masked && is_loop_header(&linearizer.nest, node->block)) {
-      node->first = append_block(&linearizer);
+      node->first = append_block(function);
     }
   }
   FOR_EACH_NODE (node, linearizer) {

@@ -81,10 +81,6 @@ static Value emit_any(const Merger *merger, Value condition, Spread fixed, Lane 
   return any;
 }
 
-static Block append_block(const Merger *merger) {
-  return LLVMAppendBasicBlockInContext(llvm_context(), merger->draft->function, "");
-}
-
 // The builder keeps its source location.
 static void continue_in(Block block) {
   LLVMPositionBuilderAtEnd(the_builder(), block);
@@ -139,7 +135,7 @@ static Value emit_disagreement(const Merger *merger, Value condition, Value foun
 
 static void leave_if(const Merger *merger, Value condition) {
   if (condition) {
-    Block together = append_block(merger);
+    Block together = append_block(merger->draft->function);
     LLVMBuildCondBr(the_builder(), condition, merger->one_by_one, together);
     continue_in(together);
   }
@@ -164,8 +160,8 @@ static Value emit_copy(const Merger *merger, Value instruction, Lane lane) {
 
 static Value emit_masked_copy(const Merger *merger, Value instruction, Lane lane) {
   Value is_active = emit_any(merger, merger->mask, spread_of(merger->draft, instruction), lane);
-  Block ways[] = {LLVMGetInsertBlock(the_builder()), append_block(merger)};
-  Block after = append_block(merger);
+  Block ways[] = {LLVMGetInsertBlock(the_builder()), append_block(merger->draft->function)};
+  Block after = append_block(merger->draft->function);
   LLVMBuildCondBr(the_builder(), is_active, ways[1], after);
   continue_in(ways[1]);
   Value copy = emit_copy(merger, instruction, lane);
@@ -294,7 +290,7 @@ static void emit_start(Merger *merger, const Values *shared_variables) {
   copy_objects(merger, entry, shared_variables);
   merger->tile = emit_tile(draft);
   if (draft->one_lane) {
-    merger->one_by_one = append_block(merger);
+    merger->one_by_one = append_block(merger->draft->function);
     leave_if(merger, merger->tile.is_ragged);
   }
   LLVMBuildBr(the_builder(), stretch_of(merger, entry)->first);
@@ -310,7 +306,7 @@ void merge_lanes(Draft *draft) {
   LLVMGetBasicBlocks(draft->function, old);
   for (unsigned i = 0; i < count; i++) {
     map_set(&merger.stretch_numbers, old[i], i);
-    merger.stretches[i] = (Stretch){.old = old[i], .first = append_block(&merger)};
+    merger.stretches[i] = (Stretch){.old = old[i], .first = append_block(draft->function)};
   }
   emit_start(&merger, &reach.shared_variables);
   for (unsigned i = 0; i < count; i++) {

@@ -24,10 +24,6 @@ bool is_cooperative(Value function) {
   return reach_of(function).shared_variables.count > 0 || has_instruction(function, is_wait);
 }
 
-static bool is_own_memory(Value origin) {
-  return is_stack_object(origin) || is_shared_variable(origin);
-}
-
 // Such a load sees what other blocks store, as a volatile one does.
 static bool loads_past_cache(Value instruction) {
   if (!calls_function(instruction, BUILTIN_PREFIX "hinted_load")) {
@@ -65,7 +61,7 @@ static const char *obstacle_in(Value instruction) {
   }
   Value address = written_address(instruction);
   address = address ? address : accessed_address(instruction);
-  if (address && llvm_is_volatile(instruction) && !all_origins_are(address, is_own_memory)) {
+  if (address && llvm_is_volatile(instruction) && !all_origins_are(address, is_stack_or_shared)) {
     return "has volatile accesses to global memory";
   }
   return LLVMIsACallInst(instruction) ? obstacle_in_call(instruction) : NULL;
@@ -160,16 +156,6 @@ static bool may_guard(Value branch, const void *context) {
          (!restarting->is_cooperative || !map_has(&restarting->threads.values, branch));
 }
 
-static bool waits_in(Value function, const Divergence *divergence) {
-  Values waits = find_instructions(function, is_wait);
-  FOR_EACH (wait, waits) {
-    if (map_has(&divergence->blocks, LLVMGetInstructionParent(*wait))) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // Under masks, one lane's store may come before another's requirement.
 static bool requires_too_late(Value function) {
   Map affected = blocks_after_effects(function);
@@ -200,7 +186,7 @@ const char *prepare_merge(Draft *draft) {
   // A wait does not count a thread that has returned, but would one that has gone on to its next
   // lane. So such a kernel is merged only for grids without a ragged edge.
   restarting.threads = find_divergence(function, &racing);
-  restarting.can_restart = !waits_in(function, &restarting.threads);
+  restarting.can_restart = !has_divergent(function, &restarting.threads, is_wait);
   if (restarting.can_restart && !draft->one_lane) {
     draft->one_lane = llvm_clone_function(function);
   }
@@ -217,7 +203,7 @@ const char *prepare_merge(Draft *draft) {
     }
   }
   Divergence lanes = mark_guards(function, &sources, may_guard, &restarting);
-  if (waits_in(function, &lanes)) {
+  if (has_divergent(function, &lanes, is_wait)) {
     return "has a barrier or warp operation that one block may reach without the next";
   }
   linearize(draft->unit, function, &lanes);

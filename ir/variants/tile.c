@@ -119,10 +119,6 @@ static Value create_lane_function(const Draft *draft) {
   return function;
 }
 
-static Block append_block(const Draft *draft) {
-  return LLVMAppendBasicBlockInContext(llvm_context(), draft->function, "");
-}
-
 static void build_in(const Draft *draft, Block block) {
   LLVMSetCurrentDebugLocation2(build_at_end(block), location_of_start(draft->function));
 }
@@ -130,10 +126,10 @@ static void build_in(const Draft *draft, Block block) {
 // All lanes use the first copy of shared memory, so a barrier parts them.
 void emit_one_by_one(Draft *draft, const Tile *tile, Block start) {
   Value lane_function = create_lane_function(draft);
-  Block header = append_block(draft);
-  Block body = append_block(draft);
-  Block latch = append_block(draft);
-  Block end = append_block(draft);
+  Block header = append_block(draft->function);
+  Block body = append_block(draft->function);
+  Block latch = append_block(draft->function);
+  Block end = append_block(draft->function);
   LLVMBuildBr(build_at_end(start), header);
 
   build_in(draft, header);

@@ -175,16 +175,12 @@ static void count_streams(Meter *meter) {
 
 // ---- Work ----
 
-static bool is_own_memory(Value origin) {
-  return is_stack_object(origin) || is_shared_variable(origin);
-}
-
 // Returns whether the instruction makes any.
 static bool count_traffic(Meter *meter, Value instruction, double runs, bool is_masked) {
   size_t known = meter->found.traffic.count;
   Values addresses = addresses_used_by(instruction);
   FOR_EACH (address, addresses) {
-    if (known < MAX_TRAFFIC && !all_origins_are(*address, is_own_memory) &&
+    if (known < MAX_TRAFFIC && !all_origins_are(*address, is_stack_or_shared) &&
         argument_offset(meter->draft, instruction) < 0) {
       add_traffic(meter, instruction, *address, runs, is_masked);
     }
