@@ -1,5 +1,6 @@
 // Most of the cost of a sine is the reduction of its argument, which libdevice's sincos shares with
-// the cosine. Portable IR has the two apart, also where the source calls sincos.
+// the cosine. Portable IR has the two apart, also where the source calls sincos. The results
+// have the same bits either way, so variants need not agree on what is paired.
 #include "codegen/ptx/passes.h"
 #include "ir/builtins.h"
 
