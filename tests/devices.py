@@ -56,6 +56,13 @@ def own_backends(build: Path, opencl: dict[str, str]) -> dict[str, Device]:
     return devices
 
 
+def hold_pocl_to_avx2() -> None:
+    """With AVX-512 it miscompiles other kernels, and results would depend on the machine."""
+    processors = Path("/proc/cpuinfo")
+    if processors.exists() and "avx512f" in processors.read_text():
+        os.environ |= {"POCL_KERNELLIB_NAME": "avx2", "POCL_LLVM_CPU_NAME": "haswell"}
+
+
 def consumer(build: Path, prefix: Path) -> Device:
     variables = {"GPUCC_BACKEND": "opencl", "OCL_ICD_VENDORS": str(prefix / "etc/OpenCL/vendors")}
     if not (prefix / "installed").exists():
@@ -76,6 +83,7 @@ def metal_stand_in(build: Path, settings: dict[str, str]) -> Device:
 def find_devices(build: Path, conda: Path) -> dict[str, Device]:
     """From here on, only a test that asks for an OpenCL driver gets one."""
     opencl = hide_opencl(build / "lit/no-opencl")
+    hold_pocl_to_avx2()
     consumers = {name: consumer(build, conda / folder) for name, folder in CONSUMERS.items()}
     stand_ins = {name: metal_stand_in(build, row) for name, row in METAL_STAND_INS.items()}
     return own_backends(build, opencl) | consumers | stand_ins
