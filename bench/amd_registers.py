@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 MAX_RATIO = 1.1
+# With no more than this, a compute unit holds all the wavefronts that it can.
+FREE_REGISTERS = 16
 SOURCE = Path(__file__).with_name("kernels.c")
 PRELUDE = Path(__file__).with_name("hip_prelude.hip")
 # The same as in codegen/amdgcn/device/maths/ocml.c.
@@ -87,7 +89,8 @@ def main(gpucc: str, clang: str, ocml: str) -> None:
         misses += [
             f"{name} on {processor}: {needs}, and from Clang {theirs[name]}"
             for name, needs in ours.items()
-            if ratios[name] > MAX_RATIO or needs.scratch_bytes > 0
+            if (ratios[name] > MAX_RATIO and needs.registers > FREE_REGISTERS)
+            or needs.scratch_bytes > 0
         ]
     if misses:
         sys.exit("\n".join(misses))
