@@ -32,6 +32,9 @@ LLVMValueRef emit_marker(Marker marker, LLVMValueRef condition);
 // Whether a lane that a mask leaves out may run an instruction all the same.
 bool is_harmless_in_any_lane(LLVMValueRef instruction);
 
+// Removes what only tells LLVM of lifetimes, assumptions and scopes, which hold for one lane.
+void drop_hints(LLVMValueRef function);
+
 // Gives a function one return, no switches, and loops in LLVM's simplified and closed form. Returns
 // null, or why lanes cannot run it in step, which completes "it ...".
 const char *prepare_for_lanes(Unit *unit, LLVMValueRef function);

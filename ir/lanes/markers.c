@@ -33,6 +33,19 @@ bool is_harmless_in_any_lane(LLVMValueRef instruction) {
          llvm_is_pure_and_speculatable(instruction);
 }
 
+static bool is_hint(LLVMValueRef instruction) {
+  return calls_intrinsic(instruction, "llvm.lifetime.") ||
+         calls_intrinsic(instruction, "llvm.assume") ||
+         calls_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
+}
+
+void drop_hints(LLVMValueRef function) {
+  Values hints = find_instructions(function, is_hint);
+  FOR_EACH (hint, hints) {
+    LLVMInstructionEraseFromParent(*hint);
+  }
+}
+
 const char *prepare_for_lanes(Unit *unit, LLVMValueRef function) {
   run_llvm_function_pipeline(unit, function,
                              "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");

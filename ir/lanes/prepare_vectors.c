@@ -6,19 +6,6 @@
 
 enum { MAX_COPIED_WORDS = 8 };
 
-static bool is_hint(Value instruction) {
-  return calls_intrinsic(instruction, "llvm.lifetime.") ||
-         calls_intrinsic(instruction, "llvm.assume") ||
-         calls_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
-}
-
-static void drop_hints(Value function) {
-  Values hints = find_instructions(function, is_hint);
-  FOR_EACH (hint, hints) {
-    LLVMInstructionEraseFromParent(*hint);
-  }
-}
-
 static bool copies_small_struct(Value instruction) {
   if (!LLVMIsAMemCpyInst(instruction) || !LLVMIsAConstantInt(LLVMGetOperand(instruction, 2))) {
     return false;

@@ -106,19 +106,6 @@ static void expand_shared_addresses(Value user, Value place) {
   }
 }
 
-static bool is_hint(Value instruction) {
-  return calls_intrinsic(instruction, "llvm.lifetime.") ||
-         calls_intrinsic(instruction, "llvm.assume") ||
-         calls_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
-}
-
-static void drop_hints(Value function) {
-  Values hints = find_instructions(function, is_hint);
-  FOR_EACH (hint, hints) {
-    LLVMInstructionEraseFromParent(*hint);
-  }
-}
-
 static void expand_all_shared_addresses(Value function) {
   Value start = after_stack_objects(function);
   FOR_EACH_INSTRUCTION (instruction, function) {
