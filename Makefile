@@ -19,7 +19,7 @@ WERROR ?=
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all demo test install lint bench bench-cpu pack mac-kit conformance conformance-nvcc \
-  random-programs clean
+  random-programs fuzz sanitize clean
 
 # The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
 ifeq ($(shell uname -s),Darwin)
@@ -56,7 +56,7 @@ demo:
 	@scripts/packages install build
 	@+$(INNER) $@
 
-test random-programs:
+test random-programs fuzz sanitize:
 	@scripts/packages install build test
 	@scripts/conda-packages install
 	@+$(INNER) $@

@@ -19,9 +19,10 @@ const char *quote_for_make(const char *path) {
 }
 
 bool print_depfile(Text *text, const DepfileOptions *options, const char *output,
-                   const char *source, const Strings *headers) {
+                   const Strings *inputs, const Strings *headers) {
   Strings paths = {0};
-  PUSH_STRINGS(paths, output, source ? source : "");
+  PUSH(paths, output);
+  strings_extend(&paths, inputs->items, inputs->count);
   strings_extend(&paths, headers->items, headers->count);
   FOR_EACH (path, paths) {
     if (strchr(*path, '\n')) {
@@ -31,8 +32,10 @@ bool print_depfile(Text *text, const DepfileOptions *options, const char *output
 
   const Strings *targets = &options->rule_targets;
   text_print(text, "%s:", targets->count > 0 ? join(targets, " ") : quote_for_make(output));
-  if (source) {
-    text_print(text, " %s", quote_for_make(source));
+  FOR_EACH (input, *inputs) {
+    if (!equal(*input, "-")) {
+      text_print(text, " %s", quote_for_make(*input));
+    }
   }
   FOR_EACH (header, *headers) {
     text_print(text, " \\\n  %s", quote_for_make(*header));

@@ -6,8 +6,8 @@
 
 const char *quote_for_make(const char *path);
 
-// `source` is null for standard input. Returns false after reporting an error.
+// Returns false after reporting an error.
 bool print_depfile(Text *text, const DepfileOptions *options, const char *output,
-                   const char *source, const Strings *headers);
+                   const Strings *inputs, const Strings *headers);
 
 #endif

@@ -2,7 +2,6 @@
 #include "driver/compile.h"
 #include "driver/guard.h"
 #include "ir/builtins.h"
-#include "ir/passes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,39 +22,6 @@ static void print_builtins(void) {
   }
 }
 
-static Outputs all_of(const Outputs *lists, size_t count) {
-  Outputs all = {0};
-  for (size_t i = 0; i < count; i++) {
-    FOR_EACH (output, lists[i]) {
-      PUSH(all, *output);
-    }
-  }
-  return all;
-}
-
-static int compile_all(const Options *options) {
-  const Strings *inputs = &options->inputs;
-  Outputs *outputs = NEW(Outputs, inputs->count);
-  for (size_t i = 0; i < inputs->count; i++) {
-    outputs[i] = plan_outputs(options, inputs->items[i]);
-  }
-  Outputs planned = all_of(outputs, inputs->count);
-  if (!outputs_check(&planned, inputs)) {
-    return EXIT_BAD_COMMAND;
-  }
-  for (size_t i = 0; i < inputs->count; i++) {
-    guard_blame(inputs->items[i]);
-    if (!compile(options, inputs->items[i], &outputs[i])) {
-      return EXIT_INPUT_FAULT;
-    }
-  }
-  if (!check_dump_request(&options->codegen.settings)) {
-    return EXIT_BAD_COMMAND;
-  }
-  Outputs filled = all_of(outputs, inputs->count);
-  return outputs_write(&filled) ? EXIT_SUCCESS : EXIT_INPUT_FAULT;
-}
-
 int main(int count, char **arguments) {
   Options options;
   if (!options_parse(&options, count, arguments)) {
@@ -63,7 +29,8 @@ int main(int count, char **arguments) {
   }
   switch (options.action) {
   case ACTION_COMPILE:
-    guard_run(compile_all, &options);
+    guard_blame(options.inputs.items[0]);
+    guard_run(compile, &options);
   case ACTION_HELP:
     options_print_help();
     break;

@@ -5,6 +5,7 @@
 #include "driver/depfile.h"
 #include "driver/response_files.h"
 #include "support/file.h"
+#include "support/outputs.h"
 #include "support/process.h"
 #include "support/workers.h"
 
@@ -51,7 +52,8 @@ static size_t choose(const Option *option, const char *value, const char *choice
   }
 
 SETTER(set_output, output, value)
-SETTER(set_header, header, value)
+SETTER(set_report, report, value)
+SETTER(save_temporaries, saves_temporaries, true)
 SETTER(set_object, emit, EMIT_OBJECT)
 SETTER(set_emit, emit, (EmitKind)choose(option, value, "obj|c|fatbin|portable|llvm|asm|bin"))
 SETTER(set_debug, codegen.settings.debug, !equal(option->name, "-g0"))
@@ -104,6 +106,10 @@ HANDLER(set_variants) {
   }
 }
 
+HANDLER(add_header) {
+  PUSH(options->headers, value);
+}
+
 HANDLER(add_rule_target) {
   PUSH(options->depfile.rule_targets, equal(option->name, "-MQ") ? quote_for_make(value) : value);
 }
@@ -140,7 +146,7 @@ HANDLER(add_warning) {
 static const Option OPTIONS[] = {
     {"-c", FORM_FLAG, set_object, "", "the same as --emit=obj"},
     {"-o", FORM_SHORT, set_output, "FILE", "write to FILE, or with '-' to standard output"},
-    {"--header", FORM_LONG, set_header, "FILE", "also write the launchers' declarations"},
+    {"--header", FORM_LONG, add_header, "FILE", "also write the launchers' declarations"},
     {"--target", FORM_LONG, add_targets, "LIST",
      "ptx[:sm_NN], amdgcn[:gfxNNN], spirv, air[:macosNN], cpu[:TRIPLE], native, all (default)"},
     {"--emit", FORM_LONG, set_emit, "KIND",
@@ -186,6 +192,11 @@ static const Option OPTIONS[] = {
     {"-j", FORM_SHORT, set_jobs, "COUNT",
      "build so many targets at once; the default is the number of processors"},
     {"-v", FORM_FLAG, be_verbose, "", "say what is being done"},
+    {"--report", FORM_LONG, set_report, "FILE",
+     "also write a web page with the source beside each target's IR and assembly"},
+    {"--save-temps", FORM_FLAG, save_temporaries, "",
+     "also write the IR, assembly and images, beside the output"},
+    {"-save-temps", FORM_FLAG, save_temporaries, "", NULL},
     {"--dump-after", FORM_LONG, set_dump, "PASS", "print the IR after PASS, or after 'all'"},
     {"-mllvm", FORM_LONG, add_llvm_option, "OPTION", "give OPTION to LLVM, for experiments"},
     {"--list-builtins", FORM_FLAG, ask_builtins, "", "print the table of builtins"},
@@ -288,8 +299,11 @@ static void check_combination(const Options *options) {
   if (options->inputs.count == 0) {
     report_error(NOWHERE, "no input file; gpucc --help shows how to give one");
   }
-  if (options->inputs.count > 1 && (options->output || options->header || options->depfile.path)) {
-    report_error(NOWHERE, "-o, --header and -MF each name one file, so they need one input");
+  if (options->inputs.count > 1) {
+    report_error(NOWHERE, "give one input file");
+  }
+  if (options->headers.count > 1 && options->headers.count != options->inputs.count) {
+    report_error(NOWHERE, "give --header once, or once for each input file");
   }
   const DepfileOptions *depfile = &options->depfile;
   if (!depfile->is_wanted &&
@@ -315,6 +329,37 @@ static void check_combination(const Options *options) {
   }
 }
 
+static const char *default_output(const Options *options) {
+  static const char *const EXTENSIONS[] = {
+      [EMIT_OBJECT] = "o", [EMIT_C] = "gpucc.c",  [EMIT_FATBIN] = "fatbin", [EMIT_PORTABLE] = "ll",
+      [EMIT_LLVM] = "ll",  [EMIT_ASSEMBLY] = "s", [EMIT_IMAGE] = "bin"};
+  const char *input = options->inputs.items[0];
+  const char *stem = equal(input, "-") ? "stdin" : path_without_extension(path_name(input));
+  return format("%s.%s", stem, EXTENSIONS[options->emit]);
+}
+
+static void name_outputs(Options *options) {
+  options->output = options->output ? options->output : default_output(options);
+  options->stem = path_without_extension(equal(options->output, "-") ? default_output(options)
+                                                                     : options->output);
+  if (options->depfile.is_wanted && !options->depfile.path) {
+    options->depfile.path = format("%s.d", options->stem);
+  }
+}
+
+static void check_outputs(const Options *options) {
+  Strings paths = {0};
+  PUSH_STRINGS(paths, options->output, options->depfile.path, options->report);
+  strings_extend(&paths, options->headers.items, options->headers.count);
+  Outputs outputs = {0};
+  FOR_EACH (path, paths) {
+    if (*path) {
+      PUSH(outputs, (Output){.path = *path});
+    }
+  }
+  outputs_check(&outputs, &options->inputs);
+}
+
 bool options_parse(Options *options, int count, char **arguments) {
   *options =
       (Options){.jobs = available_processors(),
@@ -328,6 +373,10 @@ bool options_parse(Options *options, int count, char **arguments) {
     options->codegen.wants_one_image = options->emit >= EMIT_LLVM;
     resolve_targets(options);
     check_combination(options);
+  }
+  if (options->action == ACTION_COMPILE && error_count() == 0) {
+    name_outputs(options);
+    check_outputs(options);
   }
   return error_count() == 0;
 }

@@ -26,7 +26,11 @@ typedef struct {
 typedef struct {
   Action action;
   Strings inputs;
-  const char *output, *header; // null if not given
+  const char *output;
+  const char *stem;   // of the outputs that the user does not name: the main one's path, less ".o"
+  Strings headers;    // none, one for all inputs, or one for each
+  const char *report; // the path of the page, or null
+  bool saves_temporaries;
   EmitKind emit;
   unsigned jobs; // how many targets to build at once
   Strings target_items;

@@ -11,6 +11,8 @@ typedef struct {
   Strings flags; // -I, -D, -W and their kin, as Clang spells them
 } Source;
 
+typedef ARRAY(Source) Sources;
+
 typedef struct {
   const char *macro; // of the target that it was parsed for
   LLVMModuleRef module;

@@ -28,8 +28,8 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 
 BACKENDS := ptx amdgcn spirv air cpu
 RUNTIME_SOURCES := $(call sources,runtime runtime/* fatbin)
-COMPILER_SOURCES := $(call sources,frontend/clang driver frontend ir ir/basic ir/lanes ir/variants \
-  codegen $(BACKENDS:%=codegen/%) codegen/air/format fatbin support)
+COMPILER_SOURCES := $(call sources,frontend/clang driver driver/report frontend ir ir/basic \
+  ir/lanes ir/variants codegen $(BACKENDS:%=codegen/%) codegen/air/format fatbin support)
 INFO_SOURCES := $(call sources,tools/info support) $(RUNTIME_SOURCES)
 
 $(BUILD)/objects/%.c.o: %.c
@@ -77,9 +77,9 @@ CLANG_HEADERS := $(addprefix $(BUILD)/lib/gpucc/include/,$(notdir $(wildcard $(a
 $(CLANG_HEADERS): $(BUILD)/lib/gpucc/include/%: $(CLANG_INCLUDE)/%
 	@mkdir -p $(@D); cp $< $@
 
-include make/device.mk
+include make/device.mk make/report.mk
 
-COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(DEVICE_LIBRARIES)
+COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(DEVICE_LIBRARIES) $(REPORT_FILES)
 
 # ---- The runtime ----
 
@@ -114,6 +114,6 @@ install: all
 
 # Each of the first three may add to PACKED, KERNEL_SOURCES and TIDY_PREREQUISITES.
 include make/extract.mk make/conformance.mk make/accuracy.mk make/metal.mk make/programs.mk \
-  make/variants.mk make/lint.mk
+  make/variants.mk make/fuzz.mk make/sanitizers.mk make/lint.mk
 include make/mac.mk
 -include $(patsubst %.o,%.d,$(call objects,$(COMPILER_SOURCES) $(INFO_SOURCES)))

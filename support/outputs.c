@@ -58,11 +58,20 @@ static const char *stage(const Output *output, const char *destination) {
   return write_to(path, output) ? path : NULL;
 }
 
+static bool is_up_to_date(const Output *output) {
+  const Text *contents = &output->contents;
+  struct stat status;
+  Text old = {0};
+  return output->keeps_time && stat(output->path, &status) == 0 &&
+         (size_t)status.st_size == contents->size && read_file(output->path, &old) &&
+         old.size == contents->size && memcmp(old.bytes, contents->bytes, old.size) == 0;
+}
+
 bool outputs_write(const Outputs *outputs) {
   const char **staged = NEW(const char *, outputs->count);
   for (size_t i = 0; i < outputs->count; i++) {
     const Output *output = &outputs->items[i];
-    if (!is_stream(output->path)) {
+    if (!is_stream(output->path) && !is_up_to_date(output)) {
       staged[i] = stage(output, path_resolve(output->path));
     }
     if (error_count() > 0) {

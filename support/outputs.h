@@ -7,6 +7,7 @@
 typedef struct {
   const char *path; // "-" is standard output
   Text contents;
+  bool keeps_time; // a file that already has these contents is left alone
 } Output;
 
 typedef ARRAY(Output) Outputs;

@@ -76,8 +76,10 @@ if "avx2" in Path("/proc/cpuinfo").read_text().split():
     config.available_features.add("avx2")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
-if shutil.which("csmith"):
-    config.available_features.add("csmith")
+PROGRAMS = "csmith git cmake ninja meson dpkg-deb mandoc zsh clangd gdb chromium"
+for program in PROGRAMS.split():
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
 rocm = Path(os.environ.get("ROCM_PATH", "/usr"))
 if (rocm / "include/hip/hip_runtime_api.h").exists():
     config.available_features.add("hip-header")

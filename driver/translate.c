@@ -1,0 +1,117 @@
+// Reads the sources, translates them for each target, and checks that all targets offer the host
+// the same.
+#include "codegen/codegen.h"
+#include "driver/compilation.h"
+#include "driver/declarations.h"
+#include "driver/pack.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool read_source(const char *input, Source *source) {
+  source->path = equal(input, "-") ? "<stdin>" : input;
+  bool was_read = equal(input, "-") ? read_descriptor(STDIN_FILENO, &source->contents)
+                                    : read_file(input, &source->contents);
+  if (!was_read) {
+    return report_error(NOWHERE, "cannot read '%s': %s", input, strerror(errno));
+  }
+  // Clang would complain of every byte of an object file given by mistake.
+  if (source->contents.size > 0 && memchr(source->contents.bytes, '\0', source->contents.size)) {
+    return report_error(NOWHERE, "'%s' is not C source in UTF-8: it has zero bytes", input);
+  }
+  return true;
+}
+
+bool read_sources(Compilation *compilation) {
+  FOR_EACH (input, compilation->options->inputs) {
+    Source source = {.flags = compilation->options->clang_flags};
+    if (!read_source(*input, &source)) {
+      return false;
+    }
+    PUSH(compilation->sources, source);
+  }
+  return true;
+}
+
+static const Translation *translation_for(const Compilation *compilation, const char *macro) {
+  FOR_EACH (earlier, compilation->translations) {
+    if (translation_serves(*earlier, macro)) {
+      return *earlier;
+    }
+  }
+  Translation *translation = NEW(Translation, 1);
+  Strings macros = target_macros();
+  return frontend_translate(compilation->sources.items, &compilation->options->codegen.settings,
+                            macro, &macros, translation)
+             ? translation
+             : NULL;
+}
+
+bool translate(Compilation *compilation) {
+  FOR_EACH (target, compilation->targets) {
+    const Translation *translation = translation_for(compilation, target->backend->macro);
+    if (!translation) {
+      return false;
+    }
+    PUSH(compilation->translations, translation);
+    FOR_EACH (file, translation->included_files) {
+      if (!strings_contain(&compilation->headers, *file) &&
+          !is_same_file(*file, compilation->sources.items[0].path)) {
+        PUSH(compilation->headers, *file);
+      }
+    }
+  }
+  return true;
+}
+
+bool merge_signatures(Compilation *compilation) {
+  FOR_EACH (translation, compilation->translations) {
+    FOR_EACH (kernel, (*translation)->interface.kernels) {
+      const Signature *known = signature_find(&compilation->interface.kernels, kernel->name);
+      if (!known) {
+        PUSH(compilation->interface.kernels, *kernel);
+      } else if (known->parameters.items != kernel->parameters.items &&
+                 !equal(describe_parameters(known), describe_parameters(kernel))) {
+        return report_error(kernel->location,
+                            "the parameters of kernel '%s' are different under %s; one launcher "
+                            "serves all targets, so they must be the same",
+                            kernel->name, (*translation)->macro);
+      }
+    }
+  }
+  if (compilation->interface.kernels.count == 0) {
+    report_note((Location){.file = compilation->sources.items[0].path},
+                "this file has no __global__ function, so there is nothing to launch");
+  }
+  return check_argument_limits(&compilation->interface.kernels);
+}
+
+static const Variable *find_variable(const Variables *variables, const char *name) {
+  FOR_EACH (variable, *variables) {
+    if (equal(variable->name, name)) {
+      return variable;
+    }
+  }
+  return NULL;
+}
+
+bool merge_variables(Compilation *compilation) {
+  Variables *all = &compilation->interface.variables;
+  FOR_EACH (translation, compilation->translations) {
+    FOR_EACH (variable, (*translation)->interface.variables) {
+      const Variable *known = find_variable(all, variable->name);
+      if (!known) {
+        PUSH(*all, *variable);
+      } else if (known->type != variable->type &&
+                 !equal(describe_type(known->type), describe_type(variable->type))) {
+        return report_error(variable->location,
+                            "the type of variable '%s' is different under %s; the host sees one "
+                            "for all targets, so they must be the same",
+                            variable->name, (*translation)->macro);
+      }
+    }
+  }
+  return true;
+}

@@ -1,0 +1,3 @@
+# What `gpucc --report` puts in its page.
+
+REPORT_FILES :=

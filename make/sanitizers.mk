@@ -1,0 +1,1 @@
+# The compiler and the runtime, built with sanitizers.
