@@ -38,10 +38,16 @@ typedef struct {
   LLVMValueRef function; // valid until the `lower` hook returns
   const char *symbol;
   uint64_t shared_bytes, scratch_bytes;
-  uint32_t flags; // of its variants
+  uint32_t flags;            // of its variants
+  FatbinResources resources; // `make_images` fills them in, in each image's own entries
 } Entry;
 
 typedef ARRAY(Entry) Entries;
+
+// For matching a tool's report to the entries. `entry_with_symbol` gives null if there is none.
+typedef ARRAY(Entry *) EntryIndex;
+EntryIndex index_entries(const Entries *entries);
+Entry *entry_with_symbol(const EntryIndex *index, const char *symbol);
 
 typedef struct {
   FatbinImage contents;

@@ -103,7 +103,8 @@ static void add_image(Tables *tables, const Signatures *kernels, const Image *im
                                            .flags = entry->flags,
                                            .name = variant->name,
                                            .merged_x = variant->merged[0],
-                                           .merged_y = variant->merged[1]});
+                                           .merged_y = variant->merged[1],
+                                           .resources = entry->resources});
   }
   PUSH(tables->images, image->contents);
 }

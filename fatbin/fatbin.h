@@ -122,6 +122,29 @@ typedef enum {
 
 enum { FATBIN_SHARED_ALIGNMENT = 16 };
 
+// What a thread of a variant takes, as the code generator reports it. Spills are those of the
+// kernel's own function, with all that is inlined into it.
+typedef enum {
+  FATBIN_REGISTERS,                // on AMD, the vector and accumulation registers
+  FATBIN_SCALAR_REGISTERS,         // AMD's, for a whole wavefront
+  FATBIN_STACK_BYTES,              // local memory, with spills and called functions
+  FATBIN_SPILL_STORE_BYTES,        // NVIDIA's: what the instructions that spill write, each once
+  FATBIN_SPILL_LOAD_BYTES,         // likewise, what they read
+  FATBIN_SPILLED_REGISTERS,        // AMD's
+  FATBIN_SPILLED_SCALAR_REGISTERS, // likewise
+  FATBIN_RESOURCE_COUNT,
+} FatbinResource;
+
+typedef struct {
+  bool is_known;
+  uint32_t value;
+} FatbinAmount;
+
+// All zeros says that nothing is known, as for any image that a driver has yet to compile.
+typedef struct {
+  FatbinAmount of[FATBIN_RESOURCE_COUNT];
+} FatbinResources;
+
 #define FATBIN_GENERAL "general"
 
 // One way to run one kernel: an entry point in an image. The variants of a kernel in one image are
@@ -137,6 +160,7 @@ typedef struct {
   uint32_t flags;
   const char *name;            // FATBIN_GENERAL, "apart", "blocks_4x1" and so on
   uint32_t merged_x, merged_y; // the blocks whose work one block does; 1 and 1 if none are merged
+  FatbinResources resources;
 } FatbinVariant;
 
 typedef struct {

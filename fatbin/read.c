@@ -134,6 +134,16 @@ static bool is_merge_factor(uint32_t blocks) {
   return blocks >= 1 && blocks <= FATBIN_MAX_MERGED;
 }
 
+static void read_resources(Reader *reader, FatbinResources *resources) {
+  for (uint32_t left = take_u32(reader); left > 0 && reader->result == FATBIN_OK; left--) {
+    uint32_t kind = take_u32(reader);
+    uint32_t value = take_u32(reader);
+    if (kind < FATBIN_RESOURCE_COUNT) {
+      resources->of[kind] = (FatbinAmount){true, value};
+    }
+  }
+}
+
 static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *variant) {
   variant->kernel = take_u32(reader);
   variant->image = take_u32(reader);
@@ -147,11 +157,10 @@ static void read_variant(Reader *reader, const Fatbin *fatbin, FatbinVariant *va
     variant->conditions[i].value = take_u64(reader);
   }
   variant->flags = take_u32(reader);
-  // The first release ended the record here.
-  bool has_name = reader->position < reader->end;
-  variant->name = has_name ? take_string(reader) : FATBIN_GENERAL;
-  variant->merged_x = has_name ? take_u32(reader) : 1;
-  variant->merged_y = has_name ? take_u32(reader) : 1;
+  variant->name = take_string(reader);
+  variant->merged_x = take_u32(reader);
+  variant->merged_y = take_u32(reader);
+  read_resources(reader, &variant->resources);
   if (variant->kernel >= fatbin->kernel_count || variant->image >= fatbin->image_count ||
       !is_merge_factor(variant->merged_x) || !is_merge_factor(variant->merged_y)) {
     reject(reader, FATBIN_MALFORMED);

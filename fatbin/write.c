@@ -98,6 +98,20 @@ static void put_image(Writer *writer, const FatbinImage *image) {
   end_record(writer, payload);
 }
 
+static void put_resources(Writer *writer, const FatbinResources *resources) {
+  uint32_t count = 0;
+  for (uint32_t kind = 0; kind < FATBIN_RESOURCE_COUNT; kind++) {
+    count += resources->of[kind].is_known;
+  }
+  put_u32(writer, count);
+  for (uint32_t kind = 0; kind < FATBIN_RESOURCE_COUNT; kind++) {
+    if (resources->of[kind].is_known) {
+      put_u32(writer, kind);
+      put_u32(writer, resources->of[kind].value);
+    }
+  }
+}
+
 static void put_variant(Writer *writer, const FatbinVariant *variant) {
   size_t payload = begin_record(writer, RECORD_VARIANT);
   put_u32(writer, variant->kernel);
@@ -115,6 +129,7 @@ static void put_variant(Writer *writer, const FatbinVariant *variant) {
   put_string(writer, variant->name);
   put_u32(writer, variant->merged_x);
   put_u32(writer, variant->merged_y);
+  put_resources(writer, &variant->resources);
   end_record(writer, payload);
 }
 

@@ -107,12 +107,16 @@ static void make_images(Build *build) {
 
   const Toolkit *toolkit = toolkit_find(build->options);
   Text cubin = {0};
+  Entries entries = {0};
+  FOR_EACH (entry, build->entries) {
+    PUSH(entries, *entry);
+  }
   if (error_count() == 0 && toolkit && build->target->has_processor &&
-      toolkit_assemble(toolkit, build, &ptx, &cubin)) {
+      toolkit_assemble(toolkit, build, &ptx, &cubin, &entries)) {
     image.format = "cubin";
     image.bytes = cubin.bytes;
     image.size = cubin.size;
-    PUSH(build->images, (Image){image, build->entries});
+    PUSH(build->images, (Image){image, entries});
   }
 }
 

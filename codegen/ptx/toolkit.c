@@ -1,6 +1,7 @@
 // Finds the CUDA toolkit, and runs its assembler.
 #include "codegen/ptx/toolkit.h"
 
+#include "codegen/ptx/ptxas_report.h"
 #include "support/file.h"
 #include "support/process.h"
 #include "support/temporary.h"
@@ -80,7 +81,8 @@ static void report_failure(const Build *build, const char *messages) {
   }
 }
 
-bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *ptx, Text *cubin) {
+bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *ptx, Text *cubin,
+                      Entries *entries) {
   const char *input = temporary_file("kernels.ptx", ptx->bytes, ptx->size);
   const char *output = input ? temporary_path("kernels.cubin") : NULL;
   if (!output) {
@@ -89,15 +91,16 @@ bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *pt
   const Settings *settings = build->unit.settings;
   Strings command = {0};
   PUSH_STRINGS(command, toolkit->ptxas, format("--gpu-name=%s", build->target->processor),
-               settings->optimization > 0 ? "-O3" : "-O0", input, "-o", output);
+               settings->optimization > 0 ? "-O3" : "-O0", "--verbose", input, "-o", output);
   if (settings->debug) {
     PUSH(command, "--generate-line-info");
   }
   Text messages = {0};
   if (!run_program(&command, &messages)) {
-    report_failure(build, text_string(&messages));
+    report_failure(build, ptxas_complaints(text_string(&messages)));
     return false;
   }
+  ptxas_read_resources(text_string(&messages), entries);
   return read_file(output, cubin) ||
          report_error(NOWHERE, "cannot read the output of ptxas: %s", strerror(errno));
 }

@@ -11,7 +11,9 @@ typedef struct {
 // Null if the options ask for none, or none is found. It reports an error if one is required.
 const Toolkit *toolkit_find(const CodegenOptions *options);
 
-// Runs ptxas. Returns false after an error, or after a note that this ptxas is not for the target.
-bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *ptx, Text *cubin);
+// Runs ptxas, and gives the entries the resources that it reports. Returns false after an error, or
+// after a note that this ptxas is not for the target.
+bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *ptx, Text *cubin,
+                      Entries *entries);
 
 #endif

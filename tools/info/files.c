@@ -83,16 +83,36 @@ static void print_text(const Fatbin *fatbin) {
   }
 }
 
+static const char *resources_json(const FatbinResources *resources) {
+  static const char *const NAMES[FATBIN_RESOURCE_COUNT] = {
+      [FATBIN_REGISTERS] = "registers",
+      [FATBIN_SCALAR_REGISTERS] = "scalar_registers",
+      [FATBIN_STACK_BYTES] = "stack_bytes",
+      [FATBIN_SPILL_STORE_BYTES] = "spill_store_bytes",
+      [FATBIN_SPILL_LOAD_BYTES] = "spill_load_bytes",
+      [FATBIN_SPILLED_REGISTERS] = "spilled_registers",
+      [FATBIN_SPILLED_SCALAR_REGISTERS] = "spilled_scalar_registers",
+  };
+  Strings fields = {0};
+  for (size_t i = 0; i < LENGTH(NAMES); i++) {
+    FatbinAmount amount = resources->of[i];
+    PUSH(fields,
+         format("\"%s\": %s", NAMES[i], amount.is_known ? format("%u", amount.value) : "null"));
+  }
+  return join(&fields, ", ");
+}
+
 static const char *variant_json(const FatbinKernel *kernel, const FatbinVariant *variant) {
   Strings conditions = conditions_in_words(kernel, variant);
   FOR_EACH (condition, conditions) {
     *condition = json_string(*condition);
   }
   return format("\n      {\"name\": %s, \"image\": %u, \"symbol\": %s, \"shared_bytes\": %" PRIu64
-                ", \"merged\": [%u, %u], \"conditions\": [%s], \"checked\": %s}",
+                ", \"merged\": [%u, %u], \"conditions\": [%s], \"checked\": %s, %s}",
                 json_string(variant->name), variant->image, json_string(variant->symbol),
                 variant->shared_bytes, variant->merged_x, variant->merged_y,
-                join(&conditions, ", "), variant->flags & FATBIN_IS_CHECKED ? "true" : "false");
+                join(&conditions, ", "), variant->flags & FATBIN_IS_CHECKED ? "true" : "false",
+                resources_json(&variant->resources));
 }
 
 static const char *kernel_json(const Fatbin *fatbin, size_t index) {

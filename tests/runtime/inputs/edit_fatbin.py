@@ -60,26 +60,18 @@ def join(records: list[Record]) -> bytes:
 
 
 def extended(records: list[Record]) -> list[Record]:
-    """What a later version may add: a record, fields, and a variant with a new condition."""
+    """What a later version may add: a record, fields, a new condition and a new resource."""
     result: list[Record] = [(99, 0, b"optional")]
     for tag, flags, payload in records:
         if tag == VARIANT:
             guarded = payload[:8] + b"absent\0" + struct.pack("<QQIIIQI", 0, 0, 1, 77, 0, 16, 0)
-            result.append((tag, flags, guarded + b"later\0" + struct.pack("<II", 1, 1)))
+            result.append((tag, flags, guarded + b"later\0" + struct.pack("<5I", 1, 1, 1, 77, 5)))
         result.append((tag, flags, payload + b"a later field"))
     return result
 
 
 def up_to_conditions(variant: bytes) -> int:
     return variant.index(b"\0", 8) + 1 + 16
-
-
-def as_first_release(records: list[Record]) -> list[Record]:
-    """Cuts each variant, which must have no conditions, after its flags."""
-    return [
-        (tag, flags, payload[: up_to_conditions(payload) + 8] if tag == VARIANT else payload)
-        for tag, flags, payload in records
-    ]
 
 
 def made_variant(line: str, donor: bytes) -> bytes:
@@ -94,7 +86,7 @@ def made_variant(line: str, donor: bytes) -> bytes:
         packed += struct.pack("<IIQ", CONDITIONS.index(kind), int(subject), int(value))
     flags = donor[end + 4 : end + 8]
     factors = struct.pack("<II", *map(int, merged.split("x")))
-    return start + packed + flags + name.encode() + b"\0" + factors
+    return start + packed + flags + name.encode() + b"\0" + factors + struct.pack("<I", 0)
 
 
 def with_variants(records: list[Record], table: str) -> list[Record]:
@@ -156,7 +148,6 @@ def main(edit: str, source: str, destination: str) -> None:
     edits = {
         "same": lambda: seal(join(records)),
         "extend": lambda: seal(join(extended(records))),
-        "first": lambda: seal(join(as_first_release(records))),
         "variants": lambda: seal(join(with_variants(records, field))),
         "require": lambda: seal(join([*records, (99, REQUIRED, b"")])),
         "version": lambda: seal(join(records), version=2),
