@@ -11,7 +11,9 @@ static bool emit_headers(Compilation *compilation) {
   const Options *options = compilation->options;
   FOR_EACH (path, options->headers) {
     Output header = {.path = *path, .keeps_time = true};
-    if (!print_header(&header.contents, &compilation->interface, *path,
+    size_t input =
+        options->headers.count > 1 ? (size_t)(path - options->headers.items) : ALL_INPUTS;
+    if (!print_header(&header.contents, &compilation->interface, input, *path,
                       &options->include_directories)) {
       return false;
     }

@@ -28,6 +28,16 @@ static uint32_t fingerprint(const char *text) {
   return hash >> 1 | 2;
 }
 
+// An enum without a name goes by its first constant.
+static const char *identifying_name(const Type *type) {
+  return *type->name ? type->name : type->members.items[0].name;
+}
+
+static const char *guard_of(const Type *type) {
+  return format("GPUCC_%s_%s", type->kind == TYPE_ALIAS || type->is_typedef_name ? "TYPE" : "TAG",
+                identifying_name(type));
+}
+
 // Two generated headers may declare one type, and so may the host program itself. If two mean
 // different types by one name, the second must not pass for the first.
 static void define(Declarations *declarations, const Type *type) {
@@ -35,16 +45,14 @@ static void define(Declarations *declarations, const Type *type) {
     include(declarations, type->header);
     return;
   }
-  const char *name = *type->name ? type->name : type->members.items[0].name;
-  const char *guard = format(
-      "GPUCC_%s_%s", type->kind == TYPE_ALIAS || type->is_typedef_name ? "TYPE" : "TAG", name);
+  PUSH(declarations->written, type);
   const char *definition = c_definition(type);
   text_print(&declarations->text,
              "#ifndef %1$s\n#define %1$s %2$#x\n%3$s"
              "#elif %1$s + 0 > 1 && %1$s + 0 != %2$#x\n"
              "#error \"two kernel files define '%4$s' differently\"\n"
              "#endif\n\n",
-             guard, fingerprint(definition), definition, name);
+             guard_of(type), fingerprint(definition), definition, identifying_name(type));
 }
 
 // A macro may have made a header's `real` a float for the kernels and an int for the host.
@@ -155,6 +163,46 @@ void declare_parameter_types(Declarations *declarations, const Signature *kernel
     declare(declarations, parameter->type, true);
   }
   declare_pending(declarations);
+}
+
+typedef struct {
+  const char *guard, *definition;
+  Location user;
+} Meaning;
+
+typedef ARRAY(Meaning) Meanings;
+
+// Takes in the types that have been written for `user`.
+static void add_meanings(Meanings *meanings, Declarations *declarations, Location user) {
+  FOR_EACH (type, declarations->written) {
+    Meaning meaning = {guard_of(*type), c_definition(*type), user};
+    FOR_EACH (known, *meanings) {
+      if (equal(known->guard, meaning.guard) && !equal(known->definition, meaning.definition)) {
+        report_error(user,
+                     "this needs the host to know '%s', which two of the files define differently; "
+                     "rename one",
+                     identifying_name(*type));
+        report_note(known->user, "this needs the other");
+        break;
+      }
+    }
+    PUSH(*meanings, meaning);
+  }
+  declarations->written.count = 0;
+}
+
+bool check_type_names(const Interface *interface) {
+  Declarations declarations = {0};
+  Meanings meanings = {0};
+  FOR_EACH (kernel, interface->kernels) {
+    declare_parameter_types(&declarations, kernel);
+    add_meanings(&meanings, &declarations, kernel->location);
+  }
+  FOR_EACH (variable, interface->variables) {
+    declare_type(&declarations, variable->type);
+    add_meanings(&meanings, &declarations, variable->location);
+  }
+  return error_count() == 0;
 }
 
 const char *describe_type(const Type *type) {

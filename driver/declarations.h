@@ -17,11 +17,15 @@ typedef struct {
   bool has_built_in_types;
   Map named, defined;
   Strings included;
-  ARRAY(const Type *) pending;
+  ARRAY(const Type *) pending, written;
 } Declarations;
 
 void declare_type(Declarations *declarations, const Type *type);
 void declare_parameter_types(Declarations *declarations, const Signature *kernel);
+
+// The launchers are one C file, in which a name has one meaning. Reports an error and returns false
+// if linked files give it two.
+bool check_type_names(const Interface *interface);
 
 // All that a host compiler needs to know of a type, or of a kernel's parameters, as text that can
 // be compared.

@@ -116,12 +116,21 @@ static void print_variable(Text *text, const Interface *interface, const Variabl
              c_declaration(variable->type, variable->name));
 }
 
-static void print_types(Text *text, const Interface *interface, Declarations *declarations) {
+static bool is_chosen(size_t input, size_t chosen) {
+  return chosen == ALL_INPUTS || input == chosen;
+}
+
+static void print_types(Text *text, const Interface *interface, size_t input,
+                        Declarations *declarations) {
   FOR_EACH (kernel, interface->kernels) {
-    declare_parameter_types(declarations, kernel);
+    if (is_chosen(kernel->input, input)) {
+      declare_parameter_types(declarations, kernel);
+    }
   }
   FOR_EACH (variable, interface->variables) {
-    declare_type(declarations, variable->type);
+    if (is_chosen(variable->input, input)) {
+      declare_type(declarations, variable->type);
+    }
   }
   text_print(text, "#include <gpucc/runtime.h>\n%s\n%s%s%s%s",
              declarations->has_built_in_types ? "#include <gpucc/types.h>\n" : "",
@@ -129,12 +138,15 @@ static void print_types(Text *text, const Interface *interface, Declarations *de
              text_string(&declarations->assertions), declarations->assertions.size > 0 ? "\n" : "");
 }
 
-static void print_interface(Text *text, const Interface *interface, bool is_header) {
+static void print_interface(Text *text, const Interface *interface, size_t input, bool is_header) {
   text_print(text, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
   if (header_needs_fatbin(interface)) {
     text_print(text, "extern gpucc_embedded gpucc_fatbin_%s;\n\n", file_identity(interface));
   }
   FOR_EACH (kernel, interface->kernels) {
+    if (!is_chosen(kernel->input, input)) {
+      continue;
+    }
     bool is_inline_in_cxx = is_header && takes_pair(kernel);
     if (is_inline_in_cxx) {
       text_print(text, "#ifdef __cplusplus\nstatic inline ");
@@ -145,7 +157,7 @@ static void print_interface(Text *text, const Interface *interface, bool is_head
     text_print(text, "%s", is_inline_in_cxx ? "#endif\n" : "");
   }
   FOR_EACH (variable, interface->variables) {
-    if (is_header && interface->kernels.count > 0) {
+    if (is_header && interface->kernels.count > 0 && is_chosen(variable->input, input)) {
       print_variable(text, interface, variable);
     }
   }
@@ -182,14 +194,16 @@ static const char *spell_header(const char *path, const void *context) {
   return spelling;
 }
 
-bool print_header(Text *text, const Interface *interface, const char *path,
+bool print_header(Text *text, const Interface *interface, size_t input, const char *path,
                   const Strings *include_directories) {
   HeaderPlace place = {path, path_resolve(path_directory(path)), include_directories};
   Declarations declarations = {.spell_header = spell_header, .context = &place};
-  const char *guard = format("GPUCC_LAUNCHERS_%s", file_identity(interface));
+  const char *guard =
+      format("GPUCC_LAUNCHERS_%s%s", input == ALL_INPUTS ? "" : format("%zu_", input),
+             file_identity(interface));
   text_print(text, "%s#ifndef %s\n#define %s\n\n", PREAMBLE, guard, guard);
-  print_types(text, interface, &declarations);
-  print_interface(text, interface, true);
+  print_types(text, interface, input, &declarations);
+  print_interface(text, interface, input, true);
   text_print(text, "\n#endif\n");
   return error_count() == 0;
 }
@@ -199,8 +213,8 @@ static void print_launchers(Text *text, const Interface *interface, const char *
                             size_t size) {
   Declarations declarations = {0};
   text_print(text, "%s", PREAMBLE);
-  print_types(text, interface, &declarations);
-  print_interface(text, interface, false);
+  print_types(text, interface, ALL_INPUTS, &declarations);
+  print_interface(text, interface, ALL_INPUTS, false);
   if (interface->kernels.count == 0) {
     return;
   }

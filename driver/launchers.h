@@ -7,8 +7,10 @@
 
 // Each returns false after reporting an error.
 
-// Their declarations, for a file that is to be written at `path`.
-bool print_header(Text *text, const Interface *interface, const char *path,
+#define ALL_INPUTS SIZE_MAX
+
+// The declarations of those from one input, or from all, for a file that is to be at `path`.
+bool print_header(Text *text, const Interface *interface, size_t input, const char *path,
                   const Strings *include_directories);
 
 // Their definitions with the fat binary, as C that needs only <gpucc/runtime.h>.

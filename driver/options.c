@@ -106,6 +106,17 @@ HANDLER(set_variants) {
   }
 }
 
+HANDLER(set_prefix) {
+  bool is_name = !isdigit((unsigned char)*value);
+  for (const char *character = value; *character; character++) {
+    is_name &= isalnum((unsigned char)*character) || *character == '_';
+  }
+  if (!is_name) {
+    report_error(NOWHERE, "--prefix takes the start of a C name, and not '%s'", value);
+  }
+  options->prefix = value;
+}
+
 HANDLER(add_header) {
   PUSH(options->headers, value);
 }
@@ -146,7 +157,10 @@ HANDLER(add_warning) {
 static const Option OPTIONS[] = {
     {"-c", FORM_FLAG, set_object, "", "the same as --emit=obj"},
     {"-o", FORM_SHORT, set_output, "FILE", "write to FILE, or with '-' to standard output"},
-    {"--header", FORM_LONG, add_header, "FILE", "also write the launchers' declarations"},
+    {"--header", FORM_LONG, add_header, "FILE",
+     "also write the launchers' declarations; give it once, or once for each input"},
+    {"--prefix", FORM_LONG, set_prefix, "TEXT",
+     "start the names of kernels, launchers and variables with TEXT"},
     {"--target", FORM_LONG, add_targets, "LIST",
      "ptx[:sm_NN], amdgcn[:gfxNNN], spirv, air[:macosNN], cpu[:TRIPLE], native, all (default)"},
     {"--emit", FORM_LONG, set_emit, "KIND",
@@ -213,9 +227,10 @@ static const Option OPTIONS[] = {
 void options_print_help(void) {
   static const char *const SEPARATORS[] = {
       [FORM_FLAG] = "", [FORM_SHORT] = " ", [FORM_LONG] = "=", [FORM_JOINED] = ""};
-  puts("Usage: gpucc [options] FILE...\n\n"
-       "Compiles kernels written in C for GPUs and CPUs. '-' is standard input, and @FILE reads\n"
-       "more arguments from FILE.\n");
+  puts(
+      "Usage: gpucc [options] FILE...\n\n"
+      "Compiles kernels written in C for GPUs and CPUs. Several files are linked into one output.\n"
+      "'-' is standard input, and @FILE reads more arguments from FILE.\n");
   for (const Option *option = OPTIONS; option < OPTIONS + LENGTH(OPTIONS); option++) {
     if (option->help) {
       printf("  %-19s %s\n",
@@ -298,9 +313,6 @@ static void resolve_targets(Options *options) {
 static void check_combination(const Options *options) {
   if (options->inputs.count == 0) {
     report_error(NOWHERE, "no input file; gpucc --help shows how to give one");
-  }
-  if (options->inputs.count > 1) {
-    report_error(NOWHERE, "give one input file");
   }
   if (options->headers.count > 1 && options->headers.count != options->inputs.count) {
     report_error(NOWHERE, "give --header once, or once for each input file");

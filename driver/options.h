@@ -29,6 +29,7 @@ typedef struct {
   const char *output;
   const char *stem;   // of the outputs that the user does not name: the main one's path, less ".o"
   Strings headers;    // none, one for all inputs, or one for each
+  const char *prefix; // or null
   const char *report; // the path of the page, or null
   bool saves_temporaries;
   EmitKind emit;

@@ -43,10 +43,15 @@ static const Translation *translation_for(const Compilation *compilation, const 
   }
   Translation *translation = NEW(Translation, 1);
   Strings macros = target_macros();
-  return frontend_translate(compilation->sources.items, &compilation->options->codegen.settings,
-                            macro, &macros, translation)
-             ? translation
-             : NULL;
+  const Options *options = compilation->options;
+  if (!frontend_translate(&compilation->sources, &options->codegen.settings, macro, &macros,
+                          translation)) {
+    return NULL;
+  }
+  if (options->prefix) {
+    frontend_add_prefix(translation, options->prefix);
+  }
+  return translation;
 }
 
 bool translate(Compilation *compilation) {
@@ -57,8 +62,7 @@ bool translate(Compilation *compilation) {
     }
     PUSH(compilation->translations, translation);
     FOR_EACH (file, translation->included_files) {
-      if (!strings_contain(&compilation->headers, *file) &&
-          !is_same_file(*file, compilation->sources.items[0].path)) {
+      if (!strings_contain(&compilation->headers, *file)) {
         PUSH(compilation->headers, *file);
       }
     }
@@ -83,7 +87,9 @@ bool merge_signatures(Compilation *compilation) {
   }
   if (compilation->interface.kernels.count == 0) {
     report_note((Location){.file = compilation->sources.items[0].path},
-                "this file has no __global__ function, so there is nothing to launch");
+                "%s no __global__ function, so there is nothing to launch",
+                compilation->sources.count == 1 ? "this file has"
+                                                : "this file and the others have");
   }
   return check_argument_limits(&compilation->interface.kernels);
 }
@@ -113,5 +119,5 @@ bool merge_variables(Compilation *compilation) {
       }
     }
   }
-  return true;
+  return compilation->sources.count == 1 || check_type_names(&compilation->interface);
 }

@@ -2,6 +2,7 @@
 #include "frontend/frontend.h"
 
 #include "frontend/clang/bridge.h"
+#include "frontend/link.h"
 #include "frontend/passes.h"
 #include "ir/bridge.h"
 #include "ir/pointers.h"
@@ -102,36 +103,51 @@ static void add_settings(Strings *arguments, const Settings *settings) {
   }
 }
 
-bool frontend_translate(const Source *source, const Settings *settings, const char *macro,
-                        const Strings *target_macros, Translation *translation) {
+static bool parse(const Source *source, const Settings *settings, const Strings *target_macros,
+                  Translation *translation, ClangOutput *output) {
   ClangInput input = {.path = source->path,
                       .contents = source->contents,
                       .prelude = installed_path("include/gpucc/device/language.h"),
                       .watched_macros = *target_macros};
   add_common_arguments(&input.arguments);
-  add_language_arguments(&input.arguments, macro);
+  add_language_arguments(&input.arguments, translation->macro);
   add_settings(&input.arguments, settings);
   strings_extend(&input.arguments, source->flags.items, source->flags.count);
-  report_progress("parsing %s with %s", source->path, macro);
-  ClangOutput output = {0};
-  if (!clang_compile_kernels(&input, llvm_context(), &output)) {
+  report_progress("parsing %s with %s", source->path, translation->macro);
+  if (!clang_compile_kernels(&input, llvm_context(), output)) {
     return false;
   }
-
-  *translation = (Translation){.macro = macro,
-                               .module = output.module,
-                               .interface.kernels = output.interface.kernels,
-                               .tested_macros = output.tested_macros};
-  FOR_EACH (file, output.included_files) {
-    if (!is_installed_header(*file)) {
+  strings_extend(&translation->tested_macros, output->tested_macros.items,
+                 output->tested_macros.count);
+  FOR_EACH (file, output->included_files) {
+    if (!is_installed_header(*file) && !is_same_file(*file, source->path)) {
       PUSH(translation->included_files, *file);
     }
   }
-  Unit unit = {.module = output.module, .settings = settings};
-  mark_kernels(&unit, &translation->interface.kernels);
-  translation->interface.variables = mark_variables(&unit, &output.interface.variables);
-  refuse_initialised_shared(&unit, &output.initialised_shared);
-  check_variables(&unit, &translation->interface.variables);
+  Unit unit = {.module = output->module, .settings = settings};
+  mark_kernels(&unit, &output->interface.kernels);
+  refuse_initialised_shared(&unit, &output->initialised_shared);
+  return true;
+}
+
+bool frontend_translate(const Sources *sources, const Settings *settings, const char *macro,
+                        const Strings *target_macros, Translation *translation) {
+  *translation = (Translation){.macro = macro};
+  ParsedFiles files = {0};
+  bool all_parsed = true;
+  FOR_EACH (source, *sources) {
+    ClangOutput output = {0};
+    all_parsed &= parse(source, settings, target_macros, translation, &output);
+    PUSH(files, output);
+  }
+  Interface *interface = &translation->interface;
+  translation->module = all_parsed && error_count() == 0 ? link_files(&files, interface) : NULL;
+  if (!translation->module) {
+    return false;
+  }
+  Unit unit = {.module = translation->module, .settings = settings};
+  interface->variables = mark_variables(&unit, &interface->variables);
+  check_variables(&unit, &interface->variables);
   return finish_pass(&unit, "parse") && RUN_PASSES(&unit, PASSES);
 }
 

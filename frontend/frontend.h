@@ -1,4 +1,4 @@
-// The C front end: from a kernel file to portable IR and signatures.
+// The C front end: from kernel files to portable IR and signatures.
 #ifndef FRONTEND_FRONTEND_H
 #define FRONTEND_FRONTEND_H
 
@@ -21,10 +21,13 @@ typedef struct {
   Strings tested_macros;
 } Translation;
 
-// Parses a file with `macro` defined, and notes which of `target_macros` it tests. Returns false
-// after reporting errors.
-bool frontend_translate(const Source *source, const Settings *settings, const char *macro,
+// Parses the files with `macro` defined, links them, and notes which of `target_macros` they test.
+// Returns false after reporting errors.
+bool frontend_translate(const Sources *sources, const Settings *settings, const char *macro,
                         const Strings *target_macros, Translation *translation);
+
+// Starts the names of the kernels and variables, as the host sees them, with `prefix`.
+void frontend_add_prefix(Translation *translation, const char *prefix);
 
 // Whether a parse with `macro` defined instead would give the same result.
 bool translation_serves(const Translation *translation, const char *macro);

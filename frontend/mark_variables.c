@@ -5,15 +5,15 @@
 Variables mark_variables(Unit *unit, const Variables *annotated) {
   Variables exported = {0};
   FOR_EACH (variable, *annotated) {
-    LLVMValueRef global = LLVMGetNamedGlobal(unit->module, variable->name);
-    if (!global || LLVMIsDeclaration(global) || LLVMIsThreadLocal(global)) {
+    LLVMValueRef global = LLVMGetNamedGlobal(unit->module, variable->symbol);
+    if (!global || LLVMIsThreadLocal(global)) {
       continue;
     }
     if (variable->is_in_constant_memory) {
       LLVMSetGlobalConstant(global, true);
       LLVMSetSection(global, CONSTANT_SECTION);
     }
-    if (!variable->is_fixed && variable->type->size > 0) {
+    if (!variable->is_fixed && !variable->is_ambiguous && variable->type->size > 0) {
       variable->symbol = plain_symbol(VARIABLE_PREFIX, variable->name);
       rename_value(global, variable->symbol);
       LLVMSetExternallyInitialized(global, true);

@@ -133,8 +133,8 @@ static const char *why_not_callable(LLVMValueRef function) {
   }
   return builtin_of_function(function)
              ? NULL
-             : format("'%s' is not available in device code: it is neither defined in this file "
-                      "nor part of the kernel language",
+             : format("'%s' is not available in device code: it is neither defined in the input "
+                      "files nor part of the kernel language",
                       name);
 }
 
@@ -181,9 +181,10 @@ static void check_variable(Checker *checker, LLVMValueRef at, LLVMValueRef varia
   } else if (LLVMIsThreadLocal(variable)) {
     refuse(checker, at, format("'%s' is thread-local, which device code does not have", name));
   } else if (LLVMIsDeclaration(variable)) {
-    refuse(
-        checker, at,
-        format("variable '%s' is not defined in this file; pass it to the kernel instead", name));
+    refuse(checker, at,
+           format("variable '%s' is not defined in the input files; add its file, or pass it to "
+                  "the kernel instead",
+                  name));
   } else if (map_get(&checker->active, variable)) {
     refuse(checker, at, format("the initialiser of '%s' leads back to its own address", name));
   } else if (map_add(&checker->seen_constants, variable)) {

@@ -97,6 +97,11 @@ LLVMValueRef constant_string(LLVMModuleRef module, const char *string) {
   return global;
 }
 
+LLVMValueRef find_global(LLVMModuleRef module, const char *name) {
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  return function ? function : LLVMGetNamedGlobal(module, name);
+}
+
 bool is_in_section(LLVMValueRef global, const char *section) {
   return LLVMGetSection(global) && equal(LLVMGetSection(global), section);
 }

@@ -47,6 +47,9 @@ LLVMTypeRef function_type(const char *result, const char *parameters);
 LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value);
 LLVMValueRef constant_string(LLVMModuleRef module, const char *string);
 
+// The function or variable of that name, or null.
+LLVMValueRef find_global(LLVMModuleRef module, const char *name);
+
 bool is_in_section(LLVMValueRef global, const char *section);
 
 // In bytes, in the data layout of the module that `global` is in.

@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
   const char *name;
   Location location;
+  size_t input; // the index of its file among those that are linked
   ARRAY(Parameter) parameters;
   // From __launch_bounds__. Zero is no bound.
   uint32_t max_block_threads, min_resident_blocks;
@@ -85,14 +86,16 @@ typedef struct {
   const char *name;
   const Type *type;
   Location location;
+  size_t input;
   bool is_in_constant_memory;
+  bool is_ambiguous;  // it is static, and another of the files has one of its name
   bool is_fixed;      // it is const or holds function pointers, so the compiler needs its value
-  const char *symbol; // set by the front end, if the host can reach it
+  const char *symbol; // set by the front end
 } Variable;
 
 typedef ARRAY(Variable) Variables;
 
-// All that a kernel file offers the host.
+// All that the kernel files of one command offer the host.
 typedef struct {
   Signatures kernels;
   Variables variables;

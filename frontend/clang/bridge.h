@@ -21,6 +21,16 @@ typedef struct {
 
 typedef ARRAY(SharedVariable) SharedVariables;
 
+// A function or variable that a file offers to others.
+typedef struct {
+  const char *symbol;
+  const char *type; // as C spells it
+  Location location;
+  bool is_inline;
+} Definition;
+
+typedef ARRAY(Definition) Definitions;
+
 typedef struct {
   Strings arguments; // those of `clang -cc1`, without the input
   const char *path;
@@ -32,6 +42,7 @@ typedef struct {
 typedef struct {
   LLVMModuleRef module;
   Interface interface;
+  Definitions definitions;
   SharedVariables initialised_shared; // which is an error
   Strings included_files;
   Strings tested_macros; // the watched ones that the source mentions

@@ -56,4 +56,7 @@ Location location_of(const clang::Decl &declaration);
 std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,
                                                             Interface &interface);
 
+// Likewise.
+std::unique_ptr<clang::ASTConsumer> create_definition_reader(Definitions &definitions);
+
 #endif

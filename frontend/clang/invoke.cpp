@@ -52,6 +52,7 @@ protected:
     consumers.push_back(
         create_dialect_consumer(device_only_files, attempt, output.initialised_shared));
     consumers.push_back(create_signature_reader(device_only_files, output.interface));
+    consumers.push_back(create_definition_reader(output.definitions));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }

@@ -1,0 +1,23 @@
+// Renames kernels and variables for --prefix. It comes last, so that errors use the source's names.
+#include "frontend/frontend.h"
+
+void frontend_add_prefix(Translation *translation, const char *prefix) {
+  const Signatures *kernels = &translation->interface.kernels;
+  // One kernel may have the name that another is to get.
+  Values functions = {0};
+  FOR_EACH (kernel, *kernels) {
+    PUSH(functions, LLVMGetNamedFunction(translation->module, kernel->name));
+    rename_value(functions.items[functions.count - 1], "");
+  }
+  FOR_EACH (kernel, *kernels) {
+    kernel->name = format("%s%s", prefix, kernel->name);
+    LLVMValueRef holder = find_global(translation->module, kernel->name);
+    if (holder) {
+      rename_value(holder, format("source.%s", kernel->name));
+    }
+    rename_value(functions.items[kernel - kernels->items], kernel->name);
+  }
+  FOR_EACH (variable, translation->interface.variables) {
+    variable->name = format("%s%s", prefix, variable->name);
+  }
+}
