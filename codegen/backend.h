@@ -54,12 +54,19 @@ typedef struct {
   Entries entries;
 } Image;
 
+// A kernel that a target goes without.
+typedef struct {
+  const char *kernel, *reason;
+  Location location;
+} Omission;
+
 // One target's code, on its way from portable IR to images.
 typedef struct {
   Unit unit;
   const Target *target;
   const CodegenOptions *options;
   Entries entries;
+  ARRAY(Omission) omissions;
   const char *maths;      // the library that `lower` has used
   ARRAY(Image) images;    // the first is what --emit=bin gives
   const FatbinData *data; // null if the images hold their own variables

@@ -6,7 +6,9 @@
 
 using namespace llvm;
 
-static StringRef find_metadata(const Text *object) {
+namespace {
+
+StringRef find_metadata(const Text *object) {
   auto file = expectedToOptional(object::ELF64LEFile::create({object->bytes, object->size}));
   auto sections = file ? expectedToOptional(file->sections()) : std::nullopt;
   if (!file || !sections) {
@@ -27,6 +29,8 @@ static StringRef find_metadata(const Text *object) {
   }
   return metadata;
 }
+
+} // namespace
 
 bool amdgcn_visit_metadata(const Text *object, MetadataVisitor *visit, void *context) {
   msgpack::Document document;

@@ -91,7 +91,7 @@ bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *pt
   const Settings *settings = build->unit.settings;
   Strings command = {0};
   PUSH_STRINGS(command, toolkit->ptxas, format("--gpu-name=%s", build->target->processor),
-               settings->optimization > 0 ? "-O3" : "-O0", "--verbose", input, "-o", output);
+               settings->optimization > 0 ? "-O3" : "-O0", input, "-o", output, "--verbose");
   if (settings->debug) {
     PUSH(command, "--generate-line-info");
   }
