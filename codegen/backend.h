@@ -28,6 +28,7 @@ typedef struct {
   ToolkitUse cuda_toolkit;
   const char *cuda_path;
   Strings llvm_options;
+  bool reports_resources;
   bool wants_one_image; // the output is one module, so no back end may divide the kernels
 } CodegenOptions;
 
@@ -81,6 +82,7 @@ typedef struct {
 
 struct Backend {
   const char *name;
+  const char *description;
   const char *macro;
   uint64_t max_static_shared_bytes, max_stack_bytes;
   bool has_no_more_shared; // on any device, even as dynamic memory
@@ -90,6 +92,9 @@ struct Backend {
   // Adds the targets that "name:processor" stands for; `processor` is null for the default.
   // Returns null, or which processors there are.
   const char *(*select)(const char *processor, Targets *targets);
+
+  // The names that `select` takes. It is null if there is no choice.
+  Strings (*list_processors)(void);
 
   // Looks at an instruction of portable IR, which is the cause unless the result names another.
   Refusal (*refuse)(const Target *target, LLVMValueRef instruction);

@@ -2,6 +2,7 @@
 #include "codegen/codegen.h"
 #include "codegen/machine.h"
 #include "ir/call_chain.h"
+#include "support/activity.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -50,10 +51,12 @@ static Refusal find_refusal(const Target *target, LLVMValueRef function) {
 }
 
 // One name may stand for several processors, which lack the same things.
-static void report_refusal(const Target *target, const Entry *entry, Refusal refusal) {
+static void report_refusal(Build *build, const Entry *entry, Refusal refusal) {
+  const Target *target = build->target;
   const Signature *kernel = entry->signature;
   Location location = refusal.instruction ? location_of(refusal.instruction) : kernel->location;
   location.column = refusal.column > 0 ? refusal.column : location.column;
+  PUSH(build->omissions, (Omission){kernel->name, refusal.reason, location});
   const char *note =
       format("kernel '%s' is left out for %s: %s", kernel->name, target->name, refusal.reason);
   if (target->is_named) {
@@ -86,7 +89,7 @@ void refuse_large_shared_memory(Build *build) {
                " bytes of static shared memory, and the limit is %" PRIu64,
                bytes, limit);
     if (entry->variant.conditions.count == 0) {
-      report_refusal(build->target, entry, (Refusal){.reason = reason});
+      report_refusal(build, entry, (Refusal){.reason = reason});
     }
     LLVMDeleteFunction(function);
   }
@@ -103,7 +106,7 @@ static void choose_kernels(Build *build, const Signatures *kernels) {
                    .flags = uses_log(function) ? FATBIN_USES_LOG : 0};
     Refusal refusal = find_refusal(build->target, function);
     if (refusal.reason) {
-      report_refusal(build->target, &entry, refusal);
+      report_refusal(build, &entry, refusal);
       LLVMDeleteFunction(function);
     } else {
       PUSH(build->entries, entry);
@@ -139,18 +142,14 @@ static void add_variants(Build *build) {
   run_llvm_pipeline(&build->unit, "globaldce");
 }
 
-bool codegen_build(Build *build, const Target *target, const CodegenOptions *options,
-                   LLVMModuleRef portable, const Signatures *kernels) {
-  report_progress("building for %s:%s", target->backend->name, target->processor);
-  *build = (Build){.unit = {LLVMCloneModule(portable), &options->settings, NULL},
-                   .target = target,
-                   .options = options};
+static bool run_hooks(Build *build, const Signatures *kernels) {
+  begin_pass("choose-kernels");
   choose_kernels(build, kernels);
-  if (!finish_pass(&build->unit, "choose-kernels")) {
+  if (!finish_pass(&build->unit)) {
     return false;
   }
 
-  const Backend *backend = target->backend;
+  const Backend *backend = build->target->backend;
   const struct {
     const char *name;
     void (*run)(Build *build);
@@ -161,10 +160,48 @@ bool codegen_build(Build *build, const Target *target, const CodegenOptions *opt
       {"optimize", backend->optimize},
   };
   for (size_t i = 0; i < LENGTH(hooks); i++) {
+    begin_pass(hooks[i].name);
     hooks[i].run(build);
-    if (!finish_pass(&build->unit, hooks[i].name)) {
+    if (!finish_pass(&build->unit)) {
       return false;
     }
   }
   return true;
+}
+
+static void begin_stage(const Target *target) {
+  begin_activity(format("the build for %s:%s", target->backend->name, target->processor));
+}
+
+bool codegen_build(Build *build, const Target *target, const CodegenOptions *options,
+                   LLVMModuleRef portable, const Signatures *kernels) {
+  report_progress("building for %s:%s", target->backend->name, target->processor);
+  begin_stage(target);
+  *build = (Build){.unit = {LLVMCloneModule(portable), &options->settings, NULL},
+                   .target = target,
+                   .options = options};
+  bool succeeded = run_hooks(build, kernels);
+  end_activity();
+  return succeeded;
+}
+
+bool codegen_print_assembly(Build *build, Text *assembly) {
+  begin_stage(build->target);
+  begin_activity("print-assembly");
+  build->target->backend->print_assembly(build, assembly);
+  end_activity();
+  end_activity();
+  return error_count() == 0;
+}
+
+bool codegen_make_images(Build *build) {
+  begin_stage(build->target);
+  begin_activity("make-images");
+  build->target->backend->make_images(build);
+  end_activity();
+  end_activity();
+  if (build->options->reports_resources && error_count() == 0) {
+    print_resource_report(build);
+  }
+  return error_count() == 0;
 }

@@ -8,14 +8,24 @@
 // reporting an error.
 bool targets_add(Targets *targets, const char *item);
 
+// Prints each item that targets_add takes, and what it stands for.
+void print_targets(void);
+
 // The macro of each back end.
 Strings target_macros(void);
 
-// Lowers and optimises a copy of `portable`; the back end's last two hooks then give the result.
+// Lowers and optimises a copy of `portable`.
 // A kernel that the target cannot run is an error, or is left out with a note if the user did not
 // name the target. Returns false after reporting errors.
 bool codegen_build(Build *build, const Target *target, const CodegenOptions *options,
                    LLVMModuleRef portable, const Signatures *kernels);
+
+// Call one of these after codegen_build. Each returns false after reporting errors.
+bool codegen_print_assembly(Build *build, Text *assembly);
+bool codegen_make_images(Build *build);
+
+// On standard error, once the build has its images.
+void print_resource_report(const Build *build);
 
 // The triple of the machine that gpucc runs on.
 const char *host_triple(void);

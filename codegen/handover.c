@@ -6,12 +6,13 @@
 
 void run_stages(Build *build, const Stage *stages, size_t count) {
   for (size_t i = 0; i < count && error_count() == 0; i++) {
+    begin_pass(stages[i].name);
     if (stages[i].run) {
       stages[i].run(&build->unit);
     } else {
       stages[i].run_on_build(build);
     }
-    finish_pass(&build->unit, stages[i].name);
+    finish_pass(&build->unit);
   }
 }
 

@@ -1,7 +1,10 @@
 // The table of back ends, and the names of targets.
 #include "codegen/codegen.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { NAME_COLUMNS = 24 };
 
 static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &SPIRV_BACKEND,
                                           &AIR_BACKEND, &CPU_BACKEND};
@@ -51,6 +54,29 @@ bool targets_add(Targets *targets, const char *item) {
   return equal(item, "all") ||
          report_error(NOWHERE, "unknown target '%s'; this version has %s, native and all", item,
                       join(&names, ", "));
+}
+
+static void print_backend(const Backend *backend) {
+  Targets defaults = {0};
+  backend->select(NULL, &defaults);
+  Strings processors = backend->list_processors ? backend->list_processors() : (Strings){0};
+  Strings chosen = {0};
+  FOR_EACH (target, defaults) {
+    PUSH(chosen, target->processor);
+  }
+  printf("%-*s %s%s\n", NAME_COLUMNS, backend->name, backend->description,
+         processors.count > 0 ? format(": %s", join(&chosen, ", ")) : "");
+  FOR_EACH (processor, processors) {
+    printf("%s:%s\n", backend->name, *processor);
+  }
+}
+
+void print_targets(void) {
+  printf("%-*s %s\n", NAME_COLUMNS, "all", "each back end's default processors");
+  printf("%-*s %s\n", NAME_COLUMNS, "native", "this machine's devices");
+  for (size_t i = 0; i < LENGTH(BACKENDS); i++) {
+    print_backend(BACKENDS[i]);
+  }
 }
 
 Strings target_macros(void) {

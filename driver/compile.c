@@ -4,6 +4,7 @@
 #include "driver/depfile.h"
 #include "driver/emit.h"
 #include "driver/launchers.h"
+#include "support/timing.h"
 
 #include <stdlib.h>
 
@@ -44,6 +45,9 @@ int compile(const Options *options) {
                                                  merge_variables, emit_code,    emit_headers,
                                                  emit_depfile,    spare_sources};
 
+  if (options->reports_time) {
+    start_timing();
+  }
   Compilation compilation = {.options = options, .targets = options->targets};
   if (options->emit >= EMIT_PORTABLE) {
     compilation.targets.count = 1;
@@ -56,5 +60,6 @@ int compile(const Options *options) {
   if (!check_dump_request(&options->codegen.settings)) {
     return EXIT_BAD_COMMAND;
   }
+  print_time_report();
   return outputs_write(&compilation.outputs) ? EXIT_SUCCESS : EXIT_INPUT_FAULT;
 }

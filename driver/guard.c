@@ -3,6 +3,7 @@
 #include "driver/guard.h"
 
 #include "ir/bridge.h"
+#include "support/activity.h"
 #include "support/file.h"
 #include "support/process.h"
 #include "support/temporary.h"
@@ -36,26 +37,47 @@ void guard_blame(const char *input) {
 }
 
 // This needs no memory and no lock, unlike report_error.
-static void say_last_words(const char *message, const char *detail) {
-  const char *parts[] = {blamed, ": error: ", message, detail, "\n"};
-  for (size_t i = 0; i < LENGTH(parts); i++) {
-    write_descriptor(STDERR_FILENO, parts[i], strlen(parts[i]));
+static void say(const char *const *parts) {
+  for (; *parts; parts++) {
+    write_descriptor(STDERR_FILENO, *parts, strlen(*parts));
   }
-  remove_temporaries();
 }
 
-static _Noreturn void refuse_input(const char *message, const char *detail) {
-  say_last_words(message, detail);
+#define SAY(...) say((const char *const[]){__VA_ARGS__, NULL})
+
+static void say_where(void) {
+  if (activity_at(1)) {
+    SAY(" in the pass '", innermost_activity(), "' of ", activity_at(0));
+  } else if (activity_at(0)) {
+    SAY(" in ", activity_at(0));
+  }
+}
+
+static _Noreturn void refuse_input(const char *message) {
+  SAY(blamed, ": error: ", message);
+  say_where();
+  SAY("\n");
+  remove_temporaries();
   _exit(EXIT_INPUT_FAULT);
+}
+
+// LLVM's part comes last, since the fault may have damaged what it reads.
+static void report_internal_fault(const char *what, const char *reason) {
+  SAY(blamed, ": error: internal fault: ", what);
+  say_where();
+  SAY(": ", reason, "\n");
+  remove_temporaries();
+  llvm_print_activities();
 }
 
 // The checks before code generation are meant to leave nothing for this.
 static void handle_llvm_failure(const char *reason) {
-  refuse_input("LLVM cannot compile this input: ", reason);
+  report_internal_fault("LLVM has given up", reason);
+  _exit(EXIT_INPUT_FAULT);
 }
 
 static void handle_no_memory(void) {
-  refuse_input("out of memory", "");
+  refuse_input("out of memory");
 }
 
 static void handle_crash(int number, siginfo_t *info, void *context) {
@@ -63,9 +85,9 @@ static void handle_crash(int number, siginfo_t *info, void *context) {
   uintptr_t address = (uintptr_t)info->si_addr;
   if (number == SIGSEGV && address > stack_end - OVERFLOW_MARGIN_BYTES &&
       address < stack_end + OVERFLOW_MARGIN_BYTES) {
-    refuse_input("the code is nested too deeply for the compiler's stack", "");
+    refuse_input("the code is nested too deeply for the compiler's stack");
   }
-  say_last_words("internal fault: gpucc has crashed; -v shows how far it gets", "");
+  report_internal_fault("gpucc has crashed", sigdescr_np(number));
   raise(number);
 }
 

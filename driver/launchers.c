@@ -6,6 +6,7 @@
 #include "driver/c_syntax.h"
 #include "driver/declarations.h"
 #include "frontend/frontend.h"
+#include "support/activity.h"
 #include "support/file.h"
 
 #include <ctype.h>
@@ -254,11 +255,14 @@ bool compile_launchers(Text *object, const Interface *interface, const Text *fat
   print_launchers(&code, interface,
                   format("extern const unsigned char " FATBIN_SYMBOL "[%zu]", fatbin->size),
                   fatbin->size);
+  begin_activity("the launchers");
   LLVMModuleRef module = frontend_compile_host_code(&code, host_triple());
   if (!module) {
     return report_error(NOWHERE, "the host cannot declare the kernels' parameters; --emit=c shows "
                                  "the code that failed");
   }
   define_fatbin(module, fatbin);
-  return codegen_host_object(module, object);
+  bool succeeded = codegen_host_object(module, object);
+  end_activity();
+  return succeeded;
 }

@@ -1,4 +1,5 @@
 // gpucc: compiles kernels written in C for GPUs and CPUs. driver/compile.c has the pipeline.
+#include "codegen/codegen.h"
 #include "driver/compile.h"
 #include "driver/guard.h"
 #include "ir/builtins.h"
@@ -36,6 +37,9 @@ int main(int count, char **arguments) {
     break;
   case ACTION_VERSION:
     print_version();
+    break;
+  case ACTION_LIST_TARGETS:
+    print_targets();
     break;
   case ACTION_LIST_BUILTINS:
     print_builtins();

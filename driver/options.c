@@ -56,7 +56,6 @@ SETTER(set_report, report, value)
 SETTER(save_temporaries, saves_temporaries, true)
 SETTER(set_object, emit, EMIT_OBJECT)
 SETTER(set_emit, emit, (EmitKind)choose(option, value, "obj|c|fatbin|portable|llvm|asm|bin"))
-SETTER(set_debug, codegen.settings.debug, !equal(option->name, "-g0"))
 SETTER(set_fast_math, codegen.settings.fast_math, equal(option->name, "-ffast-math"))
 SETTER(set_contraction, codegen.settings.contract, choose(option, value, "off|on|fast") > 0)
 SETTER(set_specialize, codegen.settings.specialize, equal(option->name, "-fspecialize"))
@@ -68,6 +67,9 @@ SETTER(set_cuda_path, codegen.cuda_path, value)
 SETTER(want_depfile, depfile.is_wanted, true)
 SETTER(set_depfile, depfile.path, value)
 SETTER(want_phony, depfile.has_phony_targets, true)
+SETTER(want_time_report, reports_time, true)
+SETTER(want_resource_report, codegen.reports_resources, true)
+SETTER(ask_targets, action, ACTION_LIST_TARGETS)
 SETTER(ask_help, action, ACTION_HELP)
 SETTER(ask_version, action, ACTION_VERSION)
 SETTER(ask_builtins, action, ACTION_LIST_BUILTINS)
@@ -77,6 +79,16 @@ HANDLER(ignore) {
 
 HANDLER(be_verbose) {
   set_verbose();
+}
+
+HANDLER(set_debug) {
+  Settings *settings = &options->codegen.settings;
+  settings->debug = settings->describes_variables = !equal(option->name, "-g0");
+}
+
+HANDLER(keep_lines) {
+  options->codegen.settings.debug = true;
+  options->codegen.settings.describes_variables = false;
 }
 
 HANDLER(set_optimization) {
@@ -174,8 +186,11 @@ static const Option OPTIONS[] = {
     {"-std", FORM_LONG, set_standard, "STANDARD", "c99 to c23, or gnu99 to gnu23 (the default)"},
     {"-O", FORM_JOINED, set_optimization, "LEVEL", "0 to 3 (the default)"},
     {"-g", FORM_FLAG, set_debug, "", "keep debug information"},
+    {"-gline-tables-only", FORM_FLAG, keep_lines, "",
+     "keep only source lines; -g1 and -lineinfo are the same"},
+    {"-g1", FORM_FLAG, keep_lines, "", NULL},
+    {"-lineinfo", FORM_FLAG, keep_lines, "", NULL},
     {"-g0", FORM_FLAG, set_debug, "", NULL},
-    {"-g1", FORM_FLAG, set_debug, "", NULL},
     {"-g2", FORM_FLAG, set_debug, "", NULL},
     {"-g3", FORM_FLAG, set_debug, "", NULL},
     {"-ggdb", FORM_FLAG, set_debug, "", NULL},
@@ -211,8 +226,13 @@ static const Option OPTIONS[] = {
     {"--save-temps", FORM_FLAG, save_temporaries, "",
      "also write the IR, assembly and images, beside the output"},
     {"-save-temps", FORM_FLAG, save_temporaries, "", NULL},
+    {"--resource-report", FORM_FLAG, want_resource_report, "",
+     "print each kernel's registers, shared memory and spills"},
+    {"--time-report", FORM_FLAG, want_time_report, "", "print where the compiler's time goes"},
+    {"-ftime-report", FORM_FLAG, want_time_report, "", NULL},
     {"--dump-after", FORM_LONG, set_dump, "PASS", "print the IR after PASS, or after 'all'"},
     {"-mllvm", FORM_LONG, add_llvm_option, "OPTION", "give OPTION to LLVM, for experiments"},
+    {"--list-targets", FORM_FLAG, ask_targets, "", "print all that --target takes"},
     {"--list-builtins", FORM_FLAG, ask_builtins, "", "print the table of builtins"},
     {"--version", FORM_FLAG, ask_version, "", "print the version"},
     {"--help", FORM_FLAG, ask_help, "", "print this text"},
@@ -325,6 +345,10 @@ static void check_combination(const Options *options) {
   if (options->codegen.cuda_path && options->codegen.cuda_toolkit == TOOLKIT_UNUSED) {
     report_error(NOWHERE, "--cuda-path contradicts --cuda-toolkit=none");
   }
+  bool has_images = options->emit < EMIT_PORTABLE || options->emit == EMIT_IMAGE;
+  if (options->codegen.reports_resources && !has_images) {
+    report_error(NOWHERE, "--resource-report describes images, which this --emit does not make");
+  }
   bool can_check = false;
   FOR_EACH (target, options->targets) {
     can_check |= target->backend->can_check;
@@ -352,8 +376,8 @@ static const char *default_output(const Options *options) {
 
 static void name_outputs(Options *options) {
   options->output = options->output ? options->output : default_output(options);
-  options->stem = path_without_extension(equal(options->output, "-") ? default_output(options)
-                                                                     : options->output);
+  options->stem = path_without_extension(is_stream(options->output) ? default_output(options)
+                                                                    : options->output);
   if (options->depfile.is_wanted && !options->depfile.path) {
     options->depfile.path = format("%s.d", options->stem);
   }

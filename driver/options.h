@@ -15,7 +15,13 @@ typedef enum {
   EMIT_IMAGE,
 } EmitKind;
 
-typedef enum { ACTION_COMPILE, ACTION_HELP, ACTION_VERSION, ACTION_LIST_BUILTINS } Action;
+typedef enum {
+  ACTION_COMPILE,
+  ACTION_HELP,
+  ACTION_VERSION,
+  ACTION_LIST_TARGETS,
+  ACTION_LIST_BUILTINS,
+} Action;
 
 typedef struct {
   bool is_wanted, has_phony_targets;
@@ -31,7 +37,7 @@ typedef struct {
   Strings headers;    // none, one for all inputs, or one for each
   const char *prefix; // or null
   const char *report; // the path of the page, or null
-  bool saves_temporaries;
+  bool saves_temporaries, reports_time;
   EmitKind emit;
   unsigned jobs; // how many targets to build at once
   Strings target_items;

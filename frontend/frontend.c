@@ -6,6 +6,7 @@
 #include "frontend/passes.h"
 #include "ir/bridge.h"
 #include "ir/pointers.h"
+#include "support/activity.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -92,8 +93,8 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
 
 static void add_settings(Strings *arguments, const Settings *settings) {
   PUSH_STRINGS(*arguments,
-               settings->debug ? "-debug-info-kind=constructor"
-                               : "-debug-info-kind=line-tables-only",
+               settings->describes_variables ? "-debug-info-kind=constructor"
+                                             : "-debug-info-kind=line-tables-only",
                "-dwarf-version=4", "-fdebug-compilation-dir=.");
   PUSH(*arguments, settings->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
   // Infinities and NaNs keep their meaning, as under nvcc: kernels start a maximum at -INFINITY.
@@ -130,25 +131,37 @@ static bool parse(const Source *source, const Settings *settings, const Strings 
   return true;
 }
 
-bool frontend_translate(const Sources *sources, const Settings *settings, const char *macro,
-                        const Strings *target_macros, Translation *translation) {
-  *translation = (Translation){.macro = macro};
+static bool parse_and_link(const Sources *sources, const Strings *target_macros,
+                           Translation *translation, Unit *unit) {
   ParsedFiles files = {0};
   bool all_parsed = true;
   FOR_EACH (source, *sources) {
     ClangOutput output = {0};
-    all_parsed &= parse(source, settings, target_macros, translation, &output);
+    all_parsed &= parse(source, unit->settings, target_macros, translation, &output);
     PUSH(files, output);
   }
   Interface *interface = &translation->interface;
-  translation->module = all_parsed && error_count() == 0 ? link_files(&files, interface) : NULL;
-  if (!translation->module) {
+  unit->module = all_parsed && error_count() == 0 ? link_files(&files, interface) : NULL;
+  if (unit->module) {
+    interface->variables = mark_variables(unit, &interface->variables);
+    check_variables(unit, &interface->variables);
+  }
+  return unit->module != NULL;
+}
+
+bool frontend_translate(const Sources *sources, const Settings *settings, const char *macro,
+                        const Strings *target_macros, Translation *translation) {
+  *translation = (Translation){.macro = macro};
+  Unit unit = {.settings = settings};
+  begin_activity("the front end");
+  begin_pass("parse");
+  if (!parse_and_link(sources, target_macros, translation, &unit) || !finish_pass(&unit) ||
+      !RUN_PASSES(&unit, PASSES)) {
     return false;
   }
-  Unit unit = {.module = translation->module, .settings = settings};
-  interface->variables = mark_variables(&unit, &interface->variables);
-  check_variables(&unit, &interface->variables);
-  return finish_pass(&unit, "parse") && RUN_PASSES(&unit, PASSES);
+  end_activity();
+  translation->module = unit.module;
+  return true;
 }
 
 bool translation_serves(const Translation *translation, const char *macro) {

@@ -16,6 +16,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -41,6 +42,13 @@ const char *llvm_set_options(const char *const *options, size_t count) {
 void llvm_on_failed_allocation(void (*handler)()) {
   std::set_new_handler(handler);
   install_bad_alloc_error_handler([](void *, const char *, bool) { std::get_new_handler()(); });
+}
+
+void llvm_print_activities(void) {
+  for (const auto *entry = static_cast<const PrettyStackTraceEntry *>(SavePrettyStackState());
+       entry != nullptr; entry = entry->getNextEntry()) {
+    entry->print(errs() << "  ");
+  }
 }
 
 bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library) {

@@ -18,6 +18,10 @@ const char *llvm_set_options(const char *const *options, size_t count);
 // Calls `handler`, which must not return, when LLVM or C++'s `new` gets no memory.
 void llvm_on_failed_allocation(void (*handler)(void));
 
+// Prints on standard error what Clang or LLVM is working on in this thread, as they would in a
+// crash of their own.
+void llvm_print_activities(void);
+
 // Links in, as internal, the definitions that `module` lacks, and takes ownership of `library`.
 bool llvm_link_needed(LLVMModuleRef module, LLVMModuleRef library);
 

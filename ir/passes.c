@@ -4,6 +4,7 @@
 #include "ir/bridge.h"
 #include "ir/pipeline.h"
 #include "ir/pointers.h"
+#include "support/activity.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -51,7 +52,12 @@ void run_llvm_module_pipeline(Unit *unit, const char *pipeline) {
   run_llvm_pipeline(unit, "globaldce");
 }
 
-bool finish_pass(const Unit *unit, const char *name) {
+void begin_pass(const char *name) {
+  begin_activity(name);
+}
+
+bool finish_pass(const Unit *unit) {
+  const char *name = innermost_activity();
   if (!strings_contain(&finished_passes, name)) {
     PUSH(finished_passes, name);
   }
@@ -63,10 +69,11 @@ bool finish_pass(const Unit *unit, const char *name) {
   }
   char *message = NULL;
   if (error_count() == 0 && LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message)) {
-    report_error(NOWHERE, "internal fault: the IR is invalid after the pass '%s':\n%s", name,
-                 message);
+    report_error(NOWHERE, "internal fault: the IR is invalid after the pass '%s' of %s:\n%s", name,
+                 activity_at(0), message);
   }
   LLVMDisposeMessage(message);
+  end_activity();
   return error_count() == 0;
 }
 
@@ -79,12 +86,13 @@ bool check_dump_request(const Settings *settings) {
 
 bool run_passes(Unit *unit, const Pass *passes, size_t count) {
   for (const Pass *pass = passes; pass < passes + count; pass++) {
+    begin_pass(pass->name);
     if (pass->run) {
       pass->run(unit);
     } else {
       run_llvm_pipeline(unit, pass->llvm_pipeline);
     }
-    if (!finish_pass(unit, pass->name)) {
+    if (!finish_pass(unit)) {
       return false;
     }
   }

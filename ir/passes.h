@@ -13,13 +13,15 @@ typedef struct {
   const char *llvm_pipeline;
 } Pass;
 
-// Runs each pass and then finish_pass. Stops, and returns false, after one that reports an error.
+// Runs each pass between the two below. Stops, and returns false, after one that reports an error.
 bool run_passes(Unit *unit, const Pass *passes, size_t count);
 
 #define RUN_PASSES(unit, passes) run_passes((unit), (passes), LENGTH(passes))
 
-// Verifies the module, and prints it if --dump-after asks. Returns false after any error.
-bool finish_pass(const Unit *unit, const char *name);
+// These go around a pass, which may have others inside it. The second verifies the module, prints
+// it if --dump-after asks, and returns false after any error.
+void begin_pass(const char *name);
+bool finish_pass(const Unit *unit);
 
 // For when all passes have run. Reports an error if --dump-after names none of them.
 bool check_dump_request(const Settings *settings);

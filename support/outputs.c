@@ -3,6 +3,7 @@
 
 #include "support/diagnostic.h"
 #include "support/file.h"
+#include "support/process.h"
 #include "support/temporary.h"
 
 #include <errno.h>
@@ -11,8 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// A pipe or a device such as /dev/null must be written to, not replaced.
-static bool is_stream(const char *path) {
+bool is_stream(const char *path) {
   struct stat status;
   return equal(path, "-") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
@@ -50,7 +50,9 @@ static bool write_to(const char *path, const Output *output) {
 
 // Gives the path of a complete copy in the destination's directory, or null.
 static const char *stage(const Output *output, const char *destination) {
+  sigset_t before = block_signals(); // until the file is on the list of those to remove
   const char *path = create_temporary_beside(destination);
+  restore_signals(&before);
   if (!path) {
     report_failure(output);
     return NULL;
@@ -83,11 +85,14 @@ bool outputs_write(const Outputs *outputs) {
       return false;
     }
   }
-  for (size_t i = 0; i < outputs->count; i++) {
+  // An interrupt must not leave a new object beside an old header.
+  sigset_t before = block_signals();
+  bool succeeded = true;
+  for (size_t i = 0; succeeded && i < outputs->count; i++) {
     const Output *output = &outputs->items[i];
-    if (staged[i] && rename(staged[i], path_resolve(output->path)) != 0) {
-      return report_failure(output);
-    }
+    succeeded =
+        !staged[i] || rename(staged[i], path_resolve(output->path)) == 0 || report_failure(output);
   }
-  return true;
+  restore_signals(&before);
+  return succeeded;
 }

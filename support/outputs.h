@@ -12,6 +12,9 @@ typedef struct {
 
 typedef ARRAY(Output) Outputs;
 
+// Standard output, a pipe, or a device such as /dev/null. It is written to, and not replaced.
+bool is_stream(const char *path);
+
 // Refuses to write over an input, or twice to one file. Returns false after reporting an error.
 bool outputs_check(const Outputs *outputs, const Strings *inputs);
 

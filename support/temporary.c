@@ -66,7 +66,8 @@ static void remove_and_die(int number) {
 }
 
 static void arrange_removal(void) {
-  static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
+  static const int ENDING_SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,
+                                       SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ};
   atexit(remove_temporaries);
   for (size_t i = 0; i < LENGTH(ENDING_SIGNALS); i++) {
     if (signal(ENDING_SIGNALS[i], remove_and_die) == SIG_IGN) {

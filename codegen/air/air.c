@@ -19,16 +19,23 @@ static const char *processor_of(const AirVersion *version) {
 }
 
 // Without a processor, each kernel gets the oldest version that it can.
-static const char *select_targets(const char *processor, Targets *targets) {
+static Strings list_processors(void) {
   Strings names = {0};
+  for (size_t i = 0; i < AIR_VERSION_COUNT; i++) {
+    PUSH(names, processor_of(&AIR_VERSIONS[i]));
+  }
+  return names;
+}
+
+static const char *select_targets(const char *processor, Targets *targets) {
   for (const AirVersion *version = AIR_VERSIONS; version < AIR_VERSIONS + AIR_VERSION_COUNT;
        version++) {
     if (!processor || equal(processor, processor_of(version))) {
       PUSH(*targets, (Target){.processor = processor_of(version), .details = version});
       return NULL;
     }
-    PUSH(names, processor_of(version));
   }
+  Strings names = list_processors();
   return format("the versions are %s", join(&names, ", "));
 }
 
@@ -152,12 +159,14 @@ static void make_images(Build *build) {
 
 const Backend AIR_BACKEND = {
     .name = "air",
+    .description = "Apple GPUs",
     .macro = "__GPUCC_AIR__",
     .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
     .max_stack_bytes = MAX_PRIVATE_BYTES,
     .has_no_more_shared = true,
     .needs_lines = true,
     .select = select_targets,
+    .list_processors = list_processors,
     .refuse = air_refuse,
     .costs = costs_of_any_gpu,
     .configure = configure_for_any_gpu,

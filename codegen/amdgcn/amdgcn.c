@@ -14,25 +14,39 @@ enum { MAX_STATIC_SHARED_BYTES = 64 * 1024, MAX_PRIVATE_BYTES = 120 * 1024 };
 static const char *const DEFAULT_PROCESSORS[] = {
     "gfx942", "gfx90a", "gfx950", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"};
 
-static const char *select_processor(const char *name, Targets *targets) {
+static const AmdProcessors *all_processors(void) {
   static AmdProcessors processors;
   if (processors.count == 0) {
     amdgcn_list_processors(&processors);
   }
+  return &processors;
+}
+
+static bool is_usable(const AmdProcessor *processor) {
+  return processor->generation >= FIRST_WITH_GENERIC_POINTERS;
+}
+
+static Strings list_processors(void) {
   Strings names = {0};
-  FOR_EACH (processor, processors) {
-    bool is_usable = processor->generation >= FIRST_WITH_GENERIC_POINTERS;
+  FOR_EACH (processor, *all_processors()) {
+    if (is_usable(processor)) {
+      PUSH(names, processor->name);
+    }
+  }
+  return names;
+}
+
+static const char *select_processor(const char *name, Targets *targets) {
+  FOR_EACH (processor, *all_processors()) {
     if (equal(name, processor->name)) {
-      if (!is_usable) {
+      if (!is_usable(processor)) {
         return "it has no flat addressing, which HSA and C's pointers need; gfx700 is the first";
       }
       PUSH(*targets, (Target){.processor = processor->name, .details = processor});
       return NULL;
     }
-    if (is_usable) {
-      PUSH(names, processor->name);
-    }
   }
+  Strings names = list_processors();
   return format("the processors are %s", join(&names, ", "));
 }
 
@@ -107,10 +121,12 @@ static Costs costs(const Target *target) {
 
 const Backend AMDGCN_BACKEND = {
     .name = "amdgcn",
+    .description = "AMD GPUs",
     .macro = "__GPUCC_AMDGCN__",
     .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
     .max_stack_bytes = MAX_PRIVATE_BYTES,
     .select = select_targets,
+    .list_processors = list_processors,
     .refuse = refuse_inline_assembly,
     .costs = costs,
     .configure = configure,

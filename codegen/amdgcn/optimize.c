@@ -64,14 +64,16 @@ static void state_needs(Unit *unit) {
 
 void amdgcn_optimize(Build *build) {
   Unit *unit = &build->unit;
+  begin_pass("standard");
   bound_thread_indices(unit->module);
   machine_optimize(unit);
-  if (!finish_pass(unit, "standard")) {
+  if (!finish_pass(unit)) {
     return;
   }
+  begin_pass("lower-waits");
   lower_waits(unit, WAITS_OF_THE_LIVING);
   amdgcn_place_objects(unit);
-  if (finish_pass(unit, "lower-waits")) {
+  if (finish_pass(unit)) {
     define_waits(build);
     refuse_large_shared_memory(build);
     lower_saturation(unit, SATURATING_BITS);

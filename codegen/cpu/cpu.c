@@ -35,6 +35,17 @@ static bool is_named_by(const Processor *processor, const char *name) {
   return is_triple || equal(name, processor->name);
 }
 
+static Strings list_processors(void) {
+  Strings names = {0};
+  for (size_t i = 0; i < LENGTH(PROCESSORS); i++) {
+    if (i == 0 || !equal(PROCESSORS[i].architecture, PROCESSORS[i - 1].architecture)) {
+      PUSH(names, format("%s-linux-gnu", PROCESSORS[i].architecture));
+    }
+    PUSH(names, PROCESSORS[i].name);
+  }
+  return names;
+}
+
 static const char *select_targets(const char *name, Targets *targets) {
   for (size_t i = 0; i < LENGTH(PROCESSORS); i++) {
     if (is_named_by(&PROCESSORS[i], name ? name : host_triple())) {
@@ -67,18 +78,21 @@ static void avoid_imports(LLVMValueRef global) {
 static void lower(Build *build) {
   Unit *unit = &build->unit;
   bool is_checked = unit->settings->check;
+  begin_pass("add-vectors");
   link_portable_maths(build);
   cpu_saturate_conversions(unit);
   LLVMValueRef globals = is_checked ? cpu_describe_globals(unit->module) : NULL;
   const Processor *processor = build->target->details;
   CpuKernel *kernels = cpu_add_vector_variants(build, processor->vectors);
-  if (!finish_pass(unit, "add-vectors")) {
+  if (!finish_pass(unit)) {
     return;
   }
+  begin_pass("expose-waits");
   cpu_expose_waits(unit, kernels, build->entries.count);
-  if (!finish_pass(unit, "expose-waits")) {
+  if (!finish_pass(unit)) {
     return;
   }
+  begin_pass("lower-yields");
   for (size_t i = 0; i < build->entries.count; i++) {
     cpu_create_step(&kernels[i]);
     cpu_lower_yields(&kernels[i], unit->settings);
@@ -88,7 +102,7 @@ static void lower(Build *build) {
     }
     cpu_lower_shared(&kernels[i]);
   }
-  if (!finish_pass(unit, "lower-yields")) {
+  if (!finish_pass(unit)) {
     return;
   }
   run_llvm_pipeline(unit, "function(sroa)");
@@ -157,11 +171,13 @@ static Costs costs(const Target *target) {
 
 const Backend CPU_BACKEND = {
     .name = "cpu",
+    .description = "CPUs",
     .macro = "__GPUCC_CPU__",
     .max_static_shared_bytes = CPU_MAX_SHARED_BYTES,
     .max_stack_bytes = CPU_MAX_PRIVATE_BYTES,
     .can_check = true,
     .select = select_targets,
+    .list_processors = list_processors,
     .refuse = refuse_inline_assembly,
     .costs = costs,
     .configure = configure,

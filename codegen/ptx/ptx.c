@@ -26,17 +26,24 @@ enum {
   MAX_LOCAL_BYTES = 512 * 1024,
 };
 
+static Strings list_processors(void) {
+  Strings names = {0};
+  for (size_t i = 0; i < LENGTH(ARCHITECTURES); i++) {
+    PUSH(names, ARCHITECTURES[i].name);
+  }
+  return names;
+}
+
 // The default is the oldest, whose PTX every later GPU runs.
 static const char *select_targets(const char *processor, Targets *targets) {
-  Strings names = {0};
   for (size_t i = 0; i < LENGTH(ARCHITECTURES); i++) {
     const Architecture *architecture = &ARCHITECTURES[i];
     if (!processor || equal(processor, architecture->name)) {
       PUSH(*targets, (Target){.processor = architecture->name, .details = architecture});
       return NULL;
     }
-    PUSH(names, architecture->name);
   }
+  Strings names = list_processors();
   return format("the architectures are %s", join(&names, ", "));
 }
 
@@ -139,10 +146,12 @@ static Costs costs(const Target *target) {
 
 const Backend PTX_BACKEND = {
     .name = "ptx",
+    .description = "NVIDIA GPUs",
     .macro = "__GPUCC_PTX__",
     .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
     .max_stack_bytes = MAX_LOCAL_BYTES,
     .select = select_targets,
+    .list_processors = list_processors,
     .refuse = refuse,
     .costs = costs,
     .configure = configure,

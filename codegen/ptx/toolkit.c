@@ -2,6 +2,7 @@
 #include "codegen/ptx/toolkit.h"
 
 #include "codegen/ptx/ptxas_report.h"
+#include "support/activity.h"
 #include "support/file.h"
 #include "support/process.h"
 #include "support/temporary.h"
@@ -96,7 +97,10 @@ bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *pt
     PUSH(command, "--generate-line-info");
   }
   Text messages = {0};
-  if (!run_program(&command, &messages)) {
+  begin_activity("ptxas");
+  bool succeeded = run_program(&command, &messages);
+  end_activity();
+  if (!succeeded) {
     report_failure(build, ptxas_complaints(text_string(&messages)));
     return false;
   }

@@ -150,6 +150,7 @@ static void make_images(Build *build) {
 
 const Backend SPIRV_BACKEND = {
     .name = "spirv",
+    .description = "Intel GPUs and other OpenCL devices",
     .macro = "__GPUCC_SPIRV__",
     .max_static_shared_bytes = MAX_STATIC_SHARED_BYTES,
     .max_stack_bytes = MAX_PRIVATE_BYTES,
