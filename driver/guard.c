@@ -5,7 +5,7 @@
 #include "ir/bridge.h"
 #include "support/activity.h"
 #include "support/file.h"
-#include "support/process.h"
+#include "support/signals.h"
 #include "support/temporary.h"
 
 #include <llvm-c/ErrorHandling.h>

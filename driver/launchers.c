@@ -73,21 +73,26 @@ static void print_definition(Text *text, const Interface *interface, const Signa
              kernel - interface->kernels.items);
 }
 
-static bool holds_pair(const Type *type) {
+static bool holds_pair(const Type *type, Map *seen) {
+  if (!map_add(seen, type)) {
+    return false;
+  }
   FOR_EACH (member, type->members) {
-    if (member->type && holds_pair(member->type)) {
+    if (member->type && holds_pair(member->type, seen)) {
       return true;
     }
   }
-  return type->is_built_in ? starts_with(type->name, "__") && ends_with(type->name, "2")
-                           : type->kind != TYPE_POINTER && type->inner && holds_pair(type->inner);
+  return type->is_built_in
+             ? starts_with(type->name, "__") && ends_with(type->name, "2")
+             : type->kind != TYPE_POINTER && type->inner && holds_pair(type->inner, seen);
 }
 
 // In CUDA's headers a pair of 16-bit floats has a copy constructor, so C++ does not pass it as C
 // does. There, such a kernel's launcher is compiled with its caller.
 static bool takes_pair(const Signature *kernel) {
+  Map seen = {0};
   FOR_EACH (parameter, kernel->parameters) {
-    if (holds_pair(parameter->type)) {
+    if (holds_pair(parameter->type, &seen)) {
       return true;
     }
   }

@@ -4,6 +4,7 @@
 #include "driver/compilation.h"
 #include "driver/declarations.h"
 #include "driver/pack.h"
+#include "ir/limits.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -14,6 +15,10 @@ static bool read_source(const char *input, Source *source) {
   source->path = equal(input, "-") ? "<stdin>" : input;
   bool was_read = equal(input, "-") ? read_descriptor(STDIN_FILENO, &source->contents)
                                     : read_file(input, &source->contents);
+  if (source->contents.size > (size_t)MAX_SOURCE_MIB * MIB) {
+    return report_error(NOWHERE, "'%s' is larger than %d MiB, the limit for a source file", input,
+                        MAX_SOURCE_MIB);
+  }
   if (!was_read) {
     return report_error(NOWHERE, "cannot read '%s': %s", input, strerror(errno));
   }

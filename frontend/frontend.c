@@ -16,7 +16,7 @@ static void inline_calls(Unit *unit) {
   if (unit->settings->optimization > 0) {
     opt_inline(unit);
   } else {
-    run_llvm_pipeline(unit, "always-inline,globaldce");
+    inline_marked(unit);
   }
 }
 

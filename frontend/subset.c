@@ -4,6 +4,8 @@
 #include "ir/bridge.h"
 #include "ir/builtins.h"
 #include "ir/call_chain.h"
+#include "ir/limits.h"
+#include "ir/loops.h"
 #include "ir/pointers.h"
 #include "support/map.h"
 
@@ -71,7 +73,7 @@ static const char *const PORTABLE_INTRINSICS[] = {
 };
 
 // With its code, an image must fit the 2 GiB that x86-64 can address relatively.
-enum { MAX_VARIABLE_MIB = 2000, MIB = 1024 * 1024 };
+enum { MAX_VARIABLE_MIB = 2000 };
 
 // NVIDIA's driver gives no more than the first two, and the CPU's runtime no more than the third.
 enum { MAX_STATIC_ALIGNMENT = 256, MAX_SHARED_ALIGNMENT = 1024, MAX_STACK_ALIGNMENT = 4096 };
@@ -84,9 +86,9 @@ typedef struct {
   bool is_final; // resolve_constants has run
   Map seen_constants, overaligned;
   uint64_t variable_bytes;
-  Map finished, active; // functions
-  Location variable;    // the one being checked, when there is no instruction
-  Strings reported;     // one error of a kind is enough for a line
+  Map finished, active, call_depths; // functions
+  Location variable;                 // the one being checked, when there is no instruction
+  Strings reported;                  // one error of a kind is enough for a line
 } Checker;
 
 static void refuse(Checker *checker, LLVMValueRef instruction, const char *message) {
@@ -222,6 +224,17 @@ static void check_constant(Checker *checker, LLVMValueRef at, LLVMValueRef value
   }
 }
 
+// The callee has been checked, so its depth is known.
+static void check_call_depth(Checker *checker, LLVMValueRef call) {
+  uint64_t depth = map_get(&checker->call_depths, direct_callee(call)) + calls_own_function(call);
+  if (depth > map_get(&checker->call_depths, function_of(call))) {
+    map_set(&checker->call_depths, function_of(call), depth);
+  }
+  if (depth == MAX_CALL_DEPTH + 1) {
+    report_error(location_of(call), "calls are nested more than %d deep from here", MAX_CALL_DEPTH);
+  }
+}
+
 static void check_call(Checker *checker, LLVMValueRef call) {
   LLVMValueRef callee = direct_callee(call);
   if (!callee) {
@@ -237,6 +250,7 @@ static void check_call(Checker *checker, LLVMValueRef call) {
            format("this call of '%s' is recursive, which device code cannot be", name_of(callee)));
   } else {
     check_function(checker, callee);
+    check_call_depth(checker, call);
   }
 }
 
@@ -315,10 +329,21 @@ static void check_instruction(Checker *checker, LLVMValueRef instruction) {
   }
 }
 
+static void check_loop_depth(Checker *checker, LLVMValueRef function) {
+  LLVMBasicBlockRef header = LLVMCountBasicBlocks(function) > MAX_LOOP_DEPTH
+                                 ? llvm_find_deep_loop(function, MAX_LOOP_DEPTH)
+                                 : NULL;
+  if (header) {
+    refuse(checker, LLVMGetBasicBlockTerminator(header),
+           format("loops are nested more than %d deep here", MAX_LOOP_DEPTH));
+  }
+}
+
 static void check_function(Checker *checker, LLVMValueRef function) {
   if (!map_add(&checker->finished, function)) {
     return;
   }
+  check_loop_depth(checker, function);
   map_set(&checker->active, function, true);
   FOR_EACH_INSTRUCTION (instruction, function) {
     check_instruction(checker, instruction);

@@ -28,5 +28,5 @@ void inline_into_kernels(Unit *unit, bool (*test)(LLVMValueRef function)) {
       force_inline(function);
     }
   }
-  run_llvm_pipeline(unit, "always-inline,globaldce");
+  inline_marked(unit);
 }

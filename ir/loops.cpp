@@ -276,6 +276,17 @@ void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others) 
   }
 }
 
+LLVMBasicBlockRef llvm_find_deep_loop(LLVMValueRef function, unsigned depth) {
+  DominatorTree dominators(*unwrap<Function>(function));
+  LoopInfo loops(dominators);
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    if (loop->getLoopDepth() > depth) {
+      return wrap(loop->getHeader());
+    }
+  }
+  return nullptr;
+}
+
 void llvm_nest_rounds_without_waits(LLVMValueRef function) {
   DominatorTree dominators(*unwrap<Function>(function));
   PostDominatorTree post_dominators(*unwrap<Function>(function));

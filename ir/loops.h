@@ -31,6 +31,9 @@ void llvm_request_unrolling(LLVMValueRef function, unsigned (*choose)(const Inne
 // loop that holds both blocks, or with null.
 void llvm_common_loop_headers(LLVMValueRef function, LLVMBasicBlockRef *others);
 
+// The header of a loop that is inside `depth` others, or null.
+LLVMBasicBlockRef llvm_find_deep_loop(LLVMValueRef function, unsigned depth);
+
 // Finds each loop that a thread can leave only by way of a convergent call, but may go round
 // without one, and makes an inner loop of the rounds without.
 void llvm_nest_rounds_without_waits(LLVMValueRef function);

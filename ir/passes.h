@@ -43,7 +43,11 @@ void run_llvm_module_pipeline(Unit *unit, const char *pipeline);
 void lower_restrict_in_functions(Unit *unit);
 void lower_restrict_in_kernels(Unit *unit);
 
-// Inlines all calls but those that ask not to be, and those that would copy a large function.
+// Inlines the functions that are `alwaysinline`. If one would grow past MAX_INLINED_SIZE, it
+// reports an error and ends the program.
+void inline_marked(Unit *unit);
+
+// Inlines all calls but those that ask not to be, and those that would copy too much.
 void opt_inline(Unit *unit);
 
 // Inlines the functions that pass a test, and their callers, whatever they ask for.

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -27,18 +28,6 @@ void end_with_parent(pid_t parent) {
   if (getppid() != parent) {
     _exit(EXIT_FAILURE);
   }
-}
-
-sigset_t block_signals(void) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
-  return before;
-}
-
-void restore_signals(const sigset_t *before) {
-  pthread_sigmask(SIG_SETMASK, before, NULL);
 }
 
 static int become_program(void *argument) {

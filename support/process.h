@@ -4,7 +4,6 @@
 
 #include "support/text.h"
 
-#include <signal.h>
 #include <sys/types.h>
 
 // Runs the program whose path is the first argument, and collects its standard output and error.
@@ -14,10 +13,6 @@ bool run_program(const Strings *arguments, Text *output);
 
 // Has a new process killed when the thread that started it ends, however that happens.
 void end_with_parent(pid_t parent);
-
-// For the calling thread. The first gives what the second takes.
-sigset_t block_signals(void);
-void restore_signals(const sigset_t *before);
 
 // The path of a program in PATH, or null.
 const char *find_program(const char *name);

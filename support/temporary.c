@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +26,10 @@ static void (*_Atomic stop_writers)(void);
 static const char *private_directory;
 static bool has_private_directory;
 
+#ifdef __APPLE__
+// Only gpucc-info is built there, and it makes no private directory.
+#define remove_directory rmdir
+#else
 // readdir would allocate, which a signal handler may not.
 static void remove_directory(const char *path) {
   int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -43,6 +48,7 @@ static void remove_directory(const char *path) {
   close(directory);
   rmdir(path);
 }
+#endif
 
 void call_before_removal(void (*stop)(void)) {
   stop_writers = stop;

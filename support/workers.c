@@ -5,6 +5,7 @@
 #include "support/diagnostic.h"
 #include "support/file.h"
 #include "support/process.h"
+#include "support/signals.h"
 #include "support/temporary.h"
 
 #include <errno.h>

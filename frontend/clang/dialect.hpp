@@ -51,6 +51,7 @@ const clang::AnnotateAttr *find_mark(const clang::Decl &declaration, llvm::Strin
 // Each copies to the arena.
 const char *keep(llvm::StringRef text);
 Location location_of(const clang::Decl &declaration);
+Location location_of(const clang::SourceManager &sources, clang::SourceLocation location);
 
 // Fills `interface` at the end of a parse.
 std::unique_ptr<clang::ASTConsumer> create_signature_reader(const FileSet &device_only_files,

@@ -301,12 +301,13 @@ private:
            (find_mark(variable, DEVICE_MARK) || find_mark(variable, CONSTANT_MARK));
   }
 
-  static bool holds_function_pointers(QualType type) {
+  static bool holds_function_pointers(QualType type, llvm::DenseSet<const clang::Decl *> &seen) {
     const clang::Type *element = type->getBaseElementTypeUnsafe();
     const clang::RecordDecl *record = element->getAsRecordDecl();
     return element->isFunctionPointerType() ||
-           (record && llvm::any_of(record->fields(), [](const clang::FieldDecl *field) {
-              return holds_function_pointers(field->getType());
+           (record && seen.insert(record).second &&
+            llvm::any_of(record->fields(), [&](const clang::FieldDecl *field) {
+              return holds_function_pointers(field->getType(), seen);
             }));
   }
 
@@ -317,8 +318,9 @@ private:
     variable.type = types.read(type);
     variable.location = location_of(declaration);
     variable.is_in_constant_memory = find_mark(declaration, CONSTANT_MARK) != nullptr;
+    llvm::DenseSet<const clang::Decl *> seen;
     variable.is_fixed =
-        holds_function_pointers(type) ||
+        holds_function_pointers(type, seen) ||
         (type.isConstant(declaration.getASTContext()) && declaration.getAnyInitializer());
     return variable;
   }
@@ -364,8 +366,11 @@ const char *keep(StringRef text) {
 }
 
 Location location_of(const clang::Decl &declaration) {
-  const clang::SourceManager &sources = declaration.getASTContext().getSourceManager();
-  clang::PresumedLoc place = sources.getPresumedLoc(declaration.getLocation());
+  return location_of(declaration.getASTContext().getSourceManager(), declaration.getLocation());
+}
+
+Location location_of(const clang::SourceManager &sources, clang::SourceLocation location) {
+  clang::PresumedLoc place = sources.getPresumedLoc(location);
   return place.isValid() ? Location{keep(place.getFilename()), place.getLine(), place.getColumn()}
                          : Location{};
 }

@@ -1,6 +1,7 @@
 // The habits of C++ that C-style CUDA has, and for which Clang has no hook but the moment at which
 // its parser reads a token.
 #include "frontend/clang/dialect.hpp"
+#include "frontend/clang/limits.hpp"
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/Lex/Preprocessor.h>
@@ -108,13 +109,14 @@ void keep_other_atomics(Sema &sema, IdentifierInfo &name) {
 } // namespace
 
 void watch_tokens(Sema &sema) {
-  sema.PP.setTokenWatcher([&sema, filter = LinkageFilter(sema.PP)](const Token &token) mutable {
-    filter(token);
-    StringRef name = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
-    if (token.is(tok::annot_pragma_loop_hint) || name == "__aligned__") {
-      make_const_integers_constant(sema);
-    } else if (name.starts_with("atomic")) {
-      keep_other_atomics(sema, *token.getIdentifierInfo());
-    }
-  });
+  watch_within_limits(
+      sema.PP, [&sema, filter = LinkageFilter(sema.PP)](const Token &token) mutable {
+        filter(token);
+        StringRef name = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+        if (token.is(tok::annot_pragma_loop_hint) || name == "__aligned__") {
+          make_const_integers_constant(sema);
+        } else if (name.starts_with("atomic")) {
+          keep_other_atomics(sema, *token.getIdentifierInfo());
+        }
+      });
 }
