@@ -3,7 +3,7 @@
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all install
+.PHONY: all runtime install
 all:
 
 VERSION := $(shell sed -n 's/.*define GPUCC_VERSION "\(.*\)"/\1/p' include/gpucc/runtime.h)
@@ -96,24 +96,22 @@ $(BUILD)/lib/$(SONAME): $(BUILD)/objects/gpucc.o
 $(BUILD)/lib/libgpucc.so: $(BUILD)/lib/$(SONAME)
 	@ln -sf $(SONAME) $@
 
-$(BUILD)/lib/pkgconfig/gpucc.pc: make/gpucc.pc.in include/gpucc/runtime.h
-	@mkdir -p $(@D); sed 's/@VERSION@/$(VERSION)/' $< >$@
-
 GPUCC := $(BUILD)/bin/gpucc
 HOST_LANGUAGE := -std=gnu17 -D_GNU_SOURCE -I$(BUILD)/include
 HOST_CC = $(CC) $(HOST_LANGUAGE) $(WARNINGS) -Wno-psabi $(CFLAGS) $(LDFLAGS)
 HOST_LIBRARIES := $(BUILD)/lib/libgpucc.a -pthread -ldl -lm
 NVCC ?= nvcc
-RUNTIME := $(addprefix $(BUILD)/lib/,libgpucc.a libgpucc.so pkgconfig/gpucc.pc) $(HEADERS)
+RUNTIME := $(addprefix $(BUILD)/lib/,libgpucc.a libgpucc.so) $(HEADERS)
 
-all: $(COMPILER) $(RUNTIME) $(BUILD)/bin/gpucc-info
+runtime: $(RUNTIME) $(BUILD)/bin/gpucc-info
+all: $(COMPILER) runtime
 
 install: all
 	mkdir -p "$$DESTDIR$$PREFIX"
-	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
+	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib share) "$$DESTDIR$$PREFIX"
 
 # Each of the first three may add to PACKED, KERNEL_SOURCES and TIDY_PREREQUISITES.
 include make/extract.mk make/conformance.mk make/accuracy.mk make/metal.mk make/programs.mk \
   make/variants.mk make/fuzz.mk make/sanitizers.mk make/lint.mk
-include make/mac.mk
+include make/share.mk make/mac.mk
 -include $(patsubst %.o,%.d,$(call objects,$(COMPILER_SOURCES) $(INFO_SOURCES)))
