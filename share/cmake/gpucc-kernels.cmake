@@ -33,6 +33,7 @@ function(gpucc_add_kernels target)
     CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${target})
   _gpucc_add_command(output ${target} "${folder}/${stem}" "${sources}" "${headers}"
     "${given_DEPENDS}")
+  _gpucc_forget_old_dependencies(${target} ${name} "${output}")
   _gpucc_attach_output(${target} ${language} "${output}")
   _gpucc_publish(${target} "${folder}" "${headers}")
   # The target may yet get libraries and file sets.
@@ -155,6 +156,17 @@ function(_gpucc_add_command result target stem sources headers dependencies)
     COMMENT "Compiling the kernels of ${names} for ${target}"
     VERBATIM)
   set(${result} "${output}" PARENT_SCOPE)
+endfunction()
+
+# The Makefile generators add a new depfile's entries to the old ones, so a header that is gone would
+# make every later build compile the kernels. Without their record, they read the depfiles afresh.
+function(_gpucc_forget_old_dependencies target name output)
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    get_target_property(directory ${target} BINARY_DIR)
+    add_custom_command(OUTPUT "${output}" APPEND COMMAND "${CMAKE_COMMAND}" -E rm -f
+      "${directory}/CMakeFiles/${target}.dir/compiler_depend.internal"
+      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
+  endif()
 endfunction()
 
 # The language gives a linker to a target that has no other source.
