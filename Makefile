@@ -1,7 +1,9 @@
 # make          builds gpucc under build/, and names any package that is missing
 # make demo     installs missing packages, builds, and runs an example
 # make test     installs missing packages, builds, and runs the tests
-# make install  copies a relocatable tree to PREFIX (/usr/local)
+# make install  copies a relocatable tree to PREFIX (/usr/local); make uninstall removes it
+# make dist     makes a source tarball and a binary one in build/dist
+# make deb      makes a Debian package there
 # make lint     runs clang-format, clang-tidy, ruff and mypy
 # make bench    compares gpucc with nvcc on this machine's GPU
 # make pack     makes build/pack: the run tests and benchmarks, for a machine without LLVM
@@ -18,15 +20,15 @@ WERROR ?=
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all demo test install lint bench bench-cpu pack mac-kit conformance conformance-nvcc \
-  random-programs fuzz sanitize clean
+.PHONY: all runtime demo test install uninstall dist dist-source dist-binary deb lint bench \
+  bench-cpu pack mac-kit conformance conformance-nvcc random-programs fuzz sanitize clean
 
 # The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
 ifeq ($(shell uname -s),Darwin)
 
 export BUILD PREFIX CFLAGS WERROR
 
-all:
+all runtime:
 	@macos/build "$$BUILD"
 	@echo "Built the runtime and gpucc-info in $$BUILD. gpucc itself runs only on Linux."
 
@@ -36,7 +38,8 @@ install: all
 	rm -f "$$DESTDIR$$PREFIX/bin/gpucc-info"
 	cp -R $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
-demo test lint bench bench-cpu pack mac-kit conformance conformance-nvcc random-programs:
+demo test dist dist-source dist-binary deb lint bench bench-cpu pack mac-kit conformance \
+    conformance-nvcc random-programs:
 	@echo "'make $@' needs gpucc itself, which runs only on Linux." >&2
 	@echo "There, 'make mac-kit' packs the example and the tests for a Mac." >&2
 	@exit 1
@@ -48,8 +51,13 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 INNER = $(MAKE) $(JOBS) -f make/build.mk
 export BUILD PREFIX LLVM_CONFIG CFLAGS CXXFLAGS WERROR
 
-all install bench bench-cpu pack mac-kit conformance conformance-nvcc:
+all runtime install dist dist-source dist-binary bench bench-cpu pack mac-kit conformance \
+    conformance-nvcc:
 	@scripts/packages check build
+	@+$(INNER) $@
+
+deb:
+	@scripts/packages check build deb
 	@+$(INNER) $@
 
 demo:
@@ -66,6 +74,16 @@ lint:
 	@+$(INNER) $@
 
 endif
+
+# It needs no build, and leaves the folders that other packages share.
+INSTALLED := $(foreach program,gpucc gpucc-extract gpucc-info,bin/$(program) \
+  share/man/man1/$(program).1 share/bash-completion/completions/$(program) \
+  share/zsh/site-functions/_$(program) share/fish/vendor_completions.d/$(program).fish) \
+  include/gpucc lib/gpucc lib/libgpucc.a lib/libgpucc.so lib/libgpucc.so.0 lib/cmake/gpucc \
+  lib/pkgconfig/gpucc.pc share/gpucc share/doc/gpucc share/man/man7/gpucc-runtime.7
+
+uninstall:
+	@cd "$$DESTDIR$$PREFIX" && rm -rf $(INSTALLED) && echo "Removed gpucc from $$DESTDIR$$PREFIX"
 
 clean:
 	rm -rf $(BUILD)

@@ -35,8 +35,8 @@ MAC_LAUNCHERS := $(MAC_RUN_NAMES:%=tests/optimized/%) examples/dot/kernels
 MAC_MADE := $(MAC_LAUNCHERS:=.gpucc.c) tests/optimized/by_name.fatbin \
   $(foreach build,optimized debug,$(MAC_TOPICS:%=conformance/$(build)/%.fatbin))
 # The topics' sources are there for the line numbers of failures.
-MAC_SOURCES := LICENSE examples fatbin include macos make/gpucc.pc.in runtime support tools/info \
-  tests/conformance tests/pack tests/run
+MAC_SOURCES := LICENSE examples fatbin include macos make/gpucc.pc.in runtime share/cmake support \
+  tools/info tests/conformance tests/pack tests/run
 
 mac-kit: $(addprefix $(MAC)/,$(MAC_MADE))
 	@rm -rf $(MAC_KIT) && mkdir -p $(MAC_KIT)/sources
