@@ -6,12 +6,12 @@
 function(gpucc_add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" HEADER "SOURCES;TARGETS;OPTIONS;DEPENDS")
   _gpucc_check_call("${target}")
-  _gpucc_host_language(language)
   _gpucc_locate_sources(sources headers "${given_SOURCES}")
   if(DEFINED given_HEADER)
     set(headers "${given_HEADER}")
   endif()
   _gpucc_claim_headers(${target} "${headers}")
+  _gpucc_host_language(language)
 
   # No other call on this target has the same first header, so that names this one.
   list(GET headers 0 first)

@@ -2,7 +2,7 @@
 //
 // Each name here is declared with the prefix __gpucc_. Where a program uses a name that it has not
 // declared, the compiler looks for the prefixed one, so a program's own `min` or `sqrt` wins.
-// Other tools that run Clang, such as clangd, can read kernels with `-include` of this header; for
+// Other tools that run Clang, such as clangd, read this header through share/gpucc/clang.cfg; for
 // them there is no prefix.
 #ifndef GPUCC_DEVICE_LANGUAGE_H
 #define GPUCC_DEVICE_LANGUAGE_H
@@ -22,10 +22,11 @@
 #define __constant__ __attribute__((__gpucc_constant__))
 #else
 #define __GPUCC_NAME(name) name
-#define __global__
-#define __shared__
-#define __device__
-#define __constant__
+// The host may be the only user, and another thread may have set a shared variable.
+#define __global__ __attribute__((__unused__))
+#define __shared__ _Pragma("clang diagnostic ignored \"-Wuninitialized\"")
+#define __device__ __attribute__((__unused__))
+#define __constant__ __attribute__((__unused__))
 #endif
 
 // Kernels test this to choose device code, and features that the language has on every target.
