@@ -8,6 +8,10 @@ SOURCE_NAME := gpucc-$(VERSION)
 BINARY_NAME := gpucc-$(VERSION)-linux-$(shell uname -m)
 STAGED := $(DIST)/staged
 
+# The last commit's time, which a source tarball gives to all its files.
+SOURCE_DATE_EPOCH ?= $(shell test -e .git && git log -1 --format=%ct 2>/dev/null || \
+  stat -c %Y Makefile)
+
 TAR = tar --create --use-compress-program='$(DIST_COMPRESS)' --sort=name --owner=0 --group=0 \
   --numeric-owner --mode=u+rw,go=u-w --mtime=@$(SOURCE_DATE_EPOCH)
 

@@ -6,9 +6,6 @@ FILL_IN = @mkdir -p $(@D); sed 's/@VERSION@/$(VERSION)/' $< >$@
 SHARE := $(BUILD)/share
 PROGRAMS := gpucc gpucc-extract gpucc-info
 
-# The last commit's time, which a source tarball gives to all its files.
-SOURCE_DATE_EPOCH ?= $(shell test -e .git && git log -1 --format=%ct 2>/dev/null || stat -c %Y Makefile)
-
 # ---- Build systems and editors ----
 
 $(BUILD)/lib/cmake/gpucc/%: share/cmake/% include/gpucc/runtime.h
@@ -28,7 +25,7 @@ all: $(addprefix $(SHARE)/gpucc/,gpucc.mk clang.cfg)
 
 # The last prerequisite is the template.
 GENERATE = awk $(addprefix -f ,$(filter %.awk,$^)) -v template=$(lastword $^) -v program=$* \
-  -v version=$(VERSION) -v date=$(shell date -u -d @$(SOURCE_DATE_EPOCH) +%F)
+  -v version=$(VERSION)
 
 $(SHARE)/man/man1/%.1: $(BUILD)/bin/% share/help.awk share/man/page.awk share/man/%.1
 	$(call SAY,MAN) $< --help | $(GENERATE) >$@

@@ -39,7 +39,6 @@ function fill_in(    line) {
   while ((getline line <template) > 0) {
     gsub(/@PROGRAM@/, program, line)
     gsub(/@VERSION@/, version, line)
-    gsub(/@DATE@/, date, line)
     if (line == "@GENERATED@") {
       generate()
     } else {

@@ -232,13 +232,17 @@ function(_gpucc_tell_editors target name language sources options)
   file(REAL_PATH "${compiler}" compiler)
   cmake_path(SET settings NORMALIZE "${compiler}/../../share/gpucc/clang.cfg")
   _gpucc_include_folders(folders ${target} ${language})
-  add_library(${name}_for_editors OBJECT EXCLUDE_FROM_ALL ${sources})
+  set(library ${name}_for_editors)
+  add_library(${library} OBJECT EXCLUDE_FROM_ALL ${sources})
   set_source_files_properties(${sources} PROPERTIES LANGUAGE ${language})
-  set_target_properties(${name}_for_editors PROPERTIES
-    UNITY_BUILD FALSE
+  set_target_properties(${library} PROPERTIES
     INCLUDE_DIRECTORIES "${folders}"
     COMPILE_DEFINITIONS "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-  # The host's language and standard come earlier in the command, and would win over the file's.
-  target_compile_options(${name}_for_editors PRIVATE "--config=${settings}" -xc -std=gnu23
-    "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>;$<1:${options}>,INCLUDE,^-[DUI].|^-std=(c|gnu)[0-9]>")
+  foreach(property UNITY_BUILD ${language}_STANDARD ${language}_EXTENSIONS)
+    set_property(TARGET ${library} PROPERTY ${property})
+  endforeach()
+  # The host's flags may name a language and a standard, which would win over those of the file.
+  set(all_options "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>;${options}")
+  target_compile_options(${library} PRIVATE "--config=${settings}" -xc -std=gnu23
+    "$<FILTER:$<1:${all_options}>,INCLUDE,^-[DUI].>")
 endfunction()
