@@ -13,12 +13,18 @@ function(_gpucc_quote_for_expression result text)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
+function(_gpucc_quote_for_regex result text)
+  string(REGEX REPLACE "[][^$.*+?|()\\]" "\\\\\\0" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
 # Two kinds of folder are left out. A library in /usr brings /usr/include, whose <stdint.h> is the
 # host's. And a generated k.h must not take the place of one that k.c includes.
 function(_gpucc_include_folders result target language)
-  set(unwanted "/gpucc-kernels/")
+  _gpucc_quote_for_regex(build_folder "${CMAKE_BINARY_DIR}")
+  set(unwanted "^${build_folder}/(.*/)?gpucc-kernels/")
   foreach(folder IN LISTS CMAKE_${language}_IMPLICIT_INCLUDE_DIRECTORIES)
-    string(REGEX REPLACE "[][^$.*+?|()\\]" "\\\\\\0" folder "${folder}")
+    _gpucc_quote_for_regex(folder "${folder}")
     string(APPEND unwanted "|^${folder}/?$")
   endforeach()
   _gpucc_quote_for_expression(unwanted "${unwanted}")
