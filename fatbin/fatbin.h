@@ -17,7 +17,9 @@ enum {
   FATBIN_MAX_ARGUMENT_ALIGNMENT = 128,
   FATBIN_MAX_PARAMETERS = 1024,
   FATBIN_MAX_MERGED = 1024, // along one axis
+  FATBIN_MAX_DATA = 64,
   FATBIN_ARGUMENT_NAME_BYTES = 80,
+  FATBIN_FAULT_BYTES = 160,
 };
 
 typedef struct {
@@ -164,8 +166,10 @@ typedef struct {
 } FatbinVariant;
 
 typedef struct {
-  uint32_t version; // set by fatbin_read
-  size_t size;      // likewise
+  // fatbin_read sets these three as far as it gets, also when it fails.
+  uint32_t version;
+  size_t size;
+  size_t fault_offset; // that of a refused record, or where the bytes end too soon
   const char *producer;
   const char *source;
   size_t kernel_count, image_count, variant_count, variable_count, data_count;
@@ -180,7 +184,9 @@ typedef enum {
   FATBIN_OK,
   FATBIN_NOT_A_FATBIN,
   FATBIN_TOO_NEW,
+  FATBIN_UNKNOWN_RECORD,
   FATBIN_TRUNCATED,
+  FATBIN_BAD_HEADER,
   FATBIN_BAD_CHECKSUM,
   FATBIN_MALFORMED,
   FATBIN_OUT_OF_MEMORY,
@@ -214,7 +220,10 @@ FatbinArgumentName fatbin_argument_name(const FatbinKernel *kernel, uint32_t sub
 // Completes the sentence "the file ...".
 const char *fatbin_result_text(FatbinResult result);
 
-// The first place in a program or object where a fat binary seems to start, or null.
-const unsigned char *fatbin_find(const unsigned char *bytes, size_t size);
+// The same, with the versions, sizes or place, for the `fatbin` that fatbin_read has refused.
+typedef struct {
+  char text[FATBIN_FAULT_BYTES];
+} FatbinFault;
+FatbinFault fatbin_fault(const Fatbin *fatbin, FatbinResult result);
 
 #endif

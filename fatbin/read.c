@@ -2,7 +2,6 @@
 #include "fatbin/fatbin.h"
 #include "fatbin/format.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,14 +27,6 @@ static const unsigned char *take(Reader *reader, uint64_t size) {
   }
   reader->position += size;
   return reader->bytes + reader->position - size;
-}
-
-static uint64_t number_at(const unsigned char *bytes, size_t width) {
-  uint64_t value = 0;
-  for (size_t i = 0; bytes && i < width; i++) {
-    value |= (uint64_t)bytes[i] << (i * CHAR_BIT);
-  }
-  return value;
 }
 
 static uint32_t take_u32(Reader *reader) {
@@ -80,7 +71,7 @@ static Reader take_record(Reader *reader, uint32_t *tag) {
   size_t end = reader->position;
   take_padding(reader);
   if ((*tag < RECORD_ORIGIN || *tag > RECORD_DATA) && (flags & RECORD_REQUIRED)) {
-    reject(reader, FATBIN_TOO_NEW);
+    reject(reader, FATBIN_UNKNOWN_RECORD);
   }
   return (Reader){reader->bytes, start, end, reader->result};
 }
@@ -176,7 +167,7 @@ static void require_inside(Reader *reader, const FatbinData *data, uint64_t offs
 static void read_data(Reader *reader, const Fatbin *fatbin, FatbinData *data) {
   // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_tables has counted the records.
   data->backend = take_string(reader);
-  if (fatbin_data_of(fatbin, data->backend) != data) {
+  if (fatbin->data_count > FATBIN_MAX_DATA || fatbin_data_of(fatbin, data->backend) != data) {
     reject(reader, FATBIN_MALFORMED);
   }
   data->size = take_u64(reader);
@@ -239,6 +230,7 @@ static FatbinResult allocate_tables(Reader reader, Fatbin *fatbin) {
   size_t data = 0;
   while (reader.result == FATBIN_OK && reader.position < reader.end) {
     uint32_t tag = 0;
+    fatbin->fault_offset = reader.position;
     take_record(&reader, &tag);
     kernels += tag == RECORD_KERNEL;
     images += tag == RECORD_IMAGE;
@@ -259,9 +251,10 @@ static FatbinResult allocate_tables(Reader reader, Fatbin *fatbin) {
 }
 
 static FatbinResult read_header(Fatbin *fatbin, const unsigned char *bytes, size_t size) {
-  if (size < MAGIC_BYTES || memcmp(bytes, FATBIN_MAGIC, MAGIC_BYTES) != 0) {
+  if (size == 0 || memcmp(bytes, FATBIN_MAGIC, size < MAGIC_BYTES ? size : MAGIC_BYTES) != 0) {
     return FATBIN_NOT_A_FATBIN;
   }
+  fatbin->fault_offset = size;
   if (size < HEADER_BYTES) {
     return FATBIN_TRUNCATED;
   }
@@ -271,7 +264,7 @@ static FatbinResult read_header(Fatbin *fatbin, const unsigned char *bytes, size
     return FATBIN_TOO_NEW;
   }
   if (fatbin->version == 0 || fatbin->size < HEADER_BYTES) {
-    return FATBIN_MALFORMED;
+    return FATBIN_BAD_HEADER;
   }
   if (fatbin->size > size) {
     return FATBIN_TRUNCATED;
@@ -289,6 +282,7 @@ FatbinResult fatbin_read(Fatbin *fatbin, const void *bytes, size_t size) {
   Reader reader = {.bytes = bytes, .position = HEADER_BYTES, .end = fatbin->size};
   reader.result = allocate_tables(reader, fatbin);
   while (reader.result == FATBIN_OK && reader.position < reader.end) {
+    fatbin->fault_offset = reader.position;
     read_record(&reader, fatbin);
   }
   if (reader.result != FATBIN_OK) {
@@ -313,45 +307,14 @@ void fatbin_release(Fatbin *fatbin) {
   free(fatbin->variants);
   free(fatbin->variables);
   free(fatbin->data);
-  *fatbin = (Fatbin){0};
+  *fatbin = (Fatbin){
+      .version = fatbin->version, .size = fatbin->size, .fault_offset = fatbin->fault_offset};
 }
 
 const FatbinData *fatbin_data_of(const Fatbin *fatbin, const char *backend) {
   for (size_t i = 0; i < fatbin->data_count; i++) {
     if (strcmp(fatbin->data[i].backend, backend) == 0) {
       return &fatbin->data[i];
-    }
-  }
-  return NULL;
-}
-
-const char *fatbin_result_text(FatbinResult result) {
-  static const char *const TEXTS[] = {
-      [FATBIN_OK] = "is a fat binary",
-      [FATBIN_NOT_A_FATBIN] = "is not a gpucc fat binary",
-      [FATBIN_TOO_NEW] = "needs a later version of gpucc",
-      [FATBIN_TRUNCATED] = "is cut short",
-      [FATBIN_BAD_CHECKSUM] = "is damaged: its checksum is wrong",
-      [FATBIN_MALFORMED] = "is damaged: a record is malformed",
-      [FATBIN_OUT_OF_MEMORY] = "cannot be read: out of host memory",
-  };
-  return TEXTS[result];
-}
-
-// Any program with the runtime in it holds the magic number as a constant. What follows that copy
-// is most unlikely to pass for a version and the header's zero padding.
-static bool is_plausible_header(const unsigned char *bytes) {
-  uint64_t version = number_at(bytes + VERSION_OFFSET, sizeof(uint32_t));
-  uint64_t size = number_at(bytes + SIZE_OFFSET, sizeof(uint64_t));
-  uint64_t padding = number_at(bytes + SIZE_OFFSET + sizeof(uint64_t), sizeof(uint64_t));
-  return version > 0 && version <= UCHAR_MAX && size > HEADER_BYTES &&
-         size % FATBIN_ALIGNMENT == 0 && padding == 0;
-}
-
-const unsigned char *fatbin_find(const unsigned char *bytes, size_t size) {
-  for (size_t i = 0; i + HEADER_BYTES <= size; i++) {
-    if (memcmp(bytes + i, FATBIN_MAGIC, MAGIC_BYTES) == 0 && is_plausible_header(bytes + i)) {
-      return bytes + i;
     }
   }
   return NULL;

@@ -29,8 +29,8 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 BACKENDS := ptx amdgcn spirv air cpu
 RUNTIME_SOURCES := $(call sources,runtime runtime/* fatbin)
 COMPILER_SOURCES := $(call sources,frontend/clang driver driver/report frontend ir ir/basic \
-  ir/lanes ir/variants codegen $(BACKENDS:%=codegen/%) codegen/air/format fatbin support)
-INFO_SOURCES := $(call sources,tools/info support) $(RUNTIME_SOURCES)
+  ir/lanes ir/variants codegen $(BACKENDS:%=codegen/%) codegen/air/format fatbin fatbin/words support)
+INFO_SOURCES := $(call sources,tools/info fatbin/words support) $(RUNTIME_SOURCES)
 
 $(BUILD)/objects/%.c.o: %.c
 	$(call SAY,CC) $(CC) $(C_LANGUAGE) $(WARNINGS) -Wmissing-prototypes -fPIC -fvisibility=hidden \

@@ -1,8 +1,10 @@
 // The report on this machine.
+#include "tools/info/devices.h"
+
 #include "runtime/devices.h"
 #include "support/diagnostic.h"
+#include "support/escape.h"
 #include "support/text.h"
-#include "tools/info/info.h"
 
 #include <fcntl.h>
 #include <stdio.h>

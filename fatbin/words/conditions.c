@@ -1,5 +1,5 @@
 // Puts a variant's conditions into words.
-#include "tools/info/info.h"
+#include "fatbin/words/words.h"
 
 #include <inttypes.h>
 
