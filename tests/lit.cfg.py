@@ -76,7 +76,7 @@ if "avx2" in Path("/proc/cpuinfo").read_text().split():
     config.available_features.add("avx2")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
-PROGRAMS = "csmith git cmake ninja meson dpkg-deb mandoc zsh clangd gdb chromium"
+PROGRAMS = "csmith git cmake ninja meson dpkg-deb mandoc zsh fish clangd gdb chromium"
 for program in PROGRAMS.split():
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
