@@ -5,16 +5,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-typedef struct CUevent_st *CudaEvent;
-
 #define PEER_FUNCTIONS(X)                                                                          \
   CUDA_FUNCTIONS(X)                                                                                \
   X(cuModuleLoad, CudaModule *, const char *)                                                      \
-  X(cuMemcpyDtoDAsync_v2, CudaAddress, CudaAddress, size_t, CudaStream)                            \
-  X(cuEventCreate, CudaEvent *, unsigned)                                                          \
-  X(cuEventRecord, CudaEvent, CudaStream)                                                          \
-  X(cuEventSynchronize, CudaEvent)                                                                 \
-  X(cuEventElapsedTime, float *, CudaEvent, CudaEvent)
+  X(cuMemcpyDtoDAsync_v2, CudaAddress, CudaAddress, size_t, CudaStream)
 
 static struct {
   PEER_FUNCTIONS(CUDA_MEMBER)

@@ -37,7 +37,7 @@ static gpucc_status write_head(const DataBlock *block, const Device *device, siz
     address += (uintptr_t)block->start;
     memcpy(head + data->pointers[i], &address, sizeof address);
   }
-  gpucc_status status = device->driver->copy(device, block->start, head, bytes);
+  gpucc_status status = device->driver->copy(device, block->start, head, bytes, NULL);
   free(head);
   return status;
 }
@@ -48,7 +48,7 @@ static gpucc_status write_zeros(const Device *device, char *start, size_t bytes)
   gpucc_status status = zeros ? GPUCC_OK : FAIL_HOST_MEMORY();
   for (size_t done = 0; status == GPUCC_OK && done < bytes; done += piece) {
     size_t rest = bytes - done;
-    status = device->driver->copy(device, start + done, zeros, rest < piece ? rest : piece);
+    status = device->driver->copy(device, start + done, zeros, rest < piece ? rest : piece, NULL);
   }
   free(zeros);
   return status;
@@ -79,16 +79,22 @@ gpucc_status data_create(DataBlock *block, const Device *device, const FatbinDat
   gpucc_status status = data->size > 0 ? allocate_and_fill(block, device) : GPUCC_OK;
   if (status != GPUCC_OK) {
     data_destroy(block, device);
+    *block = (DataBlock){0}; // Even if it cannot be released, nobody may take it for filled.
   }
   return status;
 }
 
-void data_destroy(DataBlock *block, const Device *device) {
+gpucc_status data_destroy(DataBlock *block, const Device *device) {
   if (block->allocation) {
     device->driver->wait(device);
-    device->driver->release(device, block->allocation, allocation_bytes(block->data));
+    gpucc_status status =
+        device->driver->release(device, block->allocation, allocation_bytes(block->data));
+    if (status != GPUCC_OK) {
+      return status;
+    }
   }
   *block = (DataBlock){0};
+  return GPUCC_OK;
 }
 
 gpucc_status data_find(const DataBlock *block, const char *symbol, size_t size, void **address) {

@@ -1,9 +1,10 @@
 // Opens the drivers that GPUCC_BACKEND allows, lists their devices, and keeps each thread's choice.
 #include "runtime/devices.h"
 
+#include "runtime/library.h"
 #include "runtime/log.h"
+#include "runtime/profile/profile.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -27,15 +28,6 @@ static int device_count;
 static atomic_int published_count; // of the devices that are ready for any thread
 static char why_no_device[ERROR_BYTES];
 static _Thread_local Device *current; // null until the thread has needed one
-
-// The runtime starts threads and installs signal handlers, so its code must outlive a dlclose of
-// the plug-in that it was linked into.
-static void pin_this_library(void) {
-  Dl_info library;
-  if (dladdr(&opened_early, &library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) {
-    dlerror(); // It is the main program.
-  }
-}
 
 static void open_driver(DriverReport *report, int room) {
   Device *first = &devices[device_count];
@@ -69,6 +61,7 @@ static void publish_devices(void) {
   for (int i = first; i < device_count; i++) {
     Device *device = &devices[i];
     device->index = i;
+    device->is_profiled = profile_is_on();
     device->info.name = device->name;
     device->info.backend = device->driver->name;
     device->info.target = device->target;
@@ -113,7 +106,7 @@ static void open_drivers(int first, int end) {
 }
 
 static void open_early_drivers(void) {
-  pin_this_library();
+  library_pin_runtime();
   open_drivers(0, EARLY_DRIVER_COUNT);
 }
 
@@ -184,8 +177,19 @@ gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info) {
   return status;
 }
 
+gpucc_status device_sync(const Device *device) {
+  if (!device->is_profiled) {
+    return log_flush(device, device->driver->sync(device));
+  }
+  Nanoseconds began = host_time();
+  gpucc_status status = device->driver->sync(device);
+  profile_collect(device);
+  profile_end_call(began, "sync", NULL);
+  return log_flush(device, status);
+}
+
 gpucc_status gpucc_sync(void) {
   Device *device = NULL;
   gpucc_status status = device_current(&device);
-  return status == GPUCC_OK ? log_flush(device, device->driver->sync(device)) : status;
+  return status == GPUCC_OK ? device_sync(device) : status;
 }

@@ -14,6 +14,9 @@ typedef struct {
 gpucc_status device_at(int index, Device **device);
 gpucc_status device_current(Device **device);
 
+// As gpucc_sync.
+gpucc_status device_sync(const Device *device);
+
 // The length of the list so far, which has every device that the program has used.
 int devices_so_far(void);
 

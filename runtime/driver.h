@@ -4,6 +4,7 @@
 #define RUNTIME_DRIVER_H
 
 #include "fatbin/fatbin.h"
+#include "runtime/timer.h"
 
 #include <gpucc/runtime.h>
 
@@ -20,6 +21,7 @@ typedef struct {
   const Driver *driver;
   int index;
   bool follows_cpu; // in the list of devices, because it is not a GPU
+  bool is_profiled;
   gpucc_device_info info;
   char name[DEVICE_NAME_BYTES];   // info.name
   char target[DEVICE_NAME_BYTES]; // info.target
@@ -68,7 +70,7 @@ struct Driver {
 
   // The address is a multiple of ALLOCATION_ALIGNMENT.
   gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
-  // No queued work uses the memory.
+  // No queued work uses the memory. After a failure it is still allocated.
   gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
   // Zeroed host memory for the device's one log, by the device's address for it. The host uses it
   // only between a wait and the next launch with FATBIN_USES_LOG. It is never released.
@@ -76,7 +78,8 @@ struct Driver {
   // The host's address for that memory. Null if the two are the same.
   void *(*host_address)(const Device *device, void *pointer);
   // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
-  gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes);
+  gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes,
+                       Timer *timer);
   gpucc_status (*sync)(const Device *device);
   // Waits for earlier work, and sets no message. A fault in that work stays to be reported.
   void (*wait)(const Device *device);
@@ -84,8 +87,9 @@ struct Driver {
   // 0 if the device cannot run the image. Images with higher ranks are tried first.
   unsigned (*rank_image)(const Device *device, const FatbinImage *image);
   gpucc_status (*load_image)(const Device *device, const FatbinImage *image, void **loaded);
-  // Waits for earlier work, then releases the image and the functions loaded from it.
-  void (*unload_image)(const Device *device, void *loaded);
+  // Waits for earlier work, then releases the image and the functions loaded from it. After a
+  // failure only the functions are gone. A device that a fault has ended has nothing to release.
+  gpucc_status (*unload_image)(const Device *device, void *loaded);
   // Sets the function's `state`, and corrects its limits if the driver knows better.
   gpucc_status (*load_function)(const Device *device, void *loaded, Function *function);
   // Null if the images keep their variables in a FatbinData.
@@ -94,7 +98,14 @@ struct Driver {
 
   // Queues a launch whose dimensions are all at least 1. It copies the arguments.
   gpucc_status (*launch)(const Device *device, const Function *function, const gpucc_config *config,
-                         const void *const *arguments);
+                         const void *const *arguments, Timer *timer);
+
+  // `copy` and `launch` take a timer or null. One that cannot be started stays empty, and fails
+  // nothing. Only one thread at a time passes timers to a device or reads them.
+  //
+  // Ends a running timer if its work is over, which `waits` makes sure of. It sets no message, and
+  // a fault in the work stays to be reported. It may be null if no timer is ever left running.
+  void (*read_timer)(const Device *device, Timer *timer, bool waits);
 };
 
 extern const Driver CUDA_DRIVER;

@@ -5,6 +5,7 @@
 #include "runtime/choice.h"
 #include "runtime/devices.h"
 #include "runtime/log.h"
+#include "runtime/profile/profile.h"
 
 #include <limits.h>
 
@@ -97,13 +98,15 @@ static gpucc_status check_limits(const gpucc_device_info *device, const Function
 }
 
 static gpucc_status submit(const Device *device, const Function *function,
-                           const gpucc_config *config, const void *const *arguments) {
+                           const gpucc_config *config, const void *const *arguments, Timer *timer) {
   bool uses_log = function->variant->flags & FATBIN_USES_LOG;
-  return (uses_log ? log_launch : device->driver->launch)(device, function, config, arguments);
+  return (uses_log ? log_launch : device->driver->launch)(device, function, config, arguments,
+                                                          timer);
 }
 
 static gpucc_status submit_merged(const Device *device, const Candidate *chosen,
-                                  const gpucc_config *config, const void *const *arguments) {
+                                  const gpucc_config *config, const void *const *arguments,
+                                  Timer *timer) {
   const uint32_t added[FATBIN_MERGE_ARGUMENT_COUNT] = {
       [FATBIN_SOURCE_GRID_X] = config->grid.x,
       [FATBIN_SOURCE_GRID_Y] = config->grid.y,
@@ -117,7 +120,26 @@ static gpucc_status submit_merged(const Device *device, const Candidate *chosen,
   gpucc_config merged = *config;
   merged.grid = merged_grid(chosen, config);
   merged.shared_bytes = merged_shared_bytes(chosen, config);
-  return submit(device, &chosen->function, &merged, all);
+  return submit(device, &chosen->function, &merged, all, timer);
+}
+
+static gpucc_status submit_chosen(const Device *device, const Candidate *chosen,
+                                  const gpucc_config *config, const void *const *arguments,
+                                  Timer *timer) {
+  return is_merged(chosen) ? submit_merged(device, chosen, config, arguments, timer)
+                           : submit(device, &chosen->function, config, arguments, timer);
+}
+
+__attribute__((cold, noinline)) static gpucc_status submit_profiled(const Device *device,
+                                                                    const Candidate *chosen,
+                                                                    const gpucc_config *config,
+                                                                    const void *const *arguments) {
+  Work work = {chosen->function.kernel->name, chosen->name, config->grid, config->block,
+               config->shared_bytes};
+  Timer *timer = profile_begin_work(device, &work);
+  gpucc_status status = submit_chosen(device, chosen, config, arguments, timer);
+  profile_end_work(device, status);
+  return status;
 }
 
 static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpucc_config config,
@@ -138,8 +160,8 @@ static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpu
     return status;
   }
   const Candidate *chosen = choose_variant(variants, &config, arguments);
-  return is_merged(chosen) ? submit_merged(device, chosen, &config, arguments)
-                           : submit(device, &chosen->function, &config, arguments);
+  return device->is_profiled ? submit_profiled(device, chosen, &config, arguments)
+                             : submit_chosen(device, chosen, &config, arguments, NULL);
 }
 
 gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,

@@ -39,3 +39,11 @@ gpucc_status library_bind(const char *description, void *library, const LibraryS
   }
   return GPUCC_OK;
 }
+
+void library_pin_runtime(void) {
+  static const char INSIDE = 0;
+  Dl_info library;
+  if (dladdr(&INSIDE, &library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) {
+    dlerror(); // It is the main program.
+  }
+}

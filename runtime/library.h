@@ -19,4 +19,8 @@ gpucc_status library_open(const char *description, const char *const *files, voi
 gpucc_status library_bind(const char *description, void *library, const LibrarySymbol *symbols,
                           size_t count);
 
+// Keeps the runtime's own code loaded after a dlclose of the plug-in that it was linked into. Call
+// it before anything that outlives a call gets an address in that code, as a thread does.
+void library_pin_runtime(void);
+
 #endif

@@ -19,7 +19,16 @@ typedef struct Handle {
 } Handle;
 
 static Handle *handles;
-static unsigned long long last_id;
+static _Atomic unsigned long long last_id;
+
+// The handle is a use of its module.
+static void add_handle(Handle *handle) {
+  pthread_mutex_lock(&tables_lock);
+  handle->module->users = 1;
+  handle->next = handles;
+  handles = handle;
+  pthread_mutex_unlock(&tables_lock);
+}
 
 static gpucc_status load(gpucc_module *module, const void *bytes, size_t size,
                          const char *description) {
@@ -32,12 +41,8 @@ static gpucc_status load(gpucc_module *module, const void *bytes, size_t size,
     free(handle);
     return status;
   }
-  pthread_mutex_lock(&tables_lock);
   module->id = handle->id = ++last_id;
-  handle->module->users = 1;
-  handle->next = handles;
-  handles = handle;
-  pthread_mutex_unlock(&tables_lock);
+  add_handle(handle);
   return GPUCC_OK;
 }
 
@@ -83,46 +88,65 @@ gpucc_status gpucc_module_load_file(gpucc_module *module, const char *path) {
   return status;
 }
 
-// Gives the caller a use of the module: a new one, or with `unlink` the handle's own.
-static gpucc_status acquire(gpucc_module wanted, bool unlink, Module **module) {
-  pthread_mutex_lock(&tables_lock);
+// The link to the handle, or the null one at the end. The caller holds tables_lock.
+static Handle **find_handle(gpucc_module wanted) {
   Handle **link = &handles;
   while (*link && (*link)->id != wanted.id) {
     link = &(*link)->next;
   }
-  Handle *handle = *link;
-  *module = handle ? handle->module : NULL;
-  if (handle && unlink) {
-    *link = handle->next;
-    free(handle);
-  } else if (handle) {
-    handle->module->users++;
-  }
-  pthread_mutex_unlock(&tables_lock);
-  return *module
-             ? GPUCC_OK
-             : FAIL(GPUCC_ERROR_INVALID_VALUE, "the module is not loaded, or has been unloaded");
+  return link;
+}
+
+static gpucc_status fail_not_loaded(const char *context) {
+  return FAIL(GPUCC_ERROR_INVALID_VALUE, "%sthe module is not loaded, or has been unloaded",
+              context);
 }
 
 gpucc_status loaded_acquire(gpucc_module handle, Module **module) {
-  return acquire(handle, false, module);
+  pthread_mutex_lock(&tables_lock);
+  const Handle *found = *find_handle(handle);
+  *module = found ? found->module : NULL;
+  if (found) {
+    found->module->users++;
+  }
+  pthread_mutex_unlock(&tables_lock);
+  return *module ? GPUCC_OK : fail_not_loaded("");
 }
 
-void loaded_release(Module *module) {
+// Returns whether it was the last.
+static bool end_use(Module *module) {
   pthread_mutex_lock(&tables_lock);
   bool was_last = --module->users == 0;
   pthread_mutex_unlock(&tables_lock);
-  if (was_last) {
+  return was_last;
+}
+
+// The thread that asked for the unloading has gone on, so there is nobody to tell of a failure.
+void loaded_release(Module *module) {
+  if (end_use(module)) {
+    module_unload(module);
     module_destroy(module);
   }
 }
 
 gpucc_status gpucc_module_unload(gpucc_module module) {
-  Module *unloaded = NULL;
-  if (acquire(module, true, &unloaded) != GPUCC_OK) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_module_unload: %s", gpucc_last_error());
+  pthread_mutex_lock(&tables_lock);
+  Handle **link = find_handle(module);
+  Handle *handle = *link;
+  *link = handle ? handle->next : NULL;
+  pthread_mutex_unlock(&tables_lock);
+  if (!handle) {
+    return fail_not_loaded("gpucc_module_unload: ");
   }
-  loaded_release(unloaded);
+  if (end_use(handle->module)) {
+    gpucc_status status = module_unload(handle->module);
+    if (status != GPUCC_OK) {
+      add_handle(handle); // so that the program can try again
+      return status;
+    }
+    module_destroy(handle->module);
+  }
+  free(handle);
   return GPUCC_OK;
 }
 

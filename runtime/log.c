@@ -76,17 +76,17 @@ static gpucc_status create(const Device *device, DeviceLog *state) {
 gpucc_status log_attach(const Device *device, void *pointer) {
   DeviceLog *state = &logs[device->index];
   gpucc_status status = state->log ? GPUCC_OK : create(device, state);
-  return status == GPUCC_OK
-             ? device->driver->copy(device, pointer, (void *)&state->device_address, sizeof(void *))
-             : status;
+  return status == GPUCC_OK ? device->driver->copy(device, pointer, (void *)&state->device_address,
+                                                   sizeof(void *), NULL)
+                            : status;
 }
 
 gpucc_status log_launch(const Device *device, const Function *function, const gpucc_config *config,
-                        const void *const *arguments) {
+                        const void *const *arguments, Timer *timer) {
   DeviceLog *state = &logs[device->index];
   pthread_mutex_lock(&state->lock);
   state->is_dirty = true;
-  gpucc_status status = device->driver->launch(device, function, config, arguments);
+  gpucc_status status = device->driver->launch(device, function, config, arguments, timer);
   pthread_mutex_unlock(&state->lock);
   return status;
 }

@@ -9,7 +9,7 @@ gpucc_status log_attach(const Device *device, void *pointer);
 
 // The driver's launch, for a kernel that uses the log.
 gpucc_status log_launch(const Device *device, const Function *function, const gpucc_config *config,
-                        const void *const *arguments);
+                        const void *const *arguments, Timer *timer);
 
 // Follows a call that has waited for the device, and returns its status. Prints what kernels have
 // logged, and adds a failed assertion to the message of a fault.

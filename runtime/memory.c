@@ -2,6 +2,7 @@
 #include "runtime/allocations.h"
 #include "runtime/devices.h"
 #include "runtime/log.h"
+#include "runtime/profile/profile.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,13 @@
 enum { ANY_DEVICE = GPUCC_HOST - 1 };
 
 enum { STAGING_BYTES = 8 << 20 };
+
+typedef struct {
+  char *to;
+  const char *from;
+  size_t bytes;
+  const Device *target, *source; // null for memory that gpucc did not allocate
+} Copy;
 
 static size_t with_gap(const Device *device, size_t bytes) {
   return device->driver->leaves_gaps ? bytes : bytes + ALLOCATION_GAP;
@@ -25,6 +33,7 @@ gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
     return status;
   }
 
+  Nanoseconds began = profile_begin_call();
   void *memory = NULL;
   status = bytes > device->info.memory_bytes
                ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "it has %zu bytes", device->info.memory_bytes)
@@ -34,6 +43,7 @@ gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
     device->driver->release(device, memory, with_gap(device, bytes));
     status = FAIL_HOST_MEMORY();
   }
+  profile_end_call(began, "allocate", NULL);
   if (status != GPUCC_OK) {
     return FAIL(status, "cannot allocate %zu bytes on " DEVICE_FORMAT ": %s", bytes,
                 DEVICE_ARGUMENTS(device), gpucc_last_error());
@@ -58,6 +68,27 @@ static int find_everywhere(const void *address, Allocation *found) {
   return matches;
 }
 
+static gpucc_status fail_not_allocated(const void *pointer) {
+  return FAIL(GPUCC_ERROR_INVALID_VALUE,
+              "gpucc_free: %p is not from gpucc_alloc, or is already freed", pointer);
+}
+
+static gpucc_status release(Allocation allocation, void *pointer) {
+  const Device *device = allocation.device;
+  // Queued kernels may still use it, and a checked one looks for it in the record.
+  device->driver->wait(device);
+  if (!allocations_remove(allocation)) {
+    return fail_not_allocated(pointer);
+  }
+  gpucc_status status = device->driver->release(device, pointer, with_gap(device, allocation.size));
+  if (status != GPUCC_OK) {
+    allocations_add(allocation); // so that the program can try again
+    return FAIL(status, "cannot free %p on " DEVICE_FORMAT ": %s", pointer,
+                DEVICE_ARGUMENTS(device), gpucc_last_error());
+  }
+  return GPUCC_OK;
+}
+
 gpucc_status gpucc_free(void *pointer) {
   if (!pointer) {
     return GPUCC_OK;
@@ -74,15 +105,13 @@ gpucc_status gpucc_free(void *pointer) {
                 "gpucc_free: %p is %zu bytes into an allocation, not at its start", pointer,
                 (size_t)((uintptr_t)pointer - found.start));
   }
-  // Queued kernels may still use it, and a checked one looks for it in the record.
-  if (matches > 0) {
-    found.device->driver->wait(found.device);
+  if (matches == 0 || found.is_variable) {
+    return fail_not_allocated(pointer);
   }
-  if (matches == 0 || found.is_variable || !allocations_remove(found)) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "gpucc_free: %p is not from gpucc_alloc, or is already freed", pointer);
-  }
-  return found.device->driver->release(found.device, pointer, with_gap(found.device, found.size));
+  Nanoseconds began = profile_begin_call();
+  gpucc_status status = release(found, pointer);
+  profile_end_call(began, "free", NULL);
+  return status;
 }
 
 // Finds the device of one side of a copy, or null for memory that gpucc did not allocate, and
@@ -132,23 +161,41 @@ static bool can_reach(const Device *device, const Device *other) {
          (other->driver == device->driver && device->driver->has_unified_addresses);
 }
 
-static gpucc_status copy_by(const Device *copier, const Device *other, void *to, const void *from,
-                            size_t bytes) {
-  gpucc_status status =
-      other && other != copier ? log_flush(other, other->driver->sync(other)) : GPUCC_OK;
-  return status == GPUCC_OK ? log_flush(copier, copier->driver->copy(copier, to, from, bytes))
-                            : status;
+// To a GPU, the CPU device's memory is the host's.
+static bool is_device_side(const Device *copier, const Device *owner) {
+  return owner == copier || (owner && !owner->driver->uses_host_memory);
 }
 
-static gpucc_status copy_through_host(const Device *target, char *to, const Device *source,
-                                      const char *from, size_t bytes) {
-  size_t piece = bytes < STAGING_BYTES ? bytes : STAGING_BYTES;
-  void *staging = malloc(piece);
+static const char *direction_of(const Device *copier, Copy copy) {
+  static const char *const NAMES[2][2] = {{"copy host to host", "copy host to device"},
+                                          {"copy device to host", "copy device to device"}};
+  return NAMES[is_device_side(copier, copy.source)][is_device_side(copier, copy.target)];
+}
+
+static gpucc_status copy_by(const Device *copier, const Device *other, Copy copy) {
+  gpucc_status status = other && other != copier ? device_sync(other) : GPUCC_OK;
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  Work work = {.name = direction_of(copier, copy), .bytes = copy.bytes};
+  Timer *timer = copier->is_profiled ? profile_begin_work(copier, &work) : NULL;
+  status = copier->driver->copy(copier, copy.to, copy.from, copy.bytes, timer);
+  if (copier->is_profiled) {
+    profile_end_work(copier, status);
+  }
+  return log_flush(copier, status);
+}
+
+static gpucc_status copy_through_host(const Device *target, const Device *source, Copy copy) {
+  size_t piece = copy.bytes < STAGING_BYTES ? copy.bytes : STAGING_BYTES;
+  char *staging = malloc(piece);
   gpucc_status status = staging ? GPUCC_OK : FAIL_HOST_MEMORY();
-  for (size_t done = 0; status == GPUCC_OK && done < bytes; done += piece) {
-    piece = bytes - done < piece ? bytes - done : piece;
-    status = copy_by(source, NULL, staging, from + done, piece);
-    status = status == GPUCC_OK ? copy_by(target, NULL, to + done, staging, piece) : status;
+  for (size_t done = 0; status == GPUCC_OK && done < copy.bytes; done += piece) {
+    piece = copy.bytes - done < piece ? copy.bytes - done : piece;
+    status = copy_by(source, NULL, (Copy){staging, copy.from + done, piece, NULL, copy.source});
+    if (status == GPUCC_OK) {
+      status = copy_by(target, NULL, (Copy){copy.to + done, staging, piece, copy.target, NULL});
+    }
   }
   free(staging);
   return status;
@@ -170,17 +217,18 @@ static gpucc_status copy(int to_index, void *to, int from_index, const void *fro
     return status;
   }
 
+  Copy whole = {to, from, bytes, target, source};
   if (to_index == ANY_DEVICE) {
     target = target ? target : presume_device(current, source);
     source = source ? source : presume_device(current, target);
   }
   if (target && can_reach(target, source)) {
-    return copy_by(target, source, to, from, bytes);
+    return copy_by(target, source, whole);
   }
   if (source && !can_reach(source, target)) {
-    return copy_through_host(target, to, source, from, bytes);
+    return copy_through_host(target, source, whole);
   }
-  return copy_by(source ? source : current, target, to, from, bytes);
+  return copy_by(source ? source : current, target, whole);
 }
 
 gpucc_status gpucc_copy(void *to, const void *from, size_t bytes) {

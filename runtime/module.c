@@ -6,6 +6,7 @@
 #include "runtime/devices.h"
 #include "runtime/locks.h"
 #include "runtime/log.h"
+#include "runtime/profile/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,11 +33,8 @@ static gpucc_status allocate_tables(Module *module) {
   module->kernels = calloc(devices * module->fatbin.kernel_count + 1, sizeof *module->kernels);
   module->variables = (void **)calloc(devices * module->fatbin.variable_count + 1, sizeof(void *));
   module->blocks = calloc(devices * module->fatbin.data_count + 1, sizeof *module->blocks);
-  if (!module->images || !module->kernels || !module->variables || !module->blocks) {
-    return FAIL_HOST_MEMORY();
-  }
-  module->has_tables = true;
-  return GPUCC_OK;
+  bool has_all = module->images && module->kernels && module->variables && module->blocks;
+  return has_all ? GPUCC_OK : FAIL_HOST_MEMORY();
 }
 
 gpucc_status module_create(Module **module, const void *bytes, size_t size,
@@ -76,31 +74,53 @@ static Allocation as_allocation(const Module *module, Device *device, size_t var
 
 static void forget_variables(const Module *module, Device *device) {
   for (size_t variable = 0; variable < module->fatbin.variable_count; variable++) {
-    void *address = *variable_slot(module, device, variable);
-    if (address) {
+    void **slot = variable_slot(module, device, variable);
+    if (*slot) {
       device->driver->wait(device);
-      allocations_remove(as_allocation(module, device, variable, address));
+      allocations_remove(as_allocation(module, device, variable, *slot));
+      *slot = NULL;
     }
   }
 }
 
-void module_destroy(Module *module) {
-  Device *device = NULL;
-  for (int i = 0; module->has_tables && i < devices_so_far() && device_at(i, &device) == GPUCC_OK;
-       i++) {
-    forget_variables(module, device);
-    for (size_t image = 0; image < module->fatbin.image_count; image++) {
-      if (*image_slot(module, device, image)) {
-        device->driver->unload_image(device, *image_slot(module, device, image));
-      }
+static gpucc_status unload_images(Module *module, const Device *device) {
+  for (size_t image = 0; image < module->fatbin.image_count; image++) {
+    void **slot = image_slot(module, device, image);
+    gpucc_status status = *slot ? device->driver->unload_image(device, *slot) : GPUCC_OK;
+    if (status != GPUCC_OK) {
+      return status;
     }
-    for (size_t kernel = 0; kernel < module->fatbin.kernel_count; kernel++) {
-      variants_destroy(*module_kernel_slot(module, device, kernel));
-    }
-    for (size_t data = 0; data < module->fatbin.data_count; data++) {
-      data_destroy(block_slot(module, device, data), device);
-    }
+    *slot = NULL;
   }
+  return GPUCC_OK;
+}
+
+static gpucc_status unload_from(Module *module, Device *device) {
+  forget_variables(module, device);
+  gpucc_status status = unload_images(module, device);
+  for (size_t kernel = 0; kernel < module->fatbin.kernel_count; kernel++) {
+    variants_destroy(atomic_exchange(module_kernel_slot(module, device, kernel), NULL));
+  }
+  for (size_t data = 0; status == GPUCC_OK && data < module->fatbin.data_count; data++) {
+    status = data_destroy(block_slot(module, device, data), device);
+  }
+  return status == GPUCC_OK
+             ? GPUCC_OK
+             : FAIL(status, "cannot unload %s from " DEVICE_FORMAT ": %s", module->fatbin.source,
+                    DEVICE_ARGUMENTS(device), gpucc_last_error());
+}
+
+gpucc_status module_unload(Module *module) {
+  gpucc_status status = GPUCC_OK;
+  Device *device = NULL;
+  for (int i = 0; i < devices_so_far() && device_at(i, &device) == GPUCC_OK; i++) {
+    gpucc_status latest = unload_from(module, device);
+    status = latest == GPUCC_OK ? status : latest;
+  }
+  return status;
+}
+
+void module_destroy(Module *module) {
   free((void *)module->images);
   free((void *)module->variables);
   free(module->kernels);
@@ -260,9 +280,11 @@ static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
 
 gpucc_status module_variants(Module *module, Device *device, size_t kernel, Variants **variants) {
   _Atomic(Variants *) *slot = module_kernel_slot(module, device, kernel);
+  Nanoseconds began = *slot ? 0 : profile_begin_call();
   pthread_mutex_lock(&loading_lock);
   gpucc_status status = *slot ? GPUCC_OK : load_kernel(module, device, kernel);
   pthread_mutex_unlock(&loading_lock);
+  profile_end_call(began, "load", module->fatbin.kernels[kernel].name);
   *variants = *slot;
   return status;
 }

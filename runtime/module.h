@@ -11,9 +11,8 @@
 typedef struct {
   void *bytes;
   Fatbin fatbin;
-  unsigned users;  // of a loaded one: its handle, and each call under way; guarded by tables_lock
-  bool has_tables; // all of those below
-  void **images;   // [device][image], guarded by loading_lock
+  unsigned users; // of a loaded one: its handle, and each call under way; guarded by tables_lock
+  void **images;  // [device][image], guarded by loading_lock
   _Atomic(Variants *) *kernels; // [device][kernel]
   void **variables;             // their addresses: [device][variable], guarded by loading_lock
   DataBlock *blocks;            // [device][data], guarded by loading_lock
@@ -23,7 +22,11 @@ typedef struct {
 gpucc_status module_create(Module **module, const void *bytes, size_t size,
                            const char *description);
 
-// Waits for the module's kernels to finish, and releases everything.
+// Waits for the module's kernels, and releases what the devices have of it. No other thread may be
+// using it. After a failure the module is still whole, and loads again what it has lost.
+gpucc_status module_unload(Module *module);
+
+// Releases the host's part.
 void module_destroy(Module *module);
 
 // It holds null until module_variants has succeeded, and can be read without a lock.

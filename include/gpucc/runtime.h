@@ -90,7 +90,8 @@ GPUCC_API gpucc_status gpucc_sync(void);
  * arithmetic on it works. Zero bytes, or a failure, give a null pointer. */
 GPUCC_API gpucc_status gpucc_alloc(void **pointer, size_t bytes);
 
-/* Frees an allocation of any device, after that device's earlier work. Null is ignored. */
+/* Frees an allocation of any device, after that device's earlier work. Null is ignored. If a
+ * driver fails, the allocation stays. */
 GPUCC_API gpucc_status gpucc_free(void *pointer);
 
 /* Copies in any direction, after earlier work on the devices involved, and blocks until the copy
@@ -139,6 +140,14 @@ GPUCC_API gpucc_status gpucc_set_variant(const char *name);
  * text lasts as long as the program. */
 GPUCC_API const char *gpucc_last_variant(void);
 
+/* ---- Named ranges ---- */
+
+/* Open and close a stretch of the calling thread's work, which GPUCC_PROFILE, GPUCC_TRACE and
+ * NVIDIA's profilers then show by its name. Ranges nest, and neither call waits for a device. The
+ * name is copied. A null name, or a pop with no range open, is an error. */
+GPUCC_API gpucc_status gpucc_range_push(const char *name);
+GPUCC_API gpucc_status gpucc_range_pop(void);
+
 /* ---- Fat binaries loaded at run time ---- */
 
 /* A handle that is never reused, so that use after unloading is an error. Zero is no module. */
@@ -150,7 +159,8 @@ typedef struct {
 GPUCC_API gpucc_status gpucc_module_load(gpucc_module *module, const void *bytes, size_t size);
 GPUCC_API gpucc_status gpucc_module_load_file(gpucc_module *module, const char *path);
 
-/* Waits for the module's running kernels, then releases it. */
+/* Waits for the module's running kernels, then releases it. If a driver fails, the module stays
+ * loaded, though its variables may have their first values again. */
 GPUCC_API gpucc_status gpucc_module_unload(gpucc_module module);
 
 typedef enum {

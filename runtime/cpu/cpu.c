@@ -34,9 +34,10 @@ static gpucc_status sync_device(const Device *device) {
   return pool_take_fault();
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
+                         Timer *timer) {
   gpucc_status status = sync_device(device);
-  return status == GPUCC_OK ? host_copy(device, to, from, bytes) : status;
+  return status == GPUCC_OK ? host_copy(device, to, from, bytes, timer) : status;
 }
 
 static unsigned rank_image(const Device *device, const FatbinImage *image) {
@@ -58,11 +59,12 @@ static gpucc_status load_image(const Device *device, const FatbinImage *image, v
   return GPUCC_OK;
 }
 
-static void unload_image(const Device *device, void *loaded) {
+static gpucc_status unload_image(const Device *device, void *loaded) {
   (void)device;
   pool_wait();
   image_close(loaded);
   free(loaded);
+  return GPUCC_OK;
 }
 
 static gpucc_status find_symbol(const Device *device, void *loaded, const char *symbol,
@@ -95,4 +97,5 @@ const Driver CPU_DRIVER = {
     .load_function = load_function,
     .find_variable = find_symbol,
     .launch = pool_submit,
+    .read_timer = pool_read_timer,
 };

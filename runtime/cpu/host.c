@@ -44,12 +44,15 @@ gpucc_status host_check_side(const char *side, const void *start, size_t bytes) 
   return GPUCC_OK;
 }
 
-gpucc_status host_copy(const Device *device, void *to, const void *from, size_t bytes) {
+gpucc_status host_copy(const Device *device, void *to, const void *from, size_t bytes,
+                       Timer *timer) {
   (void)device;
   gpucc_status status = host_check_side("destination", to, bytes);
   status = status == GPUCC_OK ? host_check_side("source", from, bytes) : status;
   if (status == GPUCC_OK) {
+    timer_start_on_host(timer);
     memmove(to, from, bytes);
+    timer_stop_on_host(timer);
   }
   return status;
 }

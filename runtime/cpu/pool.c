@@ -30,6 +30,7 @@ typedef struct Job {
   struct Job *next;
   const Device *device;
   const Function *function;
+  Timer *timer;
   CpuLaunch launch;
   size_t shared_bytes;
   uint64_t block_count, run_length;
@@ -159,6 +160,11 @@ static void retire_head(void) {
     Job *job = pool.head;
     pool.head = job->next;
     pool.retired++;
+    if (pool.fault == GPUCC_OK) {
+      timer_stop_on_host(job->timer);
+    } else if (job->timer) {
+      job->timer->state = TIMER_EMPTY;
+    }
     free(job);
   } while (pool.head && pool.fault != GPUCC_OK);
   // The caller goes on to the next job itself, and needs no help with a single block.
@@ -178,7 +184,9 @@ static void *work(void *argument) {
       pthread_cond_wait(&pool.has_work, &pool.lock);
     }
     Job *job = pool.head;
-    job->workers_inside++;
+    if (job->workers_inside++ == 0) {
+      timer_start_on_host(job->timer);
+    }
     pthread_mutex_unlock(&pool.lock);
     gpucc_status status = run_blocks(worker, job);
     pthread_mutex_lock(&pool.lock);
@@ -289,7 +297,7 @@ static gpucc_status take_fault_locked(void) {
 }
 
 gpucc_status pool_submit(const Device *device, const Function *function, const gpucc_config *config,
-                         const void *const *arguments) {
+                         const void *const *arguments, Timer *timer) {
   Job *job = create_job(device, function, config, arguments);
   if (!job) {
     return FAIL_HOST_MEMORY();
@@ -300,6 +308,10 @@ gpucc_status pool_submit(const Device *device, const Function *function, const g
   }
   gpucc_status status =
       pool.worker_count > 0 ? take_fault_locked() : start_workers(device->info.compute_units);
+  if (status == GPUCC_OK && timer) {
+    job->timer = timer;
+    timer->state = TIMER_RUNNING;
+  }
   if (status != GPUCC_OK) {
     free(job);
   } else if (pool.head) {
@@ -312,6 +324,18 @@ gpucc_status pool_submit(const Device *device, const Function *function, const g
   pool.submitted += status == GPUCC_OK;
   pthread_mutex_unlock(&pool.lock);
   return status;
+}
+
+// The worker that retires the launch ends its timer.
+void pool_read_timer(const Device *device, Timer *timer, bool waits) {
+  (void)device;
+  if (waits) {
+    pthread_mutex_lock(&pool.lock);
+    while (timer->state == TIMER_RUNNING) {
+      pthread_cond_wait(&pool.has_retired, &pool.lock);
+    }
+    pthread_mutex_unlock(&pool.lock);
+  }
 }
 
 void pool_wait(void) {

@@ -9,7 +9,9 @@ unsigned pool_size(void);
 
 // Queues a launch of a function whose state is a CpuEntry. The threads start on first use.
 gpucc_status pool_submit(const Device *device, const Function *function, const gpucc_config *config,
-                         const void *const *arguments);
+                         const void *const *arguments, Timer *timer);
+
+void pool_read_timer(const Device *device, Timer *timer, bool waits);
 
 // Waits for every launch that has been queued so far.
 void pool_wait(void);

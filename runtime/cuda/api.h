@@ -13,6 +13,7 @@ typedef struct CUctx_st *CudaContext;
 typedef struct CUmod_st *CudaModule;
 typedef struct CUfunc_st *CudaFunction;
 typedef struct CUstream_st *CudaStream;
+typedef struct CUevent_st *CudaEvent;
 
 #define CUDA_CONSTANTS(X)                                                                          \
   X(CUDA_SUCCESS, 0)                                                                               \
@@ -20,6 +21,7 @@ typedef struct CUstream_st *CudaStream;
   X(CUDA_ERROR_INVALID_IMAGE, 200)                                                                 \
   X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                             \
   X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                                       \
+  X(CUDA_ERROR_NOT_READY, 600)                                                                     \
   X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                               \
   X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                                                       \
   X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                                \
@@ -44,6 +46,7 @@ typedef struct CUstream_st *CudaStream;
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                    \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                        \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                            \
+  X(CU_EVENT_DEFAULT, 0)                                                                           \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                  \
   X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                    \
   X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
@@ -59,6 +62,7 @@ typedef struct CUstream_st *CudaStream;
   X(cuDeviceGetAttribute, int *, unsigned, int)                                                    \
   X(cuDeviceTotalMem_v2, size_t *, int)                                                            \
   X(cuDevicePrimaryCtxRetain, CudaContext *, int)                                                  \
+  X(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                            \
   X(cuCtxGetCurrent, CudaContext *)                                                                \
   X(cuCtxSetCurrent, CudaContext)                                                                  \
   X(cuCtxSynchronize, void)                                                                        \
@@ -68,6 +72,12 @@ typedef struct CUstream_st *CudaStream;
   X(cuMemHostAlloc, void **, size_t, unsigned)                                                     \
   X(cuMemcpy, CudaAddress, CudaAddress, size_t)                                                    \
   X(cuStreamSynchronize, CudaStream)                                                               \
+  X(cuEventCreate, CudaEvent *, unsigned)                                                          \
+  X(cuEventRecord, CudaEvent, CudaStream)                                                          \
+  X(cuEventQuery, CudaEvent)                                                                       \
+  X(cuEventSynchronize, CudaEvent)                                                                 \
+  X(cuEventElapsedTime, float *, CudaEvent, CudaEvent)                                             \
+  X(cuEventDestroy_v2, CudaEvent)                                                                  \
   X(cuModuleLoadDataEx, CudaModule *, const void *, unsigned, unsigned *, void **)                 \
   X(cuModuleUnload, CudaModule)                                                                    \
   X(cuModuleGetFunction, CudaFunction *, CudaModule, const char *)                                 \

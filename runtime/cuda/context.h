@@ -3,6 +3,7 @@
 #define RUNTIME_CUDA_CONTEXT_H
 
 #include "runtime/cuda/api.h"
+#include "runtime/event_pair.h"
 #include "runtime/suspects.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
   unsigned capability; // major * 10 + minor
   _Atomic(CudaContext) context;
   Suspects suspects;
+  EventClock clock;
 } CudaDevice;
 
 // Makes the device's primary context current. `*displaced` is the program's own context, if it had

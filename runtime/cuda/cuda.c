@@ -1,6 +1,7 @@
 // The driver for NVIDIA GPUs. It works in each device's primary context and on the legacy default
 // stream, so its memory and its order of work are shared with CUDA's own libraries.
 #include "runtime/cuda/context.h"
+#include "runtime/cuda/timer.h"
 #include "runtime/error.h"
 
 #include <stdio.h>
@@ -60,6 +61,7 @@ static gpucc_status open_devices(Device *devices, int room, int *count) {
   for (int i = 0; result == CUDA_SUCCESS && i < *count; i++) {
     CudaDevice *state = &cuda_devices[i];
     suspects_start(&state->suspects, &devices[i]);
+    state->clock.calls = &CUDA_EVENT_CALLS;
     devices[i].state = state;
     result = cuda.cuDeviceGet(&state->handle, i);
     result = result == CUDA_SUCCESS ? describe(&devices[i], state) : result;
@@ -113,10 +115,16 @@ static void wait_for_device(const Device *device) {
   cuda_leave(device, displaced, CUDA_SUCCESS);
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
+                         Timer *timer) {
+  const CudaDevice *state = device->state;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda.cuMemcpy((uintptr_t)to, (uintptr_t)from, bytes) : result;
+  if (result == CUDA_SUCCESS) {
+    event_pair_begin(&state->clock, timer);
+    result = cuda.cuMemcpy((uintptr_t)to, (uintptr_t)from, bytes);
+    event_pair_end(&state->clock, timer, result == CUDA_SUCCESS);
+  }
   // cuMemcpy may return before a copy to the device is done.
   result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
   return cuda_leave(device, displaced, result);
@@ -177,15 +185,18 @@ static gpucc_status load_image(const Device *device, const FatbinImage *image, v
   return status;
 }
 
-static void unload_image(const Device *device, void *loaded) {
+static gpucc_status unload_image(const Device *device, void *loaded) {
   CudaContext displaced = NULL;
+  CudaResult result = cuda_enter(device, &displaced);
+  result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
   // After a fault the kernels stay on the list, so that later calls can name them.
-  if (cuda_enter(device, &displaced) == CUDA_SUCCESS && cuda_wait(device, false) == CUDA_SUCCESS) {
+  if (result == CUDA_SUCCESS) {
     CudaDevice *state = device->state;
     suspects_forget(&state->suspects, loaded);
-    cuda.cuModuleUnload(loaded);
+    result = cuda.cuModuleUnload(loaded);
   }
-  cuda_leave(device, displaced, CUDA_SUCCESS);
+  gpucc_status status = cuda_leave(device, displaced, result);
+  return status == GPUCC_ERROR_KERNEL_FAULT ? GPUCC_OK : status;
 }
 
 static CudaResult read_limits(CudaFunction handle, Function *function) {
@@ -249,7 +260,8 @@ static CudaResult allow_all_shared_memory(const Device *device, const Function *
 }
 
 static gpucc_status launch(const Device *device, const Function *function,
-                           const gpucc_config *config, const void *const *arguments) {
+                           const gpucc_config *config, const void *const *arguments, Timer *timer) {
+  CudaDevice *state = device->state;
   CudaKernel *kernel = function->state;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
@@ -258,12 +270,13 @@ static gpucc_status launch(const Device *device, const Function *function,
     result = allow_all_shared_memory(device, function);
   }
   if (result == CUDA_SUCCESS) {
+    event_pair_begin(&state->clock, timer);
     result = cuda.cuLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
                                  config->block.x, config->block.y, config->block.z,
                                  (unsigned)config->shared_bytes, NULL, (void **)arguments, NULL);
+    event_pair_end(&state->clock, timer, result == CUDA_SUCCESS);
   }
   if (result == CUDA_SUCCESS) {
-    CudaDevice *state = device->state;
     suspects_note_launch(&state->suspects, &kernel->suspect);
   }
   return cuda_leave(device, displaced, result);
@@ -285,4 +298,5 @@ const Driver CUDA_DRIVER = {
     .load_function = load_function,
     .find_variable = find_variable,
     .launch = launch,
+    .read_timer = cuda_read_timer,
 };

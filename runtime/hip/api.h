@@ -11,6 +11,7 @@ typedef unsigned HipResult;
 typedef struct ihipModule_t *HipModule;
 typedef struct ihipModuleSymbol_t *HipFunction;
 typedef struct ihipStream_t *HipStream;
+typedef struct ihipEvent_t *HipEvent;
 
 #ifdef hipGetDeviceProperties // a macro in the headers of ROCm 6 and later
 typedef hipDeviceProp_t HipProperties;
@@ -34,6 +35,7 @@ struct HipProperties {
   X(hipErrorInvalidImage, 200)                                                                     \
   X(hipErrorNoBinaryForGpu, 209)                                                                   \
   X(hipErrorInvalidKernelFile, 218)                                                                \
+  X(hipErrorNotReady, 600)                                                                         \
   X(hipErrorLaunchOutOfResources, 701)                                                             \
   X(hipDeviceAttributeHostNativeAtomicSupported, 15)                                               \
   X(hipDeviceAttributeMaxThreadsPerBlock, 56)                                                      \
@@ -63,6 +65,12 @@ struct HipProperties {
   X(HipResult, hipFree, void *)                                                                    \
   X(HipResult, hipHostMalloc, void **, size_t, unsigned)                                           \
   X(HipResult, hipMemcpy, void *, const void *, size_t, unsigned)                                  \
+  X(HipResult, hipEventCreate, HipEvent *)                                                         \
+  X(HipResult, hipEventRecord, HipEvent, HipStream)                                                \
+  X(HipResult, hipEventQuery, HipEvent)                                                            \
+  X(HipResult, hipEventSynchronize, HipEvent)                                                      \
+  X(HipResult, hipEventElapsedTime, float *, HipEvent, HipEvent)                                   \
+  X(HipResult, hipEventDestroy, HipEvent)                                                          \
   X(HipResult, hipModuleLoadData, HipModule *, const void *)                                       \
   X(HipResult, hipModuleUnload, HipModule)                                                         \
   X(HipResult, hipModuleGetFunction, HipFunction *, HipModule, const char *)                       \

@@ -2,6 +2,7 @@
 #include "runtime/hip/current.h"
 
 #include "runtime/error.h"
+#include "runtime/hip/timer.h"
 #include "runtime/log.h"
 
 #include <signal.h>
@@ -16,6 +17,7 @@ HipDevice *hip_add_device(Device *device) {
   HipDevice *state = &states[device_count];
   state->suspects = &suspects[device_count];
   state->ordinal = device_count++;
+  state->clock.calls = &HIP_EVENT_CALLS;
   suspects_start(state->suspects, device);
   device->state = state;
   return state;

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_HIP_CURRENT_H
 #define RUNTIME_HIP_CURRENT_H
 
+#include "runtime/event_pair.h"
 #include "runtime/hip/api.h"
 #include "runtime/suspects.h"
 
@@ -12,6 +13,7 @@ typedef struct {
   char processor[HIP_PROCESSOR_BYTES]; // such as "gfx942"
   unsigned has_host_atomics;
   Suspects *suspects;
+  EventClock clock;
 } HipDevice;
 
 // Gives `device` the state of HIP's next GPU.

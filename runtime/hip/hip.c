@@ -3,6 +3,7 @@
 #include "runtime/error.h"
 #include "runtime/hip/current.h"
 #include "runtime/hip/image.h"
+#include "runtime/hip/timer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -106,10 +107,16 @@ static void wait_for_device(const Device *device) {
   hip_leave_quietly(device, displaced);
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
+                         Timer *timer) {
+  const HipDevice *state = device->state;
   int displaced = 0;
   HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip.hipMemcpy(to, from, bytes, hipMemcpyDefault) : result;
+  if (result == hipSuccess) {
+    event_pair_begin(&state->clock, timer);
+    result = hip.hipMemcpy(to, from, bytes, hipMemcpyDefault);
+    event_pair_end(&state->clock, timer, result == hipSuccess);
+  }
   // hipMemcpy returns before a copy within the device is done.
   result = result == hipSuccess ? hip_wait(device, false) : result;
   return hip_leave(device, displaced, result);
@@ -142,15 +149,18 @@ static gpucc_status load_image(const Device *device, const FatbinImage *image, v
   return status;
 }
 
-static void unload_image(const Device *device, void *loaded) {
+static gpucc_status unload_image(const Device *device, void *loaded) {
   const HipDevice *state = device->state;
   int displaced = 0;
+  HipResult result = hip_enter(device, &displaced);
+  result = result == hipSuccess ? hip_wait(device, false) : result;
   // After a fault the kernels stay on the list, so that later calls can name them.
-  if (hip_enter(device, &displaced) == hipSuccess && hip_wait(device, false) == hipSuccess) {
+  if (result == hipSuccess) {
     suspects_forget(state->suspects, loaded);
-    hip.hipModuleUnload(loaded);
+    result = hip.hipModuleUnload(loaded);
   }
-  hip_leave_quietly(device, displaced);
+  gpucc_status status = hip_leave(device, displaced, result);
+  return status == GPUCC_ERROR_KERNEL_FAULT ? GPUCC_OK : status;
 }
 
 // HIP compares only a launch's dynamic shared memory with the limit, so shared code needs the rest.
@@ -207,7 +217,7 @@ static gpucc_status check_extent(const gpucc_config *config) {
 
 // HIP copies each argument to the offset in the image's metadata, and adds the hidden ones.
 static gpucc_status launch(const Device *device, const Function *function,
-                           const gpucc_config *config, const void *const *arguments) {
+                           const gpucc_config *config, const void *const *arguments, Timer *timer) {
   gpucc_status status = check_extent(config);
   if (status != GPUCC_OK) {
     return status;
@@ -216,12 +226,14 @@ static gpucc_status launch(const Device *device, const Function *function,
   int displaced = 0;
   HipResult result = hip_enter(device, &displaced);
   if (result == hipSuccess) {
+    const HipDevice *state = device->state;
+    event_pair_begin(&state->clock, timer);
     result =
         hip.hipModuleLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
                                   config->block.x, config->block.y, config->block.z,
                                   (unsigned)config->shared_bytes, NULL, (void **)arguments, NULL);
+    event_pair_end(&state->clock, timer, result == hipSuccess);
     // Whatever the result: a short kernel can fault before the call returns.
-    const HipDevice *state = device->state;
     suspects_note_launch(state->suspects, &kernel->suspect);
   }
   return hip_leave(device, displaced, result);
@@ -243,4 +255,5 @@ const Driver HIP_DRIVER = {
     .load_function = load_function,
     .find_variable = find_variable,
     .launch = launch,
+    .read_timer = hip_read_timer,
 };

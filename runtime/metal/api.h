@@ -84,6 +84,8 @@ enum {
   X(commit, "commit", void)                                                                        \
   X(wait, "waitUntilCompleted", void)                                                              \
   X(status, "status", size_t)                                                                      \
+  X(start_time, "GPUStartTime", double)                                                            \
+  X(end_time, "GPUEndTime", double)                                                                \
   X(error, "error", Object)                                                                        \
   /* MTLComputeCommandEncoder */                                                                   \
   X(set_pipeline, "setComputePipelineState:", void, Object)                                        \

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   Object commands;
   const char *kernel;
+  Timer *timer; // may be null
 } MetalPending;
 
 typedef struct {

@@ -97,7 +97,7 @@ static MTLSize as_size(gpucc_dim3 size) {
 }
 
 static gpucc_status submit(const Device *device, const Function *function,
-                           const gpucc_config *config, const Arguments *packed) {
+                           const gpucc_config *config, const Arguments *packed, Timer *timer) {
   MetalDevice *state = device->state;
   MetalKernel *kernel = function->state;
   MetalPass pass;
@@ -112,13 +112,13 @@ static gpucc_status submit(const Device *device, const Function *function,
   SEND(pass.encoder, set_shared_bytes, dynamic_shared_bytes(device, function, config),
        AIR_SHARED_SLOT);
   SEND(pass.encoder, dispatch, as_size(config->grid), as_size(config->block));
-  metal_submit(state, pass, function->kernel->name);
+  metal_submit(state, pass, function->kernel->name, timer);
   faults_note_launch(&state->faults, &kernel->fault);
   return GPUCC_OK;
 }
 
 gpucc_status metal_launch(const Device *device, const Function *function,
-                          const gpucc_config *config, const void *const *arguments) {
+                          const gpucc_config *config, const void *const *arguments, Timer *timer) {
   gpucc_status status = check_grid(config);
   status = status == GPUCC_OK ? metal_enter(device) : status;
   if (status != GPUCC_OK) {
@@ -126,7 +126,7 @@ gpucc_status metal_launch(const Device *device, const Function *function,
   }
   Arguments packed = {0};
   status = pack(device->state, function->kernel, arguments, &packed);
-  status = status == GPUCC_OK ? submit(device, function, config, &packed) : status;
+  status = status == GPUCC_OK ? submit(device, function, config, &packed, timer) : status;
   // The command buffer keeps what is bound.
   SEND(packed.block_buffer, release);
   return metal_leave(device, status);

@@ -5,6 +5,6 @@
 #include "runtime/driver.h"
 
 gpucc_status metal_launch(const Device *device, const Function *function,
-                          const gpucc_config *config, const void *const *arguments);
+                          const gpucc_config *config, const void *const *arguments, Timer *timer);
 
 #endif

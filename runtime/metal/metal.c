@@ -49,7 +49,8 @@ static void wait_for_device(const Device *device) {
 }
 
 // The GPU's memory is the host's, so the host copies in every direction.
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
+                         Timer *timer) {
   MetalDevice *state = device->state;
   gpucc_status status = metal_enter_when_idle(device);
   if (status != GPUCC_OK) {
@@ -61,7 +62,9 @@ static gpucc_status copy(const Device *device, void *to, const void *from, size_
   status = status == GPUCC_OK && !target ? host_check_side("destination", to, bytes) : status;
   status = status == GPUCC_OK && !source ? host_check_side("source", from, bytes) : status;
   if (status == GPUCC_OK) {
+    timer_start_on_host(timer);
     memmove(target ? target : to, source ? source : from, bytes);
+    timer_stop_on_host(timer);
   }
   return status;
 }
@@ -83,4 +86,5 @@ const Driver METAL_DRIVER = {
     .unload_image = metal_unload_image,
     .load_function = metal_load_function,
     .launch = metal_launch,
+    .read_timer = metal_read_timer,
 };

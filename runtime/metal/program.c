@@ -71,7 +71,7 @@ static void release_objects(MetalDevice *state, const Program *program) {
   SEND(program->library, release);
 }
 
-void metal_unload_image(const Device *device, void *loaded) {
+gpucc_status metal_unload_image(const Device *device, void *loaded) {
   Program *program = loaded;
   if (!metal_is_inherited(device) && metal_enter_when_idle(device) == GPUCC_OK) {
     release_objects(device->state, program);
@@ -83,6 +83,7 @@ void metal_unload_image(const Device *device, void *loaded) {
     free(kernel);
   }
   free(program);
+  return GPUCC_OK;
 }
 
 static gpucc_status create_pipeline(const MetalDevice *state, Object library, const char *symbol,

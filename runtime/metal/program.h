@@ -12,7 +12,7 @@ typedef struct MetalKernel {
 
 unsigned metal_rank_image(const Device *device, const FatbinImage *image);
 gpucc_status metal_load_image(const Device *device, const FatbinImage *image, void **loaded);
-void metal_unload_image(const Device *device, void *loaded);
+gpucc_status metal_unload_image(const Device *device, void *loaded);
 gpucc_status metal_load_function(const Device *device, void *loaded, Function *function);
 
 #endif

@@ -17,11 +17,22 @@ static MetalPending *pending_at(MetalDevice *state, uint64_t launch) {
   return &state->pending[launch % METAL_MAX_PENDING];
 }
 
+// Metal gives the host's time in seconds, or zero if it has none.
+static void stop_timer(Timer *timer, Object commands, bool has_completed) {
+  timer->start = (Nanoseconds)(SEND(commands, start_time) * SECOND + 0.5);
+  timer->end = (Nanoseconds)(SEND(commands, end_time) * SECOND + 0.5);
+  timer->state = has_completed && timer->start > 0 ? TIMER_STOPPED : TIMER_EMPTY;
+}
+
 static void retire_oldest(const Device *device) {
   MetalDevice *state = device->state;
   MetalPending *oldest = pending_at(state, state->retired++);
   SEND(oldest->commands, wait);
-  if (SEND(oldest->commands, status) != MTLCommandBufferStatusCompleted) {
+  bool has_completed = SEND(oldest->commands, status) == MTLCommandBufferStatusCompleted;
+  if (oldest->timer) {
+    stop_timer(oldest->timer, oldest->commands, has_completed);
+  }
+  if (!has_completed) {
     faults_keep(&state->faults, device, oldest->kernel,
                 metal_error_text(SEND(oldest->commands, error)));
   }
@@ -49,11 +60,15 @@ gpucc_status metal_begin(const Device *device, MetalPass *pass) {
   return GPUCC_OK;
 }
 
-void metal_submit(MetalDevice *state, MetalPass pass, const char *kernel) {
+void metal_submit(MetalDevice *state, MetalPass pass, const char *kernel, Timer *timer) {
   SEND(pass.encoder, update_fence, state->fence);
   SEND(pass.encoder, end_encoding);
   SEND(pass.commands, commit);
-  *pending_at(state, state->submitted++) = (MetalPending){SEND(pass.commands, retain), kernel};
+  *pending_at(state, state->submitted++) =
+      (MetalPending){SEND(pass.commands, retain), kernel, timer};
+  if (timer) {
+    timer->state = TIMER_RUNNING;
+  }
 }
 
 static gpucc_status take_word(const Device *device, uint32_t *address, uint32_t *value) {
@@ -92,4 +107,20 @@ gpucc_status metal_enter_when_idle(const Device *device) {
     metal_finish(device);
   }
   return status;
+}
+
+// The only status after that of completion is that of failure.
+static bool is_oldest_over(MetalDevice *state) {
+  Object commands = pending_at(state, state->retired)->commands;
+  return SEND(commands, status) >= MTLCommandBufferStatusCompleted;
+}
+
+// Whoever retires the launch ends its timer.
+void metal_read_timer(const Device *device, Timer *timer, bool waits) {
+  if (metal_enter(device) == GPUCC_OK) {
+    while (timer->state == TIMER_RUNNING && (waits || is_oldest_over(device->state))) {
+      retire_oldest(device);
+    }
+    metal_leave(device, GPUCC_OK);
+  }
 }

@@ -78,6 +78,8 @@ typedef struct _cl_event *ClEvent;
   X(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 1)                                                          \
   X(CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL, 2)                                               \
   X(CL_CONTEXT_PLATFORM, 0x1084)                                                                   \
+  X(CL_QUEUE_PROPERTIES, 0x1093)                                                                   \
+  X(CL_QUEUE_PROFILING_ENABLE, 2)                                                                  \
   X(CL_MEM_FLAGS, 0x1101)                                                                          \
   X(CL_MEM_READ_WRITE, 1)                                                                          \
   X(CL_MAP_READ, 1)                                                                                \
@@ -88,6 +90,11 @@ typedef struct _cl_event *ClEvent;
   X(CL_KERNEL_WORK_GROUP_SIZE, 0x11b0)                                                             \
   X(CL_KERNEL_LOCAL_MEM_SIZE, 0x11b2)                                                              \
   X(CL_KERNEL_EXEC_INFO_SVM_PTRS, 0x11b6)                                                          \
+  X(CL_EVENT_COMMAND_EXECUTION_STATUS, 0x11d3)                                                     \
+  X(CL_COMPLETE, 0)                                                                                \
+  X(CL_PROFILING_COMMAND_QUEUED, 0x1280)                                                           \
+  X(CL_PROFILING_COMMAND_START, 0x1282)                                                            \
+  X(CL_PROFILING_COMMAND_END, 0x1283)                                                              \
   X(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, 0x4200)                                        \
   X(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, 0x4201)                                      \
   X(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, 0x4203)
@@ -95,6 +102,7 @@ typedef struct _cl_event *ClEvent;
 // The last three parameters of each function that queues a command.
 #define OPENCL_EVENTS uint32_t, const ClEvent *, ClEvent *
 #define NO_EVENTS 0, NULL, NULL
+#define EVENT_IF(is_wanted, event) 0, NULL, (is_wanted) ? &(event) : NULL
 
 // The ICD loader has these.
 #define OPENCL_FUNCTIONS(X)                                                                        \
@@ -109,6 +117,10 @@ typedef struct _cl_event *ClEvent;
     ClResult *)                                                                                    \
   X(ClResult, clFlush, ClQueue)                                                                    \
   X(ClResult, clFinish, ClQueue)                                                                   \
+  X(ClResult, clWaitForEvents, uint32_t, const ClEvent *)                                          \
+  X(ClResult, clGetEventInfo, ClEvent, uint32_t, size_t, void *, size_t *)                         \
+  X(ClResult, clGetEventProfilingInfo, ClEvent, uint32_t, size_t, void *, size_t *)                \
+  X(ClResult, clReleaseEvent, ClEvent)                                                             \
   X(void *, clSVMAlloc, ClContext, uint64_t, size_t, uint32_t)                                     \
   X(void, clSVMFree, ClContext, void *)                                                            \
   X(ClResult, clEnqueueSVMMemcpy, ClQueue, uint32_t, void *, const void *, size_t, OPENCL_EVENTS)  \

@@ -2,6 +2,7 @@
 #include "runtime/opencl/device.h"
 
 #include "runtime/left_out.h"
+#include "runtime/profile/profile.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -129,8 +130,9 @@ static gpucc_status start(OpenclDevice *state) {
   if (result != CL_SUCCESS) {
     return opencl_check("clCreateContext", result);
   }
-  state->queue =
-      opencl.clCreateCommandQueueWithProperties(state->context, facts->handle, NULL, &result);
+  const uint64_t profiling[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+  state->queue = opencl.clCreateCommandQueueWithProperties(
+      state->context, facts->handle, profile_is_on() ? profiling : NULL, &result);
   return opencl_check("clCreateCommandQueueWithProperties", result);
 }
 

@@ -5,7 +5,7 @@
 
 static gpucc_status clear_word(const OpenclDevice *state, uint32_t *address) {
   static const uint32_t ZERO = 0;
-  return opencl_copy(state, address, &ZERO, sizeof ZERO, true);
+  return opencl_copy(state, address, &ZERO, sizeof ZERO, true, NULL);
 }
 
 gpucc_status opencl_create_fault_word(OpenclDevice *state, FaultWord *word) {
@@ -14,7 +14,7 @@ gpucc_status opencl_create_fault_word(OpenclDevice *state, FaultWord *word) {
 }
 
 static gpucc_status take_word(const Device *device, uint32_t *address, uint32_t *value) {
-  gpucc_status status = opencl_copy(device->state, value, address, sizeof *value, true);
+  gpucc_status status = opencl_copy(device->state, value, address, sizeof *value, true, NULL);
   return status == GPUCC_OK && *value != 0 ? clear_word(device->state, address) : status;
 }
 

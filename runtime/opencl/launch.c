@@ -6,6 +6,7 @@
 #include "runtime/arguments.h"
 #include "runtime/opencl/memory.h"
 #include "runtime/opencl/program.h"
+#include "runtime/opencl/timer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +57,7 @@ static gpucc_status send_arguments(OpenclDevice *state, const FatbinKernel *kern
   char *block = state->argument_queue + state->argument_queue_used;
   state->argument_queue_used += bytes;
   pack_arguments(kernel, arguments, block, bytes);
-  return opencl_copy(state, state->argument_block, block, bytes, false);
+  return opencl_copy(state, state->argument_block, block, bytes, false, NULL);
 }
 
 static gpucc_status add_arguments(OpenclDevice *state, const FatbinKernel *kernel,
@@ -100,12 +101,15 @@ static gpucc_status set_parameters(OpenclDevice *state, const Function *function
   return status;
 }
 
-static gpucc_status enqueue(OpenclDevice *state, OpenclKernel *kernel, const gpucc_config *config) {
+static gpucc_status enqueue(OpenclDevice *state, OpenclKernel *kernel, const gpucc_config *config,
+                            Timer *timer) {
   size_t threads = (size_t)config->block.x * config->block.y * config->block.z;
   const size_t local[] = {threads, 1, 1};
   const size_t global[] = {threads * config->grid.x, config->grid.y, config->grid.z};
+  ClEvent event = NULL;
   gpucc_status status = OPENCL_CALL(clEnqueueNDRangeKernel, state->queue, kernel->handle, 3, NULL,
-                                    global, local, NO_EVENTS);
+                                    global, local, EVENT_IF(timer, event));
+  opencl_start_timer(timer, event);
   if (status == GPUCC_OK) {
     faults_note_launch(&state->faults, &kernel->fault);
     // A driver need not start before this. If it fails, the kernel is still queued for the next
@@ -116,7 +120,7 @@ static gpucc_status enqueue(OpenclDevice *state, OpenclKernel *kernel, const gpu
 }
 
 gpucc_status opencl_launch(const Device *device, const Function *function,
-                           const gpucc_config *config, const void *const *arguments) {
+                           const gpucc_config *config, const void *const *arguments, Timer *timer) {
   OpenclDevice *state = device->state;
   OpenclKernel *kernel = function->state;
   gpucc_status status = opencl_enter(state);
@@ -134,5 +138,5 @@ gpucc_status opencl_launch(const Device *device, const Function *function,
   if (status == GPUCC_OK && (function->variant->flags & FATBIN_USES_LOG)) {
     status = opencl_give_log_to_device(state);
   }
-  return opencl_leave(state, status == GPUCC_OK ? enqueue(state, kernel, config) : status);
+  return opencl_leave(state, status == GPUCC_OK ? enqueue(state, kernel, config, timer) : status);
 }

@@ -6,6 +6,6 @@
 
 // The Driver's `launch`.
 gpucc_status opencl_launch(const Device *device, const Function *function,
-                           const gpucc_config *config, const void *const *arguments);
+                           const gpucc_config *config, const void *const *arguments, Timer *timer);
 
 #endif

@@ -2,6 +2,8 @@
 // real addresses, which OpenCL's buffers do not.
 #include "runtime/opencl/memory.h"
 
+#include "runtime/opencl/timer.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,14 +47,10 @@ static void remember(OpenclDevice *state, void *start) {
   state->allocation_changes++;
 }
 
-// Returns the start of the allocation around `pointer`.
-static void *forget(OpenclDevice *state, const void *pointer) {
-  size_t index = count_up_to(state, pointer) - 1;
+static void forget(OpenclDevice *state, size_t index) {
   void **place = &state->allocations[index];
-  void *start = *place;
   memmove((void *)place, (void *)(place + 1), (--state->allocation_count - index) * sizeof(void *));
   state->allocation_changes++;
-  return start;
 }
 
 static gpucc_status allocate_svm(const OpenclDevice *state, void **start, size_t bytes,
@@ -115,18 +113,27 @@ gpucc_status opencl_allocate(OpenclDevice *state, void **pointer, size_t bytes) 
 
 // Another thread may have queued a kernel to which the allocation was declared.
 gpucc_status opencl_release(OpenclDevice *state, void *pointer) {
+  size_t index = count_up_to(state, pointer) - 1;
   gpucc_status status = OPENCL_CALL(clFinish, state->queue);
-  return status == GPUCC_OK ? free_unaligned(state, forget(state, pointer)) : status;
+  status = status == GPUCC_OK ? free_unaligned(state, state->allocations[index]) : status;
+  if (status == GPUCC_OK) {
+    forget(state, index);
+  }
+  return status;
 }
 
 gpucc_status opencl_copy(const OpenclDevice *state, void *to, const void *from, size_t bytes,
-                         bool blocks) {
-  if (!state->facts.has_usm) {
-    return OPENCL_CALL(clEnqueueSVMMemcpy, state->queue, blocks, to, from, bytes, NO_EVENTS);
-  }
-  return opencl_check(
-      "clEnqueueMemcpyINTEL",
-      state->facts.usm.clEnqueueMemcpyINTEL(state->queue, blocks, to, from, bytes, NO_EVENTS));
+                         bool blocks, Timer *timer) {
+  ClEvent event = NULL;
+  gpucc_status status =
+      state->facts.has_usm
+          ? opencl_check("clEnqueueMemcpyINTEL",
+                         state->facts.usm.clEnqueueMemcpyINTEL(state->queue, blocks, to, from,
+                                                               bytes, EVENT_IF(timer, event)))
+          : OPENCL_CALL(clEnqueueSVMMemcpy, state->queue, blocks, to, from, bytes,
+                        EVENT_IF(timer, event));
+  opencl_start_timer(timer, event);
+  return status;
 }
 
 static gpucc_status map(const OpenclDevice *state, void *start, size_t bytes) {

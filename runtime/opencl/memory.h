@@ -10,7 +10,7 @@ gpucc_status opencl_release(OpenclDevice *state, void *pointer);
 
 // Queues a copy. Unless it blocks, `from` must stay as it is until the queue has finished.
 gpucc_status opencl_copy(const OpenclDevice *state, void *to, const void *from, size_t bytes,
-                         bool blocks);
+                         bool blocks, Timer *timer);
 
 // The log starts as the host's. It changes hands in the order of the queue.
 gpucc_status opencl_allocate_log(OpenclDevice *state, void **pointer, size_t bytes);

@@ -4,6 +4,7 @@
 #include "runtime/opencl/launch.h"
 #include "runtime/opencl/memory.h"
 #include "runtime/opencl/program.h"
+#include "runtime/opencl/timer.h"
 
 #include <stdio.h>
 
@@ -54,9 +55,10 @@ static void wait_for_device(const Device *device) {
   }
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes) {
+static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
+                         Timer *timer) {
   gpucc_status status = sync_device(device);
-  return status == GPUCC_OK ? opencl_copy(device->state, to, from, bytes, true) : status;
+  return status == GPUCC_OK ? opencl_copy(device->state, to, from, bytes, true, timer) : status;
 }
 
 const Driver OPENCL_DRIVER = {
@@ -74,4 +76,5 @@ const Driver OPENCL_DRIVER = {
     .unload_image = opencl_unload_image,
     .load_function = opencl_load_function,
     .launch = opencl_launch,
+    .read_timer = opencl_read_timer,
 };

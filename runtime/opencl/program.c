@@ -49,34 +49,50 @@ gpucc_status opencl_load_image(const Device *device, const FatbinImage *image, v
   return GPUCC_OK;
 }
 
-static void release_kernel(OpenclDevice *state, OpenclKernel *kernel) {
+static gpucc_status release_kernel(OpenclDevice *state, OpenclKernel *kernel) {
   faults_forget(&state->faults, &kernel->fault);
-  if (kernel->fault.address) {
-    opencl_release(state, kernel->fault.address);
+  gpucc_status status =
+      kernel->fault.address ? opencl_release(state, kernel->fault.address) : GPUCC_OK;
+  if (status == GPUCC_OK) {
+    kernel->fault.address = NULL;
+    status = kernel->handle ? OPENCL_CALL(clReleaseKernel, kernel->handle) : GPUCC_OK;
   }
-  if (kernel->handle) {
-    opencl.clReleaseKernel(kernel->handle);
-  }
+  return status;
 }
 
-void opencl_unload_image(const Device *device, void *loaded) {
+static void forget_first_kernel(Program *program) {
+  OpenclKernel *kernel = program->kernels;
+  program->kernels = kernel->next;
+  free(kernel);
+}
+
+static gpucc_status release_objects(const Device *device, Program *program) {
+  gpucc_status status = opencl_collect_faults(device); // in case the wait has failed
+  while (status == GPUCC_OK && program->kernels) {
+    status = release_kernel(device->state, program->kernels);
+    if (status == GPUCC_OK) {
+      forget_first_kernel(program);
+    }
+  }
+  return status == GPUCC_OK ? OPENCL_CALL(clReleaseProgram, program->handle) : status;
+}
+
+// Only a child of fork cannot enter a device that has loaded an image, and it has just the host's
+// part to release.
+gpucc_status opencl_unload_image(const Device *device, void *loaded) {
   OpenclDevice *state = device->state;
   Program *program = loaded;
   device->driver->wait(device);
-  if (opencl_enter(state) == GPUCC_OK) {
-    opencl_collect_faults(device); // If the wait has failed, this is the last chance.
-    for (OpenclKernel *kernel = program->kernels; kernel; kernel = kernel->next) {
-      release_kernel(state, kernel);
+  gpucc_status status = opencl_enter(state) == GPUCC_OK
+                            ? opencl_leave(state, release_objects(device, program))
+                            : GPUCC_OK;
+  if (status == GPUCC_OK) {
+    while (program->kernels) {
+      forget_first_kernel(program);
     }
-    opencl.clReleaseProgram(program->handle);
-    opencl_leave(state, GPUCC_OK);
+    free(program);
   }
-  while (program->kernels) {
-    OpenclKernel *kernel = program->kernels;
-    program->kernels = kernel->next;
-    free(kernel);
-  }
-  free(program);
+  return status;
 }
 
 // Until its argument is set, a kernel's local memory is what the driver needs for itself.

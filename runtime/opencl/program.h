@@ -14,7 +14,7 @@ typedef struct OpenclKernel {
 
 unsigned opencl_rank_image(const Device *device, const FatbinImage *image);
 gpucc_status opencl_load_image(const Device *device, const FatbinImage *image, void **loaded);
-void opencl_unload_image(const Device *device, void *loaded);
+gpucc_status opencl_unload_image(const Device *device, void *loaded);
 gpucc_status opencl_load_function(const Device *device, void *loaded, Function *function);
 
 #endif

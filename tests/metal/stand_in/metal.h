@@ -78,6 +78,7 @@ struct Commands {
   Fence *awaited, *updated;
   Commands *predecessor;
   char *error;
+  int64_t start, end; // in nanoseconds of the host's clock
 };
 
 extern const Class GPU, BUFFER, RESIDENCY_DESCRIPTOR, RESIDENCY_SET, PIPELINE, FENCE,

@@ -1,14 +1,36 @@
 // The Objective-C runtime: messages, reference counts and autorelease pools. A dead object's memory
 // is never used again, so any later use of it is noticed.
 #include "tests/metal/stand_in/metal.h"
+#include "tests/runtime/inputs/injection.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+// The caller finds a result in the register for integers or in that for doubles, by its type.
+#ifdef __x86_64__
+typedef struct {
+  Word word;
+  double number;
+} Reply;
+
+static Reply reply(Word word) {
+  Reply both = {.word = word};
+  memcpy(&both.number, &word, sizeof word);
+  return both;
+}
+#else
+typedef Word Reply;
+
+static Reply reply(Word word) {
+  __asm__ volatile("fmov d0, %0" : : "r"(word) : "d0");
+  return word;
+}
+#endif
+
 EXPORTED const void *objc_getClass(const char *name);
 EXPORTED const char *sel_registerName(const char *name);
-EXPORTED Word objc_msgSend(Object *receiver, const char *selector, ...);
+EXPORTED Reply objc_msgSend(Object *receiver, const char *selector, ...);
 EXPORTED void *objc_autoreleasePoolPush(void);
 EXPORTED void objc_autoreleasePoolPop(void *token);
 
@@ -29,6 +51,7 @@ static _Thread_local Pool *innermost;
 void *create(const Class *class) {
   Object *object = memset(resize(NULL, class->bytes), 0, class->bytes);
   *object = (Object){class, newest, 1};
+  count_object(class->name, 1);
   return newest = object;
 }
 
@@ -44,7 +67,11 @@ void *retain(void *object) {
 
 void release(void *object) {
   Object *released = object;
-  if (released && --living(released)->references == 0 && released->class->destroy) {
+  if (!released || --living(released)->references > 0) {
+    return;
+  }
+  count_object(released->class->name, -1);
+  if (released->class->destroy) {
     released->class->destroy(released);
   }
 }
@@ -145,16 +172,16 @@ static Word deliver(Object *receiver, const char *selector, va_list *arguments) 
 }
 
 // Linux passes variable arguments just as it does others, on x86-64 and on AArch64.
-Word objc_msgSend(Object *receiver, const char *selector, ...) {
+Reply objc_msgSend(Object *receiver, const char *selector, ...) {
   if (!receiver) {
-    return 0;
+    return reply(0);
   }
   begin_call(selector);
   va_list arguments;
   va_start(arguments, selector);
   Word result = deliver(receiver, selector, &arguments);
   va_end(arguments);
-  return end_call(result);
+  return reply(end_call(result));
 }
 
 static void print_census(void) {

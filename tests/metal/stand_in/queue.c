@@ -1,11 +1,15 @@
 // MTLCommandQueue, MTLCommandBuffer and MTLFence. A command buffer runs only when it is waited for,
-// and of the earlier ones only those run first that a fence puts before it.
+// and of the earlier ones only those run first that a fence puts before it. With
+// STAND_IN_TIMES it also runs when it is asked for its status after its time.
 #include "tests/metal/stand_in/metal.h"
+#include "tests/runtime/inputs/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_UNFINISHED = 64, TIMEOUT_ERROR = 2 };
+
+static Timeline timeline;
 
 static void stop_using(List *buffers) {
   for (size_t i = 0; i < buffers->count; i++) {
@@ -56,6 +60,7 @@ static void run(Commands *commands) {
     return;
   }
   run(commands->predecessor);
+  timeline_wait(&timeline, commands->end);
   if (commands->is_doomed) {
     set_error(commands,
               "Caused GPU Timeout Error (00000002:kIOGPUCommandBufferCallbackErrorTimeout)");
@@ -89,6 +94,15 @@ static void use_residency_set(Commands *commands, const ResidencySet *set) {
   }
 }
 
+static void schedule(Commands *commands) {
+  commands->start = commands->end = timeline_next(&timeline);
+  for (size_t i = 0; i < commands->work.count; i++) {
+    const ExecutorDispatch *state = &((const Work *)commands->work.items[i])->state;
+    commands->end =
+        timeline_launch(&timeline, state->groups[0] * state->groups[1] * state->groups[2]);
+  }
+}
+
 METHOD(commit) {
   Commands *commands = retain(uncommitted(self));
   const List *sets = &commands->queue->residency_sets;
@@ -102,6 +116,7 @@ METHOD(commit) {
   if (commands->updated) {
     commands->updated->updater = commands;
   }
+  schedule(commands);
   commands->status = COMMITTED;
   commands->is_doomed = is_told_to_fail();
   capture_commands(commands);
@@ -115,7 +130,26 @@ METHOD(wait_until_completed) {
 }
 
 METHOD(status) {
-  return ((Commands *)self)->status;
+  Commands *commands = self;
+  if (getenv("STAND_IN_TIMES") && timeline_now(&timeline) >= commands->end) {
+    run(commands);
+  }
+  return commands->status;
+}
+
+static Word as_seconds(const Commands *commands, int64_t time) {
+  double seconds = commands->status >= COMPLETED ? (double)time / 1e9 : 0;
+  Word bits = 0;
+  memcpy(&bits, &seconds, sizeof bits);
+  return bits;
+}
+
+METHOD(start_time) {
+  return as_seconds(self, ((Commands *)self)->start);
+}
+
+METHOD(end_time) {
+  return as_seconds(self, ((Commands *)self)->end);
 }
 
 METHOD(error) {
@@ -135,9 +169,10 @@ static const Class COMMANDS = {
     .name = "MTLCommandBuffer",
     .bytes = sizeof(Commands),
     .may_outlive_calls = true,
-    .methods = METHODS({"computeCommandEncoder", compute_encoder, 0}, {"commit", commit, 0},
-                       {"waitUntilCompleted", wait_until_completed, 0}, {"status", status, 0},
-                       {"error", error, 0}),
+    .methods =
+        METHODS({"computeCommandEncoder", compute_encoder, 0}, {"commit", commit, 0},
+                {"waitUntilCompleted", wait_until_completed, 0}, {"status", status, 0},
+                {"error", error, 0}, {"GPUStartTime", start_time, 0}, {"GPUEndTime", end_time, 0}),
     .destroy = destroy_commands,
 };
 

@@ -1,5 +1,6 @@
 // Settings, failures on demand, the end for whoever breaks a rule, and lists.
 #include "tests/metal/stand_in/stand_in.h"
+#include "tests/runtime/inputs/injection.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -61,9 +62,8 @@ Word end_call(Word result) {
 
 bool is_told_to_fail(void) {
   static long calls;
-  const char *wanted = text_setting("FAIL", "");
-  if (strcmp(wanted, "any") != 0 && strcmp(wanted, current_call) != 0) {
-    return false;
+  if (strcmp(text_setting("FAIL", ""), current_call) != 0) {
+    return is_injected(current_call);
   }
   calls++;
   bool fails = setting("FAIL_AT", calls) == calls;

@@ -10,10 +10,12 @@
 //   CORES           what IOKit tells; 0 for no GPU there, and -1 for something that is no number
 //   MISALIGN        bytes by which each buffer's address is off
 //   MAX_THREADS, SIMD_WIDTH, EXTRA_SHARED   what compiling does to each pipeline
-//   FAIL            a selector or function that is to fail, or `any`; for `commit`, the work fails
+//   FAIL            a selector or function that is to fail; for `commit`, the work fails
 //   FAIL_AT         only at that call of it, from 1
 //   TRACE=1         prints each message
 //   CENSUS=1        prints at exit how many objects of each class are left
+//
+// It also heeds injection.h and timeline.h, in tests/runtime/inputs.
 #ifndef TESTS_METAL_STAND_IN_STAND_IN_H
 #define TESTS_METAL_STAND_IN_STAND_IN_H
 
@@ -35,7 +37,7 @@ typedef struct Object {
   long references;
 } Object;
 
-// Any result fits the register of a Word.
+// Any result fits a Word, a double by its bits.
 typedef uintptr_t Word;
 typedef Word Implementation(void *self, va_list *arguments);
 

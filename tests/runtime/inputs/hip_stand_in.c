@@ -2,10 +2,11 @@
 // prints those that matter. It runs no kernel, but one whose name begins with "faults" faults, and
 // one that begins with "asserts" also writes a failed assertion to the log.
 //
-// The environment sets its ROCM (700, for 7.0), AMD_GPUS (1), GFX (gfx942), HOST_ATOMICS (1),
-// REFUSED_IMAGES (0: how many loads fail) and FAILING_CALL (0: the number of one call that fails).
+// The environment sets its ROCM (700, for 7.0), AMD_GPUS (1), GFX (gfx942), HOST_ATOMICS (1) and
+// REFUSED_IMAGES (0: how many loads fail).
 #include "fatbin/log.h"
 #include "runtime/hip/api.h"
+#include "tests/runtime/inputs/events.h"
 #include "tests/runtime/inputs/metadata.h"
 #include "tests/runtime/inputs/stand_in.h"
 
@@ -45,22 +46,10 @@ static HipResult fail(HipResult result) {
   return result;
 }
 
+// The injected result also stands for a fault, but it does not last.
 static HipResult begin(const char *function) {
-  static int calls;
-  if (++calls == setting("FAILING_CALL", 0)) {
-    printf("injected into %s\n", function);
-    return fail(LAUNCH_FAILURE); // which also stands for a fault, but this does not last
-  }
-  return fault;
+  return is_injected(function) ? fail(LAUNCH_FAILURE) : fault;
 }
-
-#define BEGIN()                                                                                    \
-  do {                                                                                             \
-    HipResult early = begin(__func__);                                                             \
-    if (early != hipSuccess) {                                                                     \
-      return early;                                                                                \
-    }                                                                                              \
-  } while (0)
 
 // ---- Devices ----
 
@@ -146,6 +135,7 @@ HipResult hipSetDevice(int device) {
 
 // ROCm 6 ends the process. In ROCm 7 the wait ends, and all later calls fail, on every device.
 static HipResult finish_work(void) {
+  stream_wait(current);
   is_busy[current] = false;
   if (will_fault[current] && setting("ROCM", 700) < 700) {
     fflush(stdout);
@@ -166,6 +156,27 @@ HipResult hipStreamSynchronize(HipStream stream) {
   return finish_work();
 }
 
+// ---- Events ----
+
+// Before ROCm 7, that an event is not ready also becomes the thread's last error.
+static HipResult noted(HipResult result) {
+  return result == hipSuccess ? result : fail(result);
+}
+
+RETURNS(HipResult, hipEventCreate, event_create((void *)event, current), HipEvent *event)
+RETURNS(HipResult, hipEventRecord, noted(event_record(event, current)), HipEvent event,
+        UNUSED HipStream stream)
+RETURNS(HipResult, hipEventQuery, noted(event_poll(event, false)), HipEvent event)
+RETURNS(HipResult, hipEventSynchronize, event_poll(event, true), HipEvent event)
+RETURNS(HipResult, hipEventElapsedTime, noted(event_measure(milliseconds, from, to)),
+        float *milliseconds, HipEvent from, HipEvent to)
+
+// The event goes even if the call fails, because the runtime can do nothing about that.
+HipResult hipEventDestroy(HipEvent event) {
+  event_destroy(event);
+  return begin(__func__);
+}
+
 // ---- Memory ----
 
 HipResult hipMemGetInfo(size_t *unused, size_t *total) {
@@ -182,14 +193,15 @@ HipResult hipMalloc(void **pointer, size_t bytes) {
     return fail(hipErrorOutOfMemory);
   }
   *pointer = marked(memory, AMD_MARK);
+  count_object("device memory", 1);
   return hipSuccess;
 }
 
-// The memory goes even if the call fails, so that a leak is always the runtime's.
 HipResult hipFree(void *pointer) {
+  BEGIN();
   EXPECT(pointer == marked(pointer, AMD_MARK), "%p is not from hipMalloc", pointer);
   free(unmarked((uintptr_t)pointer, AMD_MARK));
-  BEGIN();
+  count_object("device memory", -1);
   return hipSuccess;
 }
 
@@ -200,6 +212,7 @@ HipResult hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
   host_memory[current] = malloc(bytes);
   EXPECT(host_memory[current], "out of memory");
   *pointer = memset(host_memory[current], 0xa5, bytes);
+  count_object("pinned memory", 1);
   return hipSuccess;
 }
 
@@ -207,6 +220,7 @@ HipResult hipMemcpy(void *to, const void *from, size_t bytes, unsigned kind) {
   BEGIN();
   SAME(kind, hipMemcpyDefault);
   printf("hip copies %zu on %d\n", bytes, current);
+  stream_copy(current, bytes);
   memcpy(unmarked((uintptr_t)to, AMD_MARK), unmarked((uintptr_t)from, AMD_MARK), bytes);
   return hipSuccess;
 }
@@ -239,6 +253,7 @@ HipResult hipModuleLoadData(HipModule *module, const void *image) {
   EXPECT(*module, "out of memory");
   **module = (struct ihipModule_t){current, image, code_object_read(image, size), NULL, {}};
   (*module)->functions = calloc((*module)->object.kernel_count, sizeof *(*module)->functions);
+  count_object("module", 1);
   return hipSuccess;
 }
 
@@ -248,6 +263,7 @@ static void check_module(HipModule module) {
 }
 
 HipResult hipModuleUnload(HipModule module) {
+  BEGIN();
   check_module(module);
   EXPECT(!is_busy[current], "a module is unloaded while kernels run");
   printf("unload on %d\n", current);
@@ -257,7 +273,7 @@ HipResult hipModuleUnload(HipModule module) {
   code_object_release(&module->object);
   free(module->functions);
   free(module);
-  BEGIN();
+  count_object("module", -1);
   return hipSuccess;
 }
 
@@ -357,6 +373,7 @@ HipResult hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
   if (asserts) {
     fail_assertion(function->module);
   }
+  stream_launch(current, grid_x, grid_y, grid_z);
   is_busy[current] = true;
   will_fault[current] |= asserts || begins_with(kernel->name, "faults");
   return hipSuccess;

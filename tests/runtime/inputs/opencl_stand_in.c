@@ -5,13 +5,14 @@
 // DEVICES   names rows of MODELS, each of which gets a platform
 // ANSWER    is HEX=VALUE, and replaces the answer to that question about a device
 // WITHOUT   is an extension that no device has
-// FAIL_AT   is the number of the call that fails
 // BUILD_LOG makes builds from SPIR-V fail, with that log
 // WARNING   is printed as the drivers start
 // REFUSE    is the call that refuses binaries
 #define CL_TARGET_OPENCL_VERSION 300
 #include "fatbin/log.h"
 #include "fatbin/spirv_image.h"
+#include "tests/runtime/inputs/injection.h"
+#include "tests/runtime/inputs/timeline.h"
 
 #include <CL/cl_ext.h>
 #include <signal.h>
@@ -29,16 +30,16 @@
 #define ANSWER size_t room, void *answer, size_t *size
 #define FAILURE CL_OUT_OF_RESOURCES
 #define MAY_FAIL()                                                                                 \
-  if (fails(__func__)) {                                                                           \
+  if (is_injected(__func__)) {                                                                     \
     return FAILURE;                                                                                \
   }
 #define MAY_FAIL_TO_CREATE()                                                                       \
-  *result = fails(__func__) ? FAILURE : CL_SUCCESS;                                                \
+  *result = is_injected(__func__) ? FAILURE : CL_SUCCESS;                                          \
   if (*result != CL_SUCCESS) {                                                                     \
     return NULL;                                                                                   \
   }
 
-enum { PAGE = 4096, MAX_ALLOCATIONS = 64, MAX_PARAMETERS = 80, MAX_COMMANDS = 2048 };
+enum { PAGE = 4096, MAX_ALLOCATIONS = 64, MAX_PARAMETERS = 80, MAX_COMMANDS = 8192 };
 enum { UNRESTRICTED_SIZE = 1 << 23, LARGE_WORDS = 1001 };
 static const cl_ulong MAX_ALLOCATION = 4UL << 30;
 
@@ -99,10 +100,15 @@ typedef struct {
   size_t bytes;
 } Command;
 
+typedef struct {
+  int64_t queued, start, end;
+} Event;
+
 static Allocation allocations[MAX_ALLOCATIONS];
 static Command commands[MAX_COMMANDS];
 static size_t command_count;
-static int live_objects;
+static Timeline timeline = {.origin = FAR_ORIGIN};
+static bool is_profiling;
 
 static _Noreturn void complain(const char *function, const char *condition) {
   fprintf(stderr, "stand-in: %s needs %s\n", function, condition);
@@ -112,25 +118,6 @@ static _Noreturn void complain(const char *function, const char *condition) {
 static const char *setting(const char *name) {
   const char *value = getenv(name);
   return value ? value : "";
-}
-
-static bool fails(const char *function) {
-  static long calls;
-  bool is_the_one = ++calls == strtol(setting("FAIL_AT"), NULL, 10);
-  if (is_the_one) {
-    printf("failing %s\n", function);
-  }
-  return is_the_one;
-}
-
-__attribute__((destructor)) static void report_what_is_left(void) {
-  int live_allocations = 0;
-  for (size_t i = 0; i < MAX_ALLOCATIONS; i++) {
-    live_allocations += allocations[i].kind != FREE;
-  }
-  if (live_objects + live_allocations > 0) {
-    printf("left: %d programs and kernels, %d allocations\n", live_objects, live_allocations);
-  }
 }
 
 // ---- Platforms and devices ----
@@ -251,6 +238,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
   REQUIRE(count == 1 && properties[0] == CL_CONTEXT_PLATFORM &&
           properties[1] == (cl_context_properties)*devices && properties[2] == 0);
   printf("context on %s\n", ((const Model *)*devices)->name);
+  count_object("context", 1);
   return (cl_context)*devices;
 }
 
@@ -258,7 +246,10 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
                                                     const cl_queue_properties *properties,
                                                     cl_int *result) {
   MAY_FAIL_TO_CREATE()
-  REQUIRE((void *)context == device && !properties);
+  REQUIRE((void *)context == device);
+  REQUIRE(!properties || (properties[0] == CL_QUEUE_PROPERTIES && properties[2] == 0));
+  is_profiling = properties && properties[1] == CL_QUEUE_PROFILING_ENABLE;
+  count_object("queue", 1);
   return (cl_command_queue)device;
 }
 
@@ -303,6 +294,7 @@ static void *allocate(cl_context context, Kind kind, size_t size, cl_ulong flags
   *slot = (Allocation){owner, pages + (kind == SVM ? sizeof(cl_long16) : 0), size, kind, false};
   memset(slot->start, 0xa5, size < MAX_ALLOCATION ? size : 0);
   protect(false);
+  count_object("device memory", 1);
   return slot->start;
 }
 
@@ -312,11 +304,12 @@ static void release(cl_context context, void *start, Kind kind) {
           allocation->owner == (const Model *)context);
   munmap(first_page(allocation), allocation->size + PAGE);
   allocation->kind = FREE;
+  count_object("device memory", -1);
 }
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
   REQUIRE((flags & ~UNRESTRICTED_SIZE) == CL_MEM_READ_WRITE);
-  return fails(__func__) ? NULL : allocate(context, SVM, size, flags, alignment);
+  return is_injected(__func__) ? NULL : allocate(context, SVM, size, flags, alignment);
 }
 
 void clSVMFree(cl_context context, void *start) {
@@ -396,6 +389,7 @@ static void check_side(const Model *owner, const char *address, size_t bytes) {
 }
 
 static void finish(void) {
+  timeline_wait(&timeline, timeline.busy_until);
   protect(true);
   for (const Command *command = commands; command < commands + command_count; command++) {
     if (command->bytes == 0) {
@@ -410,7 +404,17 @@ static void finish(void) {
   protect(false);
 }
 
-static cl_int enqueue(Command command, bool blocks) {
+static cl_int enqueue(Command command, size_t groups, bool blocks, cl_event *event) {
+  Event times = {.queued = timeline_now(&timeline)};
+  times.start = timeline_next(&timeline);
+  times.end =
+      groups > 0 ? timeline_launch(&timeline, groups) : timeline_copy(&timeline, command.bytes);
+  if (event) {
+    *event = malloc(sizeof times);
+    REQUIRE(*event);
+    memcpy(*event, &times, sizeof times);
+    count_object("event", 1);
+  }
   REQUIRE(command_count < MAX_COMMANDS);
   commands[command_count++] = command;
   if (blocks) {
@@ -434,7 +438,8 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocks, void *to, cons
                           size_t bytes, EVENTS) {
   MAY_FAIL()
   REQUIRE(bytes > 0);
-  return enqueue((Command){(const Model *)queue, .to = to, .from = from, .bytes = bytes}, blocks);
+  return enqueue((Command){(const Model *)queue, .to = to, .from = from, .bytes = bytes}, 0, blocks,
+                 event);
 }
 
 cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocks, void *to, const void *from,
@@ -466,7 +471,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *start, EVENTS) {
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
 #define OFFER(function)                                                                            \
   if (strcmp(name, #function) == 0) {                                                              \
-    return fails(__func__) ? NULL : (void *)function;                                              \
+    return is_injected(__func__) ? NULL : (void *)function;                                        \
   }
   OFFER(clDeviceMemAllocINTEL)
   OFFER(clHostMemAllocINTEL)
@@ -475,18 +480,56 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
   return NULL;
 }
 
+// ---- Events ----
+
+static bool is_complete(cl_event event) {
+  return timeline_now(&timeline) >= ((const Event *)event)->end;
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+  MAY_FAIL()
+  REQUIRE(count == 1);
+  timeline_wait(&timeline, ((const Event *)*events)->end);
+  return CL_SUCCESS;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info question, ANSWER) {
+  MAY_FAIL()
+  REQUIRE(question == CL_EVENT_COMMAND_EXECUTION_STATUS);
+  cl_int status = is_complete(event) ? CL_COMPLETE : CL_RUNNING;
+  return give(&status, sizeof status, room, answer, size);
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info question, ANSWER) {
+  MAY_FAIL()
+  const Event *times = (const Event *)event;
+  const int64_t answers[] = {times->queued, times->queued, times->start, times->end};
+  REQUIRE(question >= CL_PROFILING_COMMAND_QUEUED && question <= CL_PROFILING_COMMAND_END);
+  return is_profiling && is_complete(event) ? give(&answers[question - CL_PROFILING_COMMAND_QUEUED],
+                                                   sizeof(cl_ulong), room, answer, size)
+                                            : CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
+// The event goes even if the call fails, because the runtime can do nothing about that.
+cl_int clReleaseEvent(cl_event event) {
+  free(event);
+  count_object("event", -1);
+  MAY_FAIL()
+  return CL_SUCCESS;
+}
+
 // ---- Programs and kernels ----
 
-// Not from the heap, whose failures some tests inject.
+// Each has a page of its own, so that a use after its release faults.
 static void *create(const void *value, size_t size) {
   void *object = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   REQUIRE(object != MAP_FAILED);
-  live_objects++;
+  count_object("program or kernel", 1);
   return memcpy(object, value, size);
 }
 
 static cl_int destroy(void *object, size_t size) {
-  live_objects--;
+  count_object("program or kernel", -1);
   REQUIRE(object && mprotect(object, size, PROT_NONE) == 0);
   return CL_SUCCESS;
 }
@@ -543,6 +586,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
 }
 
 cl_int clReleaseProgram(cl_program program) {
+  MAY_FAIL()
   return destroy(program, sizeof(Program));
 }
 
@@ -595,6 +639,7 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info what, size_t si
 }
 
 cl_int clReleaseKernel(cl_kernel kernel) {
+  MAY_FAIL()
   return destroy(kernel, sizeof(Kernel));
 }
 
@@ -621,5 +666,6 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
            global[1], global[2], local[0], launch.block_size[0], launch.block_size[1],
            launch.block_size[2], kernel->local_bytes);
   }
-  return enqueue((Command){kernel->owner, .kernel = *kernel}, false);
+  return enqueue((Command){kernel->owner, .kernel = *kernel},
+                 global[0] / local[0] * global[1] * global[2], false, event);
 }

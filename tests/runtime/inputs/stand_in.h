@@ -7,6 +7,21 @@
 
 #define UNUSED __attribute__((unused))
 
+// Each stand-in has a function `begin`, whose result is not 0 if the call is to fail at once.
+#define BEGIN()                                                                                    \
+  do {                                                                                             \
+    unsigned early = begin(__func__);                                                              \
+    if (early != 0) {                                                                              \
+      return early;                                                                                \
+    }                                                                                              \
+  } while (0)
+
+#define RETURNS(Result, name, result, ...)                                                         \
+  Result name(__VA_ARGS__) {                                                                       \
+    BEGIN();                                                                                       \
+    return (result);                                                                               \
+  }
+
 static inline int setting(const char *name, int usual) {
   const char *value = getenv(name);
   return value ? (int)strtol(value, NULL, 10) : usual;

@@ -1,0 +1,34 @@
+// GPUCC_PROFILE and GPUCC_TRACE, as the rest of the runtime sees them. Nothing here fails, or
+// changes the thread's message: work that cannot be timed is counted as such.
+#ifndef RUNTIME_PROFILE_PROFILE_H
+#define RUNTIME_PROFILE_PROFILE_H
+
+#include "runtime/driver.h"
+
+// Whether either variable is set. The first call reads them.
+bool profile_is_on(void);
+
+// A launch or a copy.
+typedef struct {
+  const char *name;    // the kernel's, or the direction
+  const char *variant; // null for a copy; it must last as long as the program
+  gpucc_dim3 grid, block;
+  size_t bytes; // copied, or of dynamic shared memory
+} Work;
+
+// Call these around the driver's `launch` or `copy`, on a device that `is_profiled`. No other
+// thread queues work on it in between. The timer is for the driver, and may be null.
+Timer *profile_begin_work(const Device *device, const Work *work);
+void profile_end_work(const Device *device, gpucc_status status);
+
+// Takes the times of the work that is done.
+void profile_collect(const Device *device);
+
+// Call these around anything else that the trace is to show on the thread's track. The subject may
+// be null.
+static inline Nanoseconds profile_begin_call(void) {
+  return profile_is_on() ? host_time() : 0;
+}
+void profile_end_call(Nanoseconds began, const char *verb, const char *subject);
+
+#endif

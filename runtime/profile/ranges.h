@@ -1,0 +1,13 @@
+// The calling thread's named ranges, for the files of this folder.
+#ifndef RUNTIME_PROFILE_RANGES_H
+#define RUNTIME_PROFILE_RANGES_H
+
+#include "runtime/profile/totals.h"
+
+// The innermost that has a row, or null.
+Row *ranges_innermost(void);
+
+// Ends them in the table and the trace.
+void ranges_close_all(void);
+
+#endif
