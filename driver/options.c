@@ -56,6 +56,7 @@ SETTER(set_report, report, value)
 SETTER(save_temporaries, saves_temporaries, true)
 SETTER(set_object, emit, EMIT_OBJECT)
 SETTER(set_emit, emit, (EmitKind)choose(option, value, "obj|c|fatbin|portable|llvm|asm|bin"))
+SETTER(set_source_directory, codegen.settings.source_directory, value)
 SETTER(set_fast_math, codegen.settings.fast_math, equal(option->name, "-ffast-math"))
 SETTER(set_contraction, codegen.settings.contract, choose(option, value, "off|on|fast") > 0)
 SETTER(set_specialize, codegen.settings.specialize, equal(option->name, "-fspecialize"))
@@ -194,6 +195,8 @@ static const Option OPTIONS[] = {
     {"-g2", FORM_FLAG, set_debug, "", NULL},
     {"-g3", FORM_FLAG, set_debug, "", NULL},
     {"-ggdb", FORM_FLAG, set_debug, "", NULL},
+    {"-fdebug-compilation-dir", FORM_LONG, set_source_directory, "DIR",
+     "record DIR in place of the current directory"},
     {"-W", FORM_JOINED, add_warning, "WARNING", "as in Clang; also -w and -pedantic"},
     {"-w", FORM_FLAG, pass_to_clang, "", NULL},
     {"-pedantic", FORM_FLAG, pass_to_clang, "", NULL},
@@ -407,6 +410,10 @@ bool options_parse(Options *options, int count, char **arguments) {
   parse_arguments(options, &expanded);
   if (options->action == ACTION_COMPILE && error_count() == 0) {
     options->codegen.wants_one_image = options->emit >= EMIT_LLVM;
+    Settings *settings = &options->codegen.settings;
+    if (settings->debug && !settings->source_directory) {
+      settings->source_directory = path_resolve(".");
+    }
     resolve_targets(options);
     check_combination(options);
   }

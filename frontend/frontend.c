@@ -5,6 +5,7 @@
 #include "frontend/link.h"
 #include "frontend/passes.h"
 #include "ir/bridge.h"
+#include "ir/debug_info.h"
 #include "ir/pointers.h"
 #include "support/activity.h"
 #include "support/file.h"
@@ -158,6 +159,10 @@ bool frontend_translate(const Sources *sources, const Settings *settings, const 
   if (!parse_and_link(sources, target_macros, translation, &unit) || !finish_pass(&unit) ||
       !RUN_PASSES(&unit, PASSES)) {
     return false;
+  }
+  // Given this directory, Clang would also shorten the paths that errors show.
+  if (settings->source_directory) {
+    llvm_set_source_directory(unit.module, settings->source_directory);
   }
   end_activity();
   translation->module = unit.module;

@@ -2,6 +2,7 @@
 #include "frontend/passes.h"
 #include "ir/bridge.h"
 #include "ir/builtins.h"
+#include "ir/debug_variables.h"
 
 // All `extern __shared__` arrays start at one address.
 static LLVMValueRef dynamic_shared(LLVMModuleRef module) {
@@ -29,6 +30,7 @@ static void lower_shared(LLVMModuleRef module, LLVMValueRef global, const char *
   if (LLVMGetAlignment(global) > LLVMGetAlignment(variable)) {
     LLVMSetAlignment(variable, LLVMGetAlignment(global));
   }
+  llvm_copy_description(global, variable);
   LLVMReplaceAllUsesWith(global, LLVMConstAddrSpaceCast(variable, pointer_type()));
   LLVMDeleteGlobal(global);
 }

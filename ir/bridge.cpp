@@ -6,7 +6,6 @@
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -244,49 +243,4 @@ void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadata
     MDNode *list = MDNode::get(access->getContext(), unwrap(scopes[i]));
     access->setMetadata(kind, MDNode::concatenate(access->getMetadata(kind), list));
   }
-}
-
-const char *llvm_source_function_name(LLVMMetadataRef location) {
-  StringRef name = unwrap<DILocation>(location)->getScope()->getSubprogram()->getName();
-  return copy_string(name.str().c_str(), name.size());
-}
-
-void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original) {
-  auto *generated = unwrap<Function>(function);
-  const DISubprogram *model = unwrap<Function>(original)->getSubprogram();
-  if (!model) {
-    return;
-  }
-  DIBuilder builder(*generated->getParent(), /*AllowUnresolved=*/false, model->getUnit());
-  DISubprogram *scope = builder.createFunction(
-      model->getFile(), generated->getName(), "", model->getFile(), model->getLine(),
-      builder.createSubroutineType(builder.getOrCreateTypeArray({})), model->getLine(),
-      DINode::FlagArtificial, DISubprogram::SPFlagDefinition);
-  builder.finalizeSubprogram(scope);
-  generated->setSubprogram(scope);
-  for (BasicBlock &block : *generated) {
-    for (Instruction &instruction : block) {
-      instruction.setDebugLoc(DILocation::get(scope->getContext(), scope->getLine(), 0, scope));
-    }
-  }
-}
-
-void llvm_keep_only_line_directives(LLVMModuleRef module) {
-  stripNonLineTableDebugInfo(*unwrap(module));
-  DebugInfoFinder found;
-  found.processModule(*unwrap(module));
-  if (found.compile_unit_count() == 0) {
-    return;
-  }
-  // A unit's kind cannot change, so the functions move to a new unit.
-  const DICompileUnit *old = *found.compile_units().begin();
-  unwrap(module)->getOrInsertNamedMetadata("llvm.dbg.cu")->clearOperands();
-  DIBuilder builder(*unwrap(module));
-  DICompileUnit *unit =
-      builder.createCompileUnit(old->getSourceLanguage(), old->getFile(), old->getProducer(),
-                                old->isOptimized(), "", 0, "", DICompileUnit::DebugDirectivesOnly);
-  for (DISubprogram *function : found.subprograms()) {
-    function->replaceUnit(unit);
-  }
-  builder.finalize();
 }

@@ -92,15 +92,6 @@ void llvm_create_alias_scopes(LLVMContextRef context, LLVMMetadataRef *scopes, s
 void llvm_add_scopes(LLVMValueRef instruction, unsigned kind, const LLVMMetadataRef *scopes,
                      size_t count);
 
-// The function that a source location is in.
-const char *llvm_source_function_name(LLVMMetadataRef location);
-
-// Gives a generated function debug information, beside that of `original` if it has any.
-void llvm_add_artificial_debug_scope(LLVMValueRef function, LLVMValueRef original);
-
-// Reduces debug information to source positions, which need no DWARF sections.
-void llvm_keep_only_line_directives(LLVMModuleRef module);
-
 #ifdef __cplusplus
 }
 #endif

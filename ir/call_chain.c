@@ -2,7 +2,7 @@
 // the instruction's source location.
 #include "ir/call_chain.h"
 
-#include "ir/bridge.h"
+#include "ir/debug_info.h"
 #include "ir/portable.h"
 #include "support/map.h"
 

@@ -34,9 +34,10 @@ enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
 
 // The options that every stage may need.
 typedef struct {
-  unsigned optimization;    // 0 to 3
-  bool debug;               // keep source lines
-  bool describes_variables; // and, where a target can, all other debug information
+  unsigned optimization;        // 0 to 3
+  bool debug;                   // keep source lines
+  bool describes_variables;     // and, where a target can, all other debug information
+  const char *source_directory; // where a debugger is to start relative paths, or null
   bool fast_math, check;
   bool contract;          // may fuse a multiplication and an addition
   const char *dump_after; // a pass's name, "all", or null

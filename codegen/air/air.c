@@ -7,7 +7,7 @@
 #include "codegen/machine.h"
 #include "fatbin/air_image.h"
 #include "ir/basic.h"
-#include "ir/bridge.h"
+#include "ir/debug_info.h"
 #include "ir/modules.h"
 #include "ir/spaces.h"
 #include "ir/waits.h"

@@ -3,6 +3,8 @@
 #include "codegen/cpu/kernel.h"
 #include "codegen/cpu/link.h"
 #include "codegen/machine.h"
+#include "ir/debug_info.h"
+#include "ir/debug_variables.h"
 
 #include <string.h>
 
@@ -93,6 +95,13 @@ static void lower(Build *build) {
     return;
   }
   begin_pass("lower-yields");
+  // This adds code, so optimised kernels go without.
+  bool shows_variables = unit->settings->describes_variables && unit->settings->optimization == 0;
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (shows_variables) {
+      llvm_move_variables_to_stack(function);
+    }
+  }
   for (size_t i = 0; i < build->entries.count; i++) {
     cpu_create_step(&kernels[i]);
     cpu_lower_yields(&kernels[i], unit->settings);
@@ -100,8 +109,12 @@ static void lower(Build *build) {
       kernels[i].entry->flags |= FATBIN_IS_CHECKED;
       kernels[i].checked_objects = cpu_describe_objects(&kernels[i], globals);
     }
+    if (shows_variables) {
+      cpu_describe_variables(&kernels[i]);
+    }
     cpu_lower_shared(&kernels[i]);
   }
+  llvm_forget_globals(unit->module, SPACE_SHARED);
   if (!finish_pass(unit)) {
     return;
   }
@@ -135,6 +148,16 @@ static void make_constants_writable(LLVMModuleRef module) {
   }
 }
 
+// Optimised, a kernel has several copies of each line, of which a launch runs only some. gdb sets a
+// breakpoint at just one of those that it takes to be in the same call.
+static void expose_copies_of_lines(Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (unit->settings->debug && unit->settings->optimization > 0) {
+      llvm_separate_inlined_blocks(function);
+    }
+  }
+}
+
 static void optimize(Build *build) {
   const Processor *processor = build->target->details;
   machine_optimize(&build->unit);
@@ -145,6 +168,7 @@ static void optimize(Build *build) {
   cpu_round_bfloat16(&build->unit);
   forbid_estimates(build->unit.module);
   make_constants_writable(build->unit.module);
+  expose_copies_of_lines(&build->unit);
 }
 
 static void make_images(Build *build) {

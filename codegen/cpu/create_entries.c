@@ -7,7 +7,7 @@
 // In the second form each state gets its own loop over the threads, with its own part of the step.
 #include "codegen/cpu/kernel.h"
 #include "codegen/machine.h"
-#include "ir/bridge.h"
+#include "ir/debug_info.h"
 #include "ir/loops.h"
 
 static LLVMBasicBlockRef add_block(LLVMValueRef function, const char *name) {

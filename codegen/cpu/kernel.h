@@ -62,6 +62,9 @@ void cpu_create_step(CpuKernel *kernel);
 // Makes each yield a return, and saves and restores what lives across it.
 void cpu_lower_yields(CpuKernel *kernel, const Settings *settings);
 
+// For a debugger. Call it before the next.
+void cpu_describe_variables(const CpuKernel *kernel);
+
 // Gives the kernel's shared variables their places in the block's memory.
 void cpu_lower_shared(CpuKernel *kernel);
 

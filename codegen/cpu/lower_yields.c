@@ -10,6 +10,8 @@
 #include "ir/pointers.h"
 #include "ir/yields.h"
 
+#include <llvm-c/DebugInfo.h>
+
 // The padding keeps one thread's elements of different arrays out of one cache set.
 enum { PADDING_ELEMENTS = 16, CACHE_LINE_BYTES = 64 };
 
@@ -31,7 +33,11 @@ static void split_at_yields(Machine *machine) {
   FOR_EACH (call, calls) {
     uint32_t wait = (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(*call, 0));
     uint32_t state = (uint32_t)(machine->yields.all.count + 1) << WAIT_BITS | wait;
-    add_yield(&machine->yields, LLVMGetNextInstruction(*call), state);
+    const Yield *yield = add_yield(&machine->yields, LLVMGetNextInstruction(*call), state);
+    // Otherwise a debugger would stop at the line after a barrier before the others have arrived.
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(*call);
+    LLVMInstructionSetDebugLoc(yield->exit, location);
+    LLVMInstructionSetDebugLoc(LLVMGetBasicBlockTerminator(yield->resumption), location);
     LLVMInstructionEraseFromParent(*call);
     PUSH(machine->kernel->states, state);
   }

@@ -4,6 +4,8 @@
 #include "ir/bridge.h"
 #include "ir/emit.h"
 
+#include <llvm-c/DebugInfo.h>
+
 // The operands are (address, mask, fallback) for a load, and (value, address, mask) for a store.
 static Value build_plain_access(LLVMBuilderRef builder, Value masked, bool is_load) {
   Value first = LLVMGetOperand(masked, 0);
@@ -53,6 +55,7 @@ static void add_fast_paths(Value masked) {
   }
 
   builder = build_at_end(full);
+  LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(masked));
   Value plain = build_plain_access(builder, masked, is_load);
   LLVMBuildBr(builder, after);
   if (is_load) {

@@ -1,7 +1,7 @@
 // Portable IR to NVVM IR. LLVM's NVPTX pipeline then infers the address spaces.
 #include "codegen/machine.h"
 #include "codegen/ptx/passes.h"
-#include "ir/bridge.h"
+#include "ir/debug_info.h"
 
 // A C name may have characters that PTX lacks, or be one of the few words that PTX reserves.
 static const char *ptx_symbol(const char *name) {
