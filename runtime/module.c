@@ -22,7 +22,7 @@ static gpucc_status read_copy(Module *module, const void *bytes, size_t size,
   FatbinResult result = fatbin_read(&module->fatbin, module->bytes, size);
   if (result != FATBIN_OK) {
     return FAIL(result == FATBIN_OUT_OF_MEMORY ? GPUCC_ERROR_OUT_OF_MEMORY : GPUCC_ERROR_BAD_FATBIN,
-                "%s %s", description, fatbin_result_text(result));
+                "%s %s", description, fatbin_fault(&module->fatbin, result).text);
   }
   return GPUCC_OK;
 }
