@@ -77,9 +77,16 @@ CLANG_HEADERS := $(addprefix $(BUILD)/lib/gpucc/include/,$(notdir $(wildcard $(a
 $(CLANG_HEADERS): $(BUILD)/lib/gpucc/include/%: $(CLANG_INCLUDE)/%
 	@mkdir -p $(@D); cp $< $@
 
+# Through these links the compiler and clangd find <gpucc/types.h>. They must not search include/
+# itself, which under /usr has the C library's headers.
+OWN_HEADERS := $(BUILD)/lib/gpucc/include/gpucc $(BUILD)/share/gpucc/include/gpucc
+$(OWN_HEADERS):
+	@mkdir -p $(@D); ln -sfn ../../../include/gpucc $@
+
 include make/device.mk make/report.mk
 
-COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(DEVICE_LIBRARIES) $(REPORT_FILES)
+COMPILER := $(BUILD)/bin/gpucc $(HEADERS) $(CLANG_HEADERS) $(OWN_HEADERS) $(DEVICE_LIBRARIES) \
+  $(REPORT_FILES)
 
 # ---- The runtime ----
 

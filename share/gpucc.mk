@@ -22,6 +22,8 @@ gpucc_kernels = $(eval $(call gpucc_rules,$(strip $(1)),$(strip $(2)),$(strip $(
 
 gpucc_headers_beside = $(patsubst ./%,%,$(patsubst %,$(dir $(1))%.h,$(basename $(notdir $(2)))))
 gpucc_depfile = $(basename $(1)).d
+# GPUCC_CFLAGS are for the host: under /usr they name the folder of the C library's headers.
+gpucc_cppflags = $(subst $(strip $(GPUCC_CFLAGS)),,$(CPPFLAGS))
 
 # gpucc leaves a header alone if its text has not changed, so only the object's time says whether
 # the command is due. The headers have a recipe that does nothing, after which make reads their
@@ -31,7 +33,7 @@ define gpucc_rules
 gpucc_goal := $$(.DEFAULT_GOAL)
 $(1): $(2) $(if $(filter-out $(wildcard $(3)),$(3)),gpucc-missing-header)
 	@mkdir -p $(sort $(dir $(1) $(3)))
-	$$(GPUCC) $$(CPPFLAGS) $$(GPUCC_FLAGS) $(2) -o $$@ $(3:%=--header=%) -MD -MP -MF $(call gpucc_depfile,$(1))
+	$$(GPUCC) $$(gpucc_cppflags) $$(GPUCC_FLAGS) $(2) -o $$@ $(3:%=--header=%) -MD -MP -MF $(call gpucc_depfile,$(1))
 $(3): $(1) ; +
 .PHONY: gpucc-missing-header
 -include $(call gpucc_depfile,$(1))
