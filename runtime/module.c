@@ -215,7 +215,7 @@ static gpucc_status attach_log(Module *module, const Device *device, size_t imag
 }
 
 static gpucc_status load_general(Module *module, Device *device, const FatbinVariant *variant,
-                                 Function *function) {
+                                 Variants **variants) {
   void **image = image_slot(module, device, variant->image);
   const DataBlock *block = NULL;
   gpucc_status status =
@@ -225,7 +225,7 @@ static gpucc_status load_general(Module *module, Device *device, const FatbinVar
   if (status != GPUCC_OK) {
     return status;
   }
-  *function = (Function){
+  Function general = {
       .kernel = &module->fatbin.kernels[variant->kernel],
       .variant = variant,
       .max_block_threads = device->info.max_block_threads,
@@ -233,7 +233,17 @@ static gpucc_status load_general(Module *module, Device *device, const FatbinVar
       .data = block ? block->start : NULL,
   };
   status = variant->flags & FATBIN_USES_LOG ? attach_log(module, device, variant->image) : GPUCC_OK;
-  return status == GPUCC_OK ? device->driver->load_function(device, *image, function) : status;
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  // The function comes last, because only its image can release it.
+  *variants = variants_create(&module->fatbin, device, *image, &general);
+  status = *variants ? device->driver->load_function(device, *image, &(*variants)->general.function)
+                     : FAIL_HOST_MEMORY();
+  if (status != GPUCC_OK) {
+    variants_destroy(*variants);
+  }
+  return status;
 }
 
 // Whoever has built with --check would take silence for a clean result.
@@ -253,7 +263,7 @@ static void warn_if_unchecked(const Fatbin *fatbin, const Device *device,
 }
 
 static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
-  Function general = {0};
+  Variants *variants = NULL;
   unsigned limit = ~0U;
   const FatbinVariant *variant = next_variant(&module->fatbin, device, kernel, &limit);
   if (!variant) {
@@ -262,18 +272,13 @@ static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
   gpucc_status status = GPUCC_ERROR_NO_IMAGE;
   // A driver may refuse an image that suits the device, such as a cubin from a newer toolkit.
   while (variant && status == GPUCC_ERROR_NO_IMAGE) {
-    status = load_general(module, device, variant, &general);
+    status = load_general(module, device, variant, &variants);
     variant = next_variant(&module->fatbin, device, kernel, &limit);
   }
   if (status != GPUCC_OK) {
     return status;
   }
-  void *image = *image_slot(module, device, general.variant->image);
-  Variants *variants = variants_create(&module->fatbin, device, image, &general);
-  if (!variants) {
-    return FAIL_HOST_MEMORY();
-  }
-  warn_if_unchecked(&module->fatbin, device, general.variant);
+  warn_if_unchecked(&module->fatbin, device, variants->general.function.variant);
   atomic_store_explicit(module_kernel_slot(module, device, kernel), variants, memory_order_release);
   return GPUCC_OK;
 }

@@ -56,7 +56,7 @@ typedef struct {
   Candidate candidates[]; // the others, best first
 } Variants;
 
-// Gathers the variants that share an image with `general`, which is loaded. The caller holds
+// Gathers the variants that share an image with `general`, and copies that. The caller holds
 // loading_lock. Null if the host is out of memory.
 Variants *variants_create(const Fatbin *fatbin, const Device *device, void *image,
                           const Function *general);

@@ -22,7 +22,6 @@ enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
 static struct sigaction earlier_actions[SIGNAL_COUNT];
 // Not _Thread_local: in a library loaded by dlopen, a thread's first use of that may call malloc.
 static pthread_key_t guard_key;
-static bool is_installed;
 
 static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context) {
   bool was_sent = info->si_code <= 0;
@@ -66,20 +65,20 @@ static void handle_signal(int number, siginfo_t *info, void *context) {
   siglongjmp(guard->escape, 1);
 }
 
-static void install(void) {
-  is_installed = pthread_key_create(&guard_key, NULL) == 0;
+// With valid arguments sigaction does not fail.
+bool guard_install(void) {
+  static bool is_installed;
+  if (is_installed || pthread_key_create(&guard_key, NULL) != 0) {
+    return is_installed;
+  }
   // With SA_NODEFER the jump leaves no signal blocked, so a run need not save the mask.
   struct sigaction action = {.sa_sigaction = handle_signal,
                              .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-  for (int i = 0; is_installed && i < SIGNAL_COUNT; i++) {
-    is_installed = sigaction(SIGNALS[i].number, &action, &earlier_actions[i]) == 0;
+  is_installed = true;
+  for (int i = 0; i < SIGNAL_COUNT; i++) {
+    sigaction(SIGNALS[i].number, &action, &earlier_actions[i]);
   }
-}
-
-bool guard_install(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, install);
-  return is_installed;
+  return true;
 }
 
 void guard_adopt(Guard *guard) {

@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { SIGNAL_STACK_BYTES = 128 * 1024 };
 
@@ -16,10 +17,11 @@ typedef struct {
   const char *volatile cause; // null after guard_abandon
   void *volatile address;     // of the bad access, if `has_address`
   volatile bool has_address;
-  char signal_stack[SIGNAL_STACK_BYTES];
+  _Alignas(max_align_t) char signal_stack[SIGNAL_STACK_BYTES]; // AddressSanitizer insists
 } Guard;
 
-// Installs the signal handlers, once. They pass on every signal that is not a kernel's.
+// Installs the signal handlers, once. They pass on every signal that is not a kernel's. Only one
+// thread at a time may call it.
 bool guard_install(void);
 
 // Gives the calling thread its guard.

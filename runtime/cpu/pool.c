@@ -213,10 +213,6 @@ static void forget_workers(void) {
   pool = (Pool)EMPTY_POOL;
 }
 
-static void watch_for_fork(void) {
-  pthread_atfork(NULL, NULL, forget_workers);
-}
-
 static int start_worker(const pthread_attr_t *attributes) {
   Worker *worker = calloc(1, sizeof *worker);
   pthread_t thread;
@@ -228,8 +224,11 @@ static int start_worker(const pthread_attr_t *attributes) {
 }
 
 static gpucc_status start_workers(unsigned wanted) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_for_fork);
+  static bool watches_for_fork;
+  watches_for_fork = watches_for_fork || pthread_atfork(NULL, NULL, forget_workers) == 0;
+  if (!watches_for_fork) {
+    return FAIL_HOST_MEMORY();
+  }
   if (!guard_install()) {
     return FAIL(GPUCC_ERROR_SYSTEM, "cannot install the handlers for kernel faults");
   }

@@ -18,11 +18,15 @@ CUDA_FUNCTIONS(DECLARE)
 // The first packed allocation follows the variables' place, if they have this size.
 enum { PACKED_ALIGNMENT = 256, VARIABLE_ADDRESS = 0x20000, PACKED_START = VARIABLE_ADDRESS + 256 };
 
-enum { UNKNOWN_ERROR = 999, VARIABLE_BYTES = 256 };
+enum { UNKNOWN_ERROR = 999, VARIABLE_BYTES = 256, MAX_MODULES = 64 };
 
 enum { OWN_ARGUMENTS = 5 }; // of the kernels in variant_kernels.c
 
 struct CUctx_st {
+  int device;
+};
+
+struct CUmod_st {
   int device;
 };
 
@@ -67,8 +71,7 @@ GIVES(cuDevicePrimaryCtxGetState, *is_active, (*flags = 0, !is_reset), UNUSED in
 GIVES(cuCtxGetCurrent, *context, current, CudaContext *context)
 GIVES(cuCtxSetCurrent, current, context, CudaContext context)
 GIVES(cuMemGetInfo_v2, *unused, *total = 1 << 30, size_t *unused, size_t *total)
-GIVES(cuModuleGetFunction, *function,
-      &functions[((CudaContext)module)->device][strstr(name, "faults") == name],
+GIVES(cuModuleGetFunction, *function, &functions[module->device][strstr(name, "faults") == name],
       CudaFunction *function, CudaModule module, const char *name)
 GIVES(cuFuncGetAttribute, *value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 640 : 0,
       int *value, unsigned attribute, UNUSED CudaFunction function)
@@ -165,7 +168,10 @@ CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, UNUSED unsi
   const char *target = strstr(image, ".target ");
   printf("load on %d: %.*s\n", current->device, target ? (int)strcspn(target, "\n") : 5,
          target ? target : "cubin");
-  *module = (CudaModule)current;
+  static struct CUmod_st modules[MAX_MODULES];
+  static _Atomic unsigned loads;
+  *module = &modules[loads++ % MAX_MODULES];
+  (*module)->device = current->device;
   CudaResult result = (CudaResult)setting(target ? "PTX_RESULT" : "CUBIN_RESULT", 0);
   count_object("module", result == CUDA_SUCCESS);
   return result;

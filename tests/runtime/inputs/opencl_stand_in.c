@@ -444,6 +444,7 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocks, void *to, cons
 
 cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocks, void *to, const void *from,
                             size_t bytes, EVENTS) {
+  MAY_FAIL()
   return clEnqueueSVMMemcpy(queue, blocks, to, from, bytes, count, events, event);
 }
 
