@@ -36,6 +36,7 @@ bool results_are_locked_by_this_thread(void) {
 // What the parent has done is the parent's to report.
 static void restart_in_child(void) {
   backlog_reset();
+  ranges_leave_to_parent();
   totals_reset();
   trace_restart_in_child();
   results_unlock();

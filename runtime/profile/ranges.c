@@ -18,7 +18,8 @@ typedef struct {
 
 static _Thread_local struct {
   size_t depth;
-  size_t frame_count; // the outermost ranges have frames, as far as they have rows
+  size_t inherited;   // the outermost of those, which the parent of a fork has opened
+  size_t frame_count; // of the rest, the outermost have frames, as far as they have rows
   Frame frames[MAX_FRAMES];
 } stack;
 
@@ -40,12 +41,16 @@ Row *ranges_innermost(void) {
   return stack.frame_count > 0 ? stack.frames[stack.frame_count - 1].row : NULL;
 }
 
+static size_t own_depth(void) {
+  return stack.depth - stack.inherited;
+}
+
 // The depth already counts it.
 static void begin(const char *name) {
   results_lock();
   Nanoseconds now = host_time();
-  if (stack.frame_count == stack.depth - 1 && stack.frame_count < MAX_FRAMES) {
-    Row *row = totals_row(stack.depth > 1 ? ranges_innermost() : totals_of_ranges(), name, NULL);
+  if (stack.frame_count == own_depth() - 1 && stack.frame_count < MAX_FRAMES) {
+    Row *row = totals_row(own_depth() > 1 ? ranges_innermost() : totals_of_ranges(), name, NULL);
     totals_begin(row);
     stack.frames[stack.frame_count] = (Frame){row, now};
     stack.frame_count += row != NULL;
@@ -56,14 +61,23 @@ static void begin(const char *name) {
 
 // The depth no longer counts it.
 static void end(void) {
+  if (stack.depth < stack.inherited) {
+    stack.inherited--;
+    return;
+  }
   Nanoseconds now = host_time();
   results_lock();
-  if (stack.frame_count > stack.depth) {
+  if (stack.frame_count > own_depth()) {
     const Frame *frame = &stack.frames[--stack.frame_count];
     totals_add(frame->row, now - frame->start, 0);
   }
   trace_range_ends(now);
   results_unlock();
+}
+
+void ranges_leave_to_parent(void) {
+  stack.inherited = stack.depth;
+  stack.frame_count = 0;
 }
 
 void ranges_close_all(void) {

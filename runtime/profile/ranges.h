@@ -7,6 +7,9 @@
 // The innermost that has a row, or null.
 Row *ranges_innermost(void);
 
+// For a child of fork, which may still pop them.
+void ranges_leave_to_parent(void);
+
 // Ends them in the table and the trace.
 void ranges_close_all(void);
 

@@ -88,7 +88,7 @@ static bool is_used(const Row *row) {
   while (child && !is_used(child)) {
     child = child->next_sibling;
   }
-  return child || row->sums.begun > 0 || row->sums.timed > 0;
+  return child || row->sums.begun > 0;
 }
 
 static void print_work(FILE *out, const Row *row, Nanoseconds device_total) {
