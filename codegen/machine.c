@@ -2,6 +2,7 @@
 #include "codegen/machine.h"
 
 #include "codegen/codegen.h"
+#include "codegen/marks.h"
 #include "ir/bridge.h"
 
 #include <llvm-c/Target.h>
@@ -72,7 +73,12 @@ static bool emit(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGen
 }
 
 void machine_print_assembly(Build *build, Text *assembly) {
-  emit(build->unit.machine, build->unit.module, LLVMAssemblyFile, assembly);
+  const Unit *unit = &build->unit;
+  if (!wants_marks(unit->module)) {
+    emit(unit->machine, unit->module, LLVMAssemblyFile, assembly);
+  } else if (!llvm_print_marked_assembly(unit->machine, unit->module, assembly)) {
+    report_error(NOWHERE, "LLVM cannot print assembly for %s", build->target->name);
+  }
 }
 
 void machine_emit_object(Build *build, Text *object) {

@@ -5,6 +5,7 @@
 #include "codegen/air/passes.h"
 #include "codegen/handover.h"
 #include "codegen/machine.h"
+#include "codegen/marks.h"
 #include "fatbin/air_image.h"
 #include "ir/basic.h"
 #include "ir/debug_info.h"
@@ -108,52 +109,70 @@ static void optimize(Build *build) {
   run_stages(build, STAGES, LENGTH(STAGES));
 }
 
-static void print_assembly(Build *build, Text *assembly) {
-  FOR_EACH (entry, build->entries) {
-    const TypedModule *module = air_type_module(entry->function);
-    if (module) {
-      text_print(assembly, "%s", entry == build->entries.items ? "" : "\n");
-      air_print_module(module, assembly);
-    }
-  }
-}
+typedef struct {
+  const AirVersion *version;
+  Entries entries;
+  ARRAY(TypedModule *) modules; // one for each entry
+} Library;
 
-static void make_image(Build *build, const AirVersion *version, const Entries *entries) {
+typedef ARRAY(Library) Libraries;
+
+static Library type_library(Build *build, const AirVersion *version, const Entries *entries) {
+  Library library = {.version = version, .entries = *entries};
   air_describe_module(build->unit.module, version);
-  ARRAY(TypedModule *) modules = {0};
   FOR_EACH (entry, *entries) {
-    PUSH(modules, air_type_module(entry->function));
+    PUSH(library.modules, air_type_module(entry->function));
   }
-  if (error_count() > 0) {
-    return;
-  }
-  Text library = {0};
-  air_write_library(version, modules.items, modules.count, &library);
-  FatbinImage contents = {.backend = AIR_BACKEND.name,
-                          .processor = processor_of(version),
-                          .format = "metallib",
-                          .format_version = AIR_IMAGE_VERSION,
-                          .maths = "metal",
-                          .bytes = library.bytes,
-                          .size = library.size};
-  PUSH(build->images, (Image){contents, *entries});
+  return library;
 }
 
-// A Mac refuses a whole library that is too new for it, so each version gets its own.
-static void make_images(Build *build) {
-  if (build->options->wants_one_image || build->target->has_processor) {
-    make_image(build, newest_version(build), &build->entries);
-    return;
-  }
+// A Mac refuses a whole library that is too new for it, so each version gets its own. There is none
+// after an error.
+static Libraries type_libraries(Build *build) {
+  Libraries libraries = {0};
   Entries entries[AIR_VERSION_COUNT] = {0};
-  FOR_EACH (entry, build->entries) {
-    size_t number = (size_t)(air_version_for(entry->function) - AIR_VERSIONS);
-    PUSH(entries[number], *entry);
+  if (build->options->wants_one_image || build->target->has_processor) {
+    PUSH(libraries, type_library(build, newest_version(build), &build->entries));
+  } else {
+    FOR_EACH (entry, build->entries) {
+      size_t number = (size_t)(air_version_for(entry->function) - AIR_VERSIONS);
+      PUSH(entries[number], *entry);
+    }
   }
   for (size_t i = 0; i < AIR_VERSION_COUNT; i++) {
     if (entries[i].count > 0) {
-      make_image(build, &AIR_VERSIONS[i], &entries[i]);
+      PUSH(libraries, type_library(build, &AIR_VERSIONS[i], &entries[i]));
     }
+  }
+  return error_count() == 0 ? libraries : (Libraries){0};
+}
+
+static void print_assembly(Build *build, Text *assembly) {
+  bool has_marks = wants_marks(build->unit.module);
+  const char *separator = "";
+  Libraries libraries = type_libraries(build);
+  FOR_EACH (library, libraries) {
+    FOR_EACH (module, library->modules) {
+      text_print(assembly, "%s", separator);
+      (has_marks ? air_print_marked_module : air_print_module)(*module, assembly);
+      separator = "\n";
+    }
+  }
+}
+
+static void make_images(Build *build) {
+  Libraries libraries = type_libraries(build);
+  FOR_EACH (library, libraries) {
+    Text bytes = {0};
+    air_write_library(library->version, library->modules.items, library->modules.count, &bytes);
+    FatbinImage contents = {.backend = AIR_BACKEND.name,
+                            .processor = processor_of(library->version),
+                            .format = "metallib",
+                            .format_version = AIR_IMAGE_VERSION,
+                            .maths = "metal",
+                            .bytes = bytes.bytes,
+                            .size = bytes.size};
+    PUSH(build->images, (Image){contents, library->entries});
   }
 }
 

@@ -6,6 +6,8 @@
 #include "ir/emit.h"
 #include "ir/modules.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #include <string.h>
 
 enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_SHARED = 3, SPIRV_GENERIC = 4 };
@@ -61,9 +63,11 @@ static void forget_facts(LLVMValueRef instruction) {
   size_t count = 0;
   LLVMValueMetadataEntry *entries =
       LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction); // It is among them, too.
   for (unsigned i = 0; i < count; i++) {
     LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
   }
+  LLVMInstructionSetDebugLoc(instruction, location);
   LLVMDisposeValueMetadataEntries(entries);
   // Under any of these, drivers take away the meaning of infinities.
   if (LLVMCanValueUseFastMathFlags(instruction)) {

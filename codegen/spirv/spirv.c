@@ -3,9 +3,11 @@
 // to that little, and becomes SPIR-V's at the very end.
 #include "codegen/handover.h"
 #include "codegen/machine.h"
+#include "codegen/marks.h"
 #include "codegen/spirv/passes.h"
 #include "fatbin/spirv_image.h"
 #include "ir/basic.h"
+#include "ir/debug_info.h"
 #include "ir/spaces.h"
 #include "support/workers.h"
 
@@ -29,8 +31,13 @@ static Refusal refuse(const Target *target, LLVMValueRef instruction) {
   return refuse_inline_assembly(target, instruction);
 }
 
+// LLVM writes no source lines into SPIR-V, so only marks have a use for them.
 static void lower(Build *build) {
-  LLVMStripModuleDebugInfo(build->unit.module);
+  if (wants_marks(build->unit.module)) {
+    llvm_keep_only_line_directives(build->unit.module);
+  } else {
+    LLVMStripModuleDebugInfo(build->unit.module);
+  }
   spirv_lower_entries(build);
   link_arithmetic(build, "spirv-fast");
 }
@@ -86,9 +93,12 @@ static const char *processor_for(const Build *build, const Entry *entry) {
 
 typedef struct {
   Build *build;
+  const char *processor;
   Entries entries;
   void (*emit)(Build *build, Text *output);
 } Part;
+
+typedef ARRAY(Part) Parts;
 
 static bool translate_part(const void *context, Text *output) {
   const Part *part = context;
@@ -113,39 +123,53 @@ static bool translate(Part part, Text *output) {
   return run_apart(&(Job){"the translation to SPIR-V", translate_part, &part, output});
 }
 
-static void print_assembly(Build *build, Text *assembly) {
-  translate((Part){build, build->entries, machine_print_assembly}, assembly);
-}
-
-// A null processor takes all the kernels.
-static void make_image(Build *build, const char *processor) {
-  Part part = {.build = build, .emit = machine_emit_object};
-  FOR_EACH (entry, build->entries) {
-    if (!processor || equal(processor_for(build, entry), processor)) {
-      PUSH(part.entries, *entry);
+// One for each module of the output.
+static Parts divide(Build *build, void (*emit)(Build *build, Text *output)) {
+  static const char *const PROCESSORS[] = {SPIRV_BASE, SPIRV_FP64, SPIRV_LOCKSTEP};
+  Parts parts = {0};
+  if (build->options->wants_one_image) {
+    PUSH(parts, (Part){build, SPIRV_FP64, build->entries, emit});
+    return parts;
+  }
+  for (size_t i = 0; i < LENGTH(PROCESSORS); i++) {
+    Part part = {.build = build, .processor = PROCESSORS[i], .emit = emit};
+    FOR_EACH (entry, build->entries) {
+      if (equal(processor_for(build, entry), part.processor)) {
+        PUSH(part.entries, *entry);
+      }
+    }
+    if (part.entries.count > 0) {
+      PUSH(parts, part);
     }
   }
-  Text module = {0};
-  if ((part.entries.count > 0 || !processor) && translate(part, &module)) {
-    FatbinImage contents = {.backend = SPIRV_BACKEND.name,
-                            .processor = processor ? processor : SPIRV_FP64,
-                            .format = "spirv",
-                            .format_version = SPIRV_IMAGE_VERSION,
-                            .maths = build->maths,
-                            .bytes = module.bytes,
-                            .size = module.size};
-    PUSH(build->images, (Image){contents, part.entries});
+  return parts;
+}
+
+static void print_assembly(Build *build, Text *assembly) {
+  Parts parts = divide(build, machine_print_assembly);
+  FOR_EACH (part, parts) {
+    Text module = {0};
+    if (translate(*part, &module)) {
+      text_print(assembly, "%s%s", part == parts.items ? "" : "\n", text_string(&module));
+    }
   }
 }
 
 static void make_images(Build *build) {
-  if (build->options->wants_one_image) {
-    make_image(build, NULL);
-    return;
+  Parts parts = divide(build, machine_emit_object);
+  FOR_EACH (part, parts) {
+    Text module = {0};
+    if (translate(*part, &module)) {
+      FatbinImage contents = {.backend = SPIRV_BACKEND.name,
+                              .processor = part->processor,
+                              .format = "spirv",
+                              .format_version = SPIRV_IMAGE_VERSION,
+                              .maths = build->maths,
+                              .bytes = module.bytes,
+                              .size = module.size};
+      PUSH(build->images, (Image){contents, part->entries});
+    }
   }
-  make_image(build, SPIRV_BASE);
-  make_image(build, SPIRV_FP64);
-  make_image(build, SPIRV_LOCKSTEP);
 }
 
 const Backend SPIRV_BACKEND = {

@@ -15,8 +15,9 @@ typedef struct TypedModule TypedModule;
 // source line, and the result is then null.
 TypedModule *air_type_module(LLVMValueRef kernel);
 
-// As text that LLVM 14 can assemble.
+// As text that LLVM 14 can assemble, and as the same with the marks of codegen/marks.h.
 void air_print_module(const TypedModule *module, Text *text);
+void air_print_marked_module(const TypedModule *module, Text *text);
 
 // A .metallib, with a function for each module.
 void air_write_library(const AirVersion *version, TypedModule *const *modules, size_t count,

@@ -1,5 +1,6 @@
 // Prints the typed form as LLVM 14's assembly. Unlike bitcode, it keeps the names of locals.
 #include "codegen/air/format/typed.h"
+#include "codegen/marks.h"
 #include "support/map.h"
 
 #include <float.h>
@@ -14,6 +15,7 @@
 
 typedef struct {
   Text *text;
+  bool has_marks;
   const Function *function;
   Map slots; // the numbers of the values and blocks that have no name
 } Printer;
@@ -433,15 +435,25 @@ static void print_attributes(Printer *printer, const AttributeSet *set) {
   }
 }
 
+static void print_mark(Printer *printer, const char *mark, const char *subject) {
+  if (printer->has_marks) {
+    text_print(printer->text, "%s%s\n", mark, subject);
+  }
+}
+
 static void print_body(Printer *printer, const Function *function) {
-  put(printer, " {");
+  put(printer, " {\n");
+  print_mark(printer, FUNCTION_MARK, function->address->name);
   for (unsigned i = 0; i < function->block_count; i++) {
-    print_block_name(printer, "\n", i);
+    print_mark(printer, LINE_MARK, "0");
+    print_block_name(printer, i > 0 ? "\n" : "", i);
     put(printer, ":\n");
     FOR_EACH (instruction, function->blocks[i].instructions) {
+      print_mark(printer, LINE_MARK, format("%u", instruction->line));
       print_instruction(printer, instruction);
     }
   }
+  print_mark(printer, END_MARK, "");
   put(printer, "}");
 }
 
@@ -516,8 +528,7 @@ static void print_property(Printer *printer, const char *name, const char *value
   put(printer, "\n");
 }
 
-void air_print_module(const TypedModule *module, Text *text) {
-  Printer printer = {.text = text};
+static void print_module(Printer printer, const TypedModule *module) {
   print_property(&printer, "source_filename", module->name);
   print_property(&printer, "target datalayout", module->data_layout);
   print_property(&printer, "target triple", module->triple);
@@ -529,4 +540,12 @@ void air_print_module(const TypedModule *module, Text *text) {
     print_function(&printer, module, *function);
   }
   print_metadata(&printer, module);
+}
+
+void air_print_module(const TypedModule *module, Text *text) {
+  print_module((Printer){.text = text}, module);
+}
+
+void air_print_marked_module(const TypedModule *module, Text *text) {
+  print_module((Printer){.text = text, .has_marks = true}, module);
 }

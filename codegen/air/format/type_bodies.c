@@ -265,10 +265,14 @@ static void add_instruction(Body *body, LLVMValueRef original) {
   Value *result = is_void ? NULL : typed_value(typing, original);
   Instruction instruction = {
       .operation = operation, .result = result, .flags = read_flags(original, operation->flags)};
+  size_t first = body->block->instructions.count;
   read_form(body, original, &instruction);
   PUSH(body->block->instructions, instruction);
   if (instruction.result != result) {
     add_bitcast(body, instruction.result, result);
+  }
+  for (size_t i = first; i < body->block->instructions.count; i++) {
+    body->block->instructions.items[i].line = LLVMGetDebugLocLine(original);
   }
 }
 

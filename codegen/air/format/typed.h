@@ -103,6 +103,7 @@ typedef struct {
   unsigned *blocks; // successors, or where a phi's operands come from
   unsigned operand_count, block_count;
   unsigned flags, alignment, predicate;
+  unsigned line; // for marks
   bool is_volatile;
 } Instruction;
 
