@@ -4,7 +4,7 @@
 
 #include "driver/compilation.h"
 
-// Adds the main output.
+// Adds the main output, and those of --report and --save-temps.
 bool emit_code(Compilation *compilation);
 
 #endif
