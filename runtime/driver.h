@@ -70,7 +70,8 @@ struct Driver {
 
   // The address is a multiple of ALLOCATION_ALIGNMENT.
   gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
-  // No queued work uses the memory. After a failure it is still allocated.
+  // No queued work uses the memory. After a failure it is still allocated. A child of fork that
+  // cannot use the device has nothing to release.
   gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
   // Zeroed host memory for the device's one log, by the device's address for it. The host uses it
   // only between a wait and the next launch with FATBIN_USES_LOG. It is never released.

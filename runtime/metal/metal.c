@@ -16,6 +16,9 @@ static gpucc_status allocate(const Device *device, void **pointer, size_t bytes)
 // Another thread may have launched since the caller waited.
 static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
   (void)bytes;
+  if (metal_is_inherited(device)) {
+    return GPUCC_OK;
+  }
   gpucc_status status = metal_enter_when_idle(device);
   if (status != GPUCC_OK) {
     return status;

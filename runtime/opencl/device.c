@@ -136,9 +136,13 @@ static gpucc_status start(OpenclDevice *state) {
   return opencl_check("clCreateCommandQueueWithProperties", result);
 }
 
+bool opencl_is_inherited(const OpenclDevice *state) {
+  return state->process != getpid();
+}
+
 gpucc_status opencl_enter(OpenclDevice *state) {
   // The driver's threads are gone, so a call would wait for ever.
-  if (state->process != getpid()) {
+  if (opencl_is_inherited(state)) {
     return FAIL(GPUCC_ERROR_SYSTEM, "a child of fork cannot use its parent's OpenCL devices");
   }
   pthread_mutex_lock(&state->lock);

@@ -46,4 +46,7 @@ gpucc_status opencl_leave(OpenclDevice *state, gpucc_status status);
 // As opencl_enter, for a call that does not need the lock.
 gpucc_status opencl_prepare(OpenclDevice *state);
 
+// Whether this is a child of fork, which must not touch the device or its lock.
+bool opencl_is_inherited(const OpenclDevice *state);
+
 #endif

@@ -17,6 +17,9 @@ static gpucc_status allocate(const Device *device, void **pointer, size_t bytes)
 static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
   (void)bytes;
   OpenclDevice *state = device->state;
+  if (opencl_is_inherited(state)) {
+    return GPUCC_OK;
+  }
   gpucc_status status = opencl_enter(state);
   return status == GPUCC_OK ? opencl_leave(state, opencl_release(state, pointer)) : status;
 }

@@ -77,13 +77,11 @@ static gpucc_status release_objects(const Device *device, Program *program) {
   return status == GPUCC_OK ? OPENCL_CALL(clReleaseProgram, program->handle) : status;
 }
 
-// Only a child of fork cannot enter a device that has loaded an image, and it has just the host's
-// part to release.
 gpucc_status opencl_unload_image(const Device *device, void *loaded) {
   OpenclDevice *state = device->state;
   Program *program = loaded;
   device->driver->wait(device);
-  gpucc_status status = opencl_enter(state) == GPUCC_OK
+  gpucc_status status = !opencl_is_inherited(state) && opencl_enter(state) == GPUCC_OK
                             ? opencl_leave(state, release_objects(device, program))
                             : GPUCC_OK;
   if (status == GPUCC_OK) {

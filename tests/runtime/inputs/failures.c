@@ -41,7 +41,7 @@ static Holding holdings[MAX_KINDS];
 // ---- Counting ----
 
 bool injection_hits(const char *function) {
-  bool hits = countdown > 0 && --countdown == 0;
+  bool hits = --countdown == 0; // Below zero it never comes back.
   if (hits) {
     snprintf(outcome->failed_function, NAME_BYTES, "%s", function);
     errno = ENOMEM;

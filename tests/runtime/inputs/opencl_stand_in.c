@@ -410,9 +410,10 @@ static cl_int enqueue(Command command, size_t groups, bool blocks, cl_event *eve
   times.end =
       groups > 0 ? timeline_launch(&timeline, groups) : timeline_copy(&timeline, command.bytes);
   if (event) {
-    *event = malloc(sizeof times);
-    REQUIRE(*event);
-    memcpy(*event, &times, sizeof times);
+    Event *kept = malloc(sizeof *kept);
+    REQUIRE(kept);
+    *kept = times;
+    *event = (cl_event)kept;
     count_object("event", 1);
   }
   REQUIRE(command_count < MAX_COMMANDS);
