@@ -157,6 +157,13 @@ def what_is_missing_is_explained(page: Page) -> None:
     page.pick("kernel", "partial")
     page.pick("target", "amdgcn:gfx942")
     page.expect("#assembly .notice", "no kernel 'partial' when __GPUCC_AMDGCN__ is defined")
+    # No kernel is sure to compile differently with lines, so the data is made to say so.
+    page.evaluate("""unpack("target-0").then((code) => {
+      code.assembly.forEach((routine) => (routine.isApproximate = true));
+    })""")
+    page.pick("target", "ptx:sm_70")
+    page.expect("#assembly .notice:not([hidden])", "compiles a little differently")
+    page.expect_rows("#ir .notice:not([hidden])")
     page.open("portable.html")
     page.expect("#assembly .notice", "no target is built")
     page.point_at("source", "= floorf(")
