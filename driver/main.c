@@ -2,6 +2,7 @@
 #include "codegen/codegen.h"
 #include "driver/compile.h"
 #include "driver/guard.h"
+#include "driver/request.h"
 #include "ir/builtins.h"
 
 #include <stdio.h>
@@ -30,6 +31,9 @@ int main(int count, char **arguments) {
   }
   switch (options.action) {
   case ACTION_COMPILE:
+    if (!complete_request(&options)) {
+      return EXIT_BAD_COMMAND;
+    }
     guard_blame(options.inputs.items[0]);
     guard_run(compile, &options);
   case ACTION_HELP:

@@ -153,9 +153,12 @@ static void resolve(const ParsedFiles *files, Symbol symbol) {
     return;
   }
   Symbol first = first_definition(files, name);
-  if (first.value && is_declaration) {
+  if (!first.value || first.value == symbol.value) {
+    return;
+  }
+  if (is_declaration) {
     check_declaration(symbol, first);
-  } else if (first.value != symbol.value && is_definition(symbol.value)) {
+  } else if (is_definition(symbol.value)) {
     settle_duplicate(files, symbol, first);
   }
 }

@@ -4,10 +4,10 @@
 void frontend_add_prefix(Translation *translation, const char *prefix) {
   const Signatures *kernels = &translation->interface.kernels;
   // One kernel may have the name that another is to get.
-  Values functions = {0};
-  FOR_EACH (kernel, *kernels) {
-    PUSH(functions, LLVMGetNamedFunction(translation->module, kernel->name));
-    rename_value(functions.items[functions.count - 1], "");
+  LLVMValueRef *functions = NEW(LLVMValueRef, kernels->count);
+  for (size_t i = 0; i < kernels->count; i++) {
+    functions[i] = LLVMGetNamedFunction(translation->module, kernels->items[i].name);
+    rename_value(functions[i], "");
   }
   FOR_EACH (kernel, *kernels) {
     kernel->name = format("%s%s", prefix, kernel->name);
@@ -15,7 +15,7 @@ void frontend_add_prefix(Translation *translation, const char *prefix) {
     if (holder) {
       rename_value(holder, format("source.%s", kernel->name));
     }
-    rename_value(functions.items[kernel - kernels->items], kernel->name);
+    rename_value(functions[kernel - kernels->items], kernel->name);
   }
   FOR_EACH (variable, translation->interface.variables) {
     variable->name = format("%s%s", prefix, variable->name);
