@@ -56,7 +56,8 @@ static const Pass PASSES[] = {
     {"restrict-kernels", .run = lower_restrict_in_kernels},
 };
 
-// Only gpucc's own headers are searched: the C library's describe the host, not a device.
+// Only gpucc's own headers are searched: the C library's describe the host, not a device. Under
+// /usr they are in include/, so <gpucc/types.h> is found through a link in lib/gpucc/include.
 static void add_common_arguments(Strings *arguments) {
   PUSH_STRINGS(*arguments, "-x", "c", "-nostdsysteminc", "-nobuiltininc", "-fgnuc-version=4.2.1",
                "-fno-builtin", "-disable-llvm-passes", "-disable-free", "-ferror-limit", "20");
@@ -81,9 +82,8 @@ static void add_language_arguments(Strings *arguments, const char *macro) {
   PUSH_STRINGS(*arguments, "-fgnu89-inline", "-relaxed-aliasing");
   // As in CUDA, each operation on a 16-bit float rounds.
   PUSH_STRINGS(*arguments, "-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none");
-  // Headers that the host shares may include CUDA's, or <gpucc/types.h>.
-  PUSH_STRINGS(*arguments, "-internal-isystem", installed_path("include/gpucc/device/cuda"),
-               "-internal-isystem", installed_path("include"));
+  // Headers that the host shares may include CUDA's.
+  PUSH_STRINGS(*arguments, "-internal-isystem", installed_path("include/gpucc/device/cuda"));
   // Otherwise (int)INFINITY would be poison before any pass of ours saw it.
   PUSH(*arguments, "-fno-strict-float-cast-overflow");
   // Complex arithmetic must not call the host's library.
@@ -179,8 +179,7 @@ LLVMModuleRef frontend_compile_host_code(const Text *code, const char *triple) {
   ClangInput input = {.path = "gpucc-launchers.c", .contents = *code};
   add_common_arguments(&input.arguments);
   PUSH_STRINGS(input.arguments, "-triple", triple, "-std=gnu17", "-O1", "-w", "-pic-level", "2",
-               "-funwind-tables=2", "-DGPUCC_NO_CUDA_HEADERS", "-internal-isystem",
-               installed_path("include"));
+               "-funwind-tables=2", "-DGPUCC_NO_CUDA_HEADERS");
   ClangOutput output = {0};
   return clang_compile_plain_c(&input, llvm_context(), &output) ? output.module : NULL;
 }
