@@ -14,7 +14,9 @@ def calls(depth: int, qualifier: str, leaf: str, body: str) -> str:
     """In `body`, @ is the function one level down."""
     text = f"static {qualifier} int f1(int v, int *x) {{ {leaf} }}\n"
     for i in range(2, depth + 1):
-        text += f"static {qualifier} int f{i}(int v, int *x) {{ {body} }}\n".replace("@", f"f{i - 1}")
+        text += f"static {qualifier} int f{i}(int v, int *x) {{ {body} }}\n".replace(
+            "@", f"f{i - 1}"
+        )
     return text + kernel(f"*x = f{depth}(*x, x);")
 
 
