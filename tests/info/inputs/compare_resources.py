@@ -30,7 +30,8 @@ def from_notes(report: str) -> dict[str, Resources]:
 
 def from_ptxas(report: str) -> dict[str, Resources]:
     pattern = (
-        r"properties for (\S+)\n +(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes.*\n"
+        r"properties for (\S+)\n"
+        r" +(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes.*\n"
         r".*Used (\d+) registers(?:.* (\d+) bytes cumulative)?"
     )
     return {

@@ -3,7 +3,6 @@
 Takes a fat binary apart and puts it together again, from docs/fatbin.md alone.
 """
 
-import random
 import struct
 import sys
 import zlib
@@ -11,6 +10,7 @@ from pathlib import Path
 
 MAGIC = b"\x89GPUCC\r\n"
 KERNEL = 2
+IMAGE = 3
 VARIANT = 4
 REQUIRED = 1
 
@@ -74,6 +74,10 @@ def up_to_conditions(variant: bytes) -> int:
     return variant.index(b"\0", 8) + 1 + 16
 
 
+def shortened(records: list[Record]) -> list[Record]:
+    return [(tag, flags, body[:-4] if tag == VARIANT else body) for tag, flags, body in records]
+
+
 def made_variant(line: str, donor: bytes) -> bytes:
     name, kernel, merged, *conditions = line.split()
     end = up_to_conditions(donor)
@@ -111,16 +115,26 @@ def with_variants(records: list[Record], table: str) -> list[Record]:
     return result
 
 
-def damaged(body: bytes) -> bytes:
-    """Many copies, each with a few bytes changed under a good checksum."""
-    choices = random.Random(1)
-    copies = []
-    for _ in range(3000):
-        copy = bytearray(body)
-        for _ in range(choices.randint(1, 3)):
-            copy[choices.randrange(len(copy))] = choices.choice([0, 1, 4, 127, 255])
-        copies.append(seal(bytes(copy)))
-    return b"".join(copies)
+def hollow(image: bytes) -> bytes:
+    """Leaves an image's record with none of the image."""
+    backend, processor, image_format, rest = image.split(b"\0", 3)
+    head = b"\0".join([backend, processor, image_format, rest[: rest.index(b"\0", 4) + 1]])
+    return head + bytes(8 + -(len(head) + 8) % 16 + 1)
+
+
+def hollowed(records: list[Record]) -> list[Record]:
+    return [
+        (tag, flags, hollow(payload) if tag == IMAGE else payload)
+        for tag, flags, payload in records
+    ]
+
+
+def renamed(records: list[Record], names: str) -> list[Record]:
+    """Replaces OLD=NEW, in which NEW has Python's escapes. Images are left hollow."""
+    old, new = names.encode().split(b"=")
+    new = new.decode("unicode_escape").encode("latin-1")
+    changed = [(tag, flags, payload.replace(old, new)) for tag, flags, payload in hollowed(records)]
+    return hollowed(changed)
 
 
 def with_broken_code_object(body: bytes, field: str) -> bytes:
@@ -148,10 +162,12 @@ def main(edit: str, source: str, destination: str) -> None:
     edits = {
         "same": lambda: seal(join(records)),
         "extend": lambda: seal(join(extended(records))),
+        "shorten": lambda: seal(join(shortened(records))),
         "variants": lambda: seal(join(with_variants(records, field))),
         "require": lambda: seal(join([*records, (99, REQUIRED, b"")])),
         "version": lambda: seal(join(records), version=2),
-        "damage": lambda: damaged(join(records)),
+        "hollow": lambda: seal(join(hollowed(records))),
+        "rename": lambda: seal(join(renamed(records, field))),
         "break": lambda: seal(with_broken_code_object(join(records), field)),
     }
     Path(destination).write_bytes(edits[edit]())
