@@ -15,6 +15,9 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 
 #define NEW(type, count) ((type *)allocate((count), sizeof(type)))
 
+// Frees all that has been allocated. It is for a fuzzer, which does a program's work many times.
+void release_arena(void);
+
 // Returns `items`, or a larger copy of it if `count` elements fill it.
 __attribute__((returns_nonnull)) void *make_room(void *items, size_t count, size_t *capacity,
                                                  size_t size);
