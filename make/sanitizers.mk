@@ -1,1 +1,74 @@
-# The compiler and the runtime, built with sanitizers.
+# The tests under sanitizers: see docs/hardening.md. Each kind has a tree, $(BUILD)/sanitized/KIND,
+# which a second make builds by the usual rules, with SANITIZER set.
+
+SANITIZED_RUN_TESTS := $(addprefix tests/optimized/,$(RUN_NAMES))
+
+ifndef SANITIZER
+
+.PHONY: sanitize sanitize-quick
+SANITIZED := $(BUILD)/sanitized
+# A driver's function is called by a type that only has the same ABI as its own.
+SANITIZER_FLAGS.address := -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all
+SANITIZER_FLAGS.thread := -fsanitize=thread
+
+# The tests build their programs and stand-ins with `cc` and `c++`, so each tree has its own.
+# Warnings are the usual tree's business, and a test's own choice of sanitizer gives way.
+# One test computes its references in each rounding mode.
+$(SANITIZED)/%/bin/cc:
+	$(call SAY,SCRIPT) printf '#!/bin/sh\nexec %s "$$@" %s\n' \
+	  '$(LLVM_BIN)/clang -B$(LLVM_BIN) -fuse-ld=lld -gline-tables-only -fno-omit-frame-pointer' \
+	  '-w -frounding-math -fno-sanitize=all $(SANITIZER_FLAGS.$*)' >$@ && chmod +x $@
+
+$(SANITIZED)/%/bin/c++: $(SANITIZED)/%/bin/cc
+	$(call SAY,SCRIPT) sed 's|/clang |/clang++ |; s|-frounding-math||' $< >$@ && chmod +x $@
+
+# What has no host code comes from the usual tree, and so does the stand-in for Metal.
+sanitized-tree-%: $(SANITIZED)/%/bin/cc $(SANITIZED)/%/bin/c++ all metal-stand-in \
+    $(BUILD)/tests/optimized/by_name.fatbin $(SANITIZED_RUN_TESTS:%=$(BUILD)/%.o)
+	@mkdir -p $(SANITIZED)/$*/lib && cp -Rpu $(BUILD)/lib/gpucc $(SANITIZED)/$*/lib
+	@ln -sfn ../../metal $(SANITIZED)/$*/metal && ln -sfn ../../conformance $(SANITIZED)/$*/conformance
+	@$(MAKE) -f make/build.mk SANITIZER=$* USUAL=$(BUILD) BUILD=$(SANITIZED)/$* CC=$< CFLAGS=-O1 \
+	  CXX=$(word 2,$^) CXXFLAGS=-O0 sanitized-tree
+
+# Usage: $(call run_sanitized,KIND,PATTERN OF TESTS)
+run_sanitized = scripts/run-lit $(LLVM_BIN) $(SANITIZED)/$(1) --param sanitizer=$(1) \
+  --filter='^gpucc :: (?=.*$(FILTER))($(2))' --allow-empty-runs
+
+sanitize: sanitized-tree-address sanitized-tree-thread $(CONFORMANCE)
+	@$(call run_sanitized,address,(frontend|codegen|driver|report|info|runtime|run)/)
+	@$(call run_sanitized,thread,(runtime|run)/)
+
+# For CI's time, this goes without real drivers, and without the tests that mostly run LLVM.
+SLOW_TESTS := @(?!cpu)|codegen/(air|amdgcn|builtins|ptx_on_host).*test|$\
+  runtime/(hip_metadata|kernel_speed|vectors_|check_is_quiet|.*_consumers)
+
+sanitize-quick: sanitized-tree-address sanitized-tree-thread
+	@$(call run_sanitized,address,(frontend|codegen|driver|runtime|run)/) --filter-out='$(SLOW_TESTS)'
+	@$(call run_sanitized,thread,(runtime|run)/) --filter-out='$(SLOW_TESTS)'
+
+else
+
+.PHONY: sanitized-tree
+sanitized-tree: $(RUNTIME) $(BUILD)/bin/gpucc-info $(addprefix $(BUILD)/,\
+  $(SANITIZED_RUN_TESTS) tests/optimized/by_name.fatbin)
+
+$(addprefix $(BUILD)/,$(SANITIZED_RUN_TESTS:=.o) tests/optimized/by_name.fatbin): $(BUILD)/%: \
+    $(USUAL)/%
+	@mkdir -p $(@D); cp $< $@
+
+# Their headers name others by relative paths.
+HOST_LANGUAGE += -iquote $(USUAL)/tests/optimized
+
+$(BUILD)/objects/gpucc.o: private override CC += -fno-sanitize-link-runtime
+
+ifeq ($(SANITIZER),address)
+sanitized-tree: $(GPUCC)
+$(BUILD)/objects/%.cpp.o: CPPFLAGS += -include tests/sanitizers/bridge_prelude.h
+$(GPUCC): $(call objects,tests/sanitizers/compiler_options.c)
+else
+# The compiler's workers are processes, so this tree has the usual compiler.
+sanitized-tree:
+	@cp -pu $(USUAL)/bin/gpucc $(GPUCC)
+endif
+
+endif

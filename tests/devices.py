@@ -80,10 +80,18 @@ def metal_stand_in(build: Path, settings: dict[str, str]) -> Device:
     return Device(variables | settings, lack_of_llvm_14())
 
 
-def find_devices(build: Path, conda: Path) -> dict[str, Device]:
+def find_devices(build: Path, conda: Path, is_sanitized: bool) -> dict[str, Device]:
     """From here on, only a test that asks for an OpenCL driver gets one."""
     opencl = hide_opencl(build / "lit/no-opencl")
     hold_pocl_to_avx2()
-    consumers = {name: consumer(build, conda / folder) for name, folder in CONSUMERS.items()}
+    if is_sanitized:
+        # Intel's drivers open libraries with RTLD_DEEPBIND, at which a sanitizer ends the program.
+        opencl = {}
+    consumers = {
+        name: Device({}, "a sanitizer cannot load Intel's driver")
+        if is_sanitized and name == "intel-cpu"
+        else consumer(build, conda / folder)
+        for name, folder in CONSUMERS.items()
+    }
     stand_ins = {name: metal_stand_in(build, row) for name, row in METAL_STAND_INS.items()}
     return own_backends(build, opencl) | consumers | stand_ins

@@ -1,4 +1,7 @@
-"""Configures lit. scripts/run-lit gives it the build folder and LLVM's."""
+"""Configures lit. scripts/run-lit gives it the build folder and LLVM's.
+
+make/sanitizers.mk also gives it `sanitizer`, for a build folder of that kind.
+"""
 
 import os
 import platform
@@ -10,7 +13,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import lit.formats
+import lit
 
 # lit puts these two in the file's globals.
 config: Any = globals()["config"]
@@ -22,12 +25,13 @@ llvm = lit_config.params["llvm"]
 
 sys.path.insert(0, str(tests))
 from devices import CONSUMERS, METAL_STAND_INS, find_devices, lack_of_llvm_14  # noqa: E402
+from sanitizer_format import ScriptFormat, set_up_sanitizer  # noqa: E402
 
 for variable in ("GPUCC_BACKEND", "GPUCC_CACHE", "GPUCC_CACHE_BYTES"):
     os.environ.pop(variable, None)
 
 config.name = "gpucc"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = ScriptFormat(execute_external=True)
 config.suffixes = [".c", ".test"]
 config.excludes = ["inputs"]
 config.test_source_root = str(tests)
@@ -40,10 +44,12 @@ config.reports = build / "lit/reports"  # what several tests of one run share
 shutil.rmtree(config.reports, ignore_errors=True)
 config.reports.mkdir(parents=True)
 
+set_up_sanitizer(config, lit_config.params.get("sanitizer"))
+
 conda_script = str(tests.parent / "scripts/conda-packages")
 config.conda = Path(subprocess.check_output([conda_script, "folder"], text=True).rstrip("\n"))
 os.environ["XDG_CACHE_HOME"] = str(build / "cache")  # OpenCL's drivers also keep theirs there
-config.devices = find_devices(build, config.conda)
+config.devices = find_devices(build, config.conda, bool(config.sanitizer))
 for variable in ("XDG_CACHE_HOME", "OCL_ICD_VENDORS"):
     config.environment[variable] = os.environ[variable]
 
@@ -54,7 +60,7 @@ for name in [*CONSUMERS, *METAL_STAND_INS]:
     config.substitutions.append((f"%on-{name}", shlex.join(["env", *settings])))
     if not device.absence:
         config.available_features.add(name)
-    elif os.environ.get("GPUCC_TESTS_REQUIRED"):
+    elif os.environ.get("GPUCC_TESTS_REQUIRED") and not config.sanitizer:
         lit_config.fatal(f"the tests on {name} are required, and {device.absence}")
     else:
         lit_config.note(f"the tests on {name} are skipped: {device.absence}")

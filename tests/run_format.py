@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import lit.formats
 import lit.Test
 from devices import CONSUMERS
+from sanitizer_format import ScriptFormat
 
 TIMEOUT_SECONDS = 300
 
@@ -33,7 +33,7 @@ def failure_of(config: Any, device: str, command: Sequence[str | Path]) -> str |
     return f"{' '.join(map(str, command))} ended with {status}:\n{output}" if status else None
 
 
-class DeviceFormat(lit.formats.ShTest):  # type: ignore[misc]
+class DeviceFormat(ScriptFormat):
     """Has a test NAME@DEVICE for each name and device, beside the folder's scripts."""
 
     def names(self, config: Any, sources: Path) -> list[str]:
@@ -55,10 +55,10 @@ class DeviceFormat(lit.formats.ShTest):  # type: ignore[misc]
         for test in tests:
             yield lit.Test.Test(suite, (*folder, test), config)
 
-    def execute(self, test: Any, lit_config: Any) -> Any:
+    def run(self, test: Any, lit_config: Any) -> Any:
         name, _, device = test.path_in_suite[-1].partition("@")
         if not device:
-            return super().execute(test, lit_config)
+            return super().run(test, lit_config)
         if absence := test.config.devices[device].absence:
             return lit.Test.UNSUPPORTED, absence
         failure = self.failure(test.config, name, device)
