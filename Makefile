@@ -21,7 +21,8 @@ WERROR ?=
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all runtime demo test install uninstall dist dist-source dist-binary deb lint bench \
-  bench-cpu pack mac-kit conformance conformance-nvcc random-programs fuzz sanitize clean
+  bench-cpu pack mac-kit conformance conformance-nvcc random-programs fuzz sanitize \
+  sanitize-quick clean
 
 # The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
 ifeq ($(shell uname -s),Darwin)
@@ -64,7 +65,7 @@ demo:
 	@scripts/packages install build
 	@+$(INNER) $@
 
-test random-programs fuzz sanitize:
+test random-programs fuzz sanitize sanitize-quick:
 	@scripts/packages install build test
 	@scripts/conda-packages install
 	@+$(INNER) $@

@@ -288,7 +288,10 @@ static void parse_arguments(Options *options, const Strings *arguments) {
       continue;
     }
     if (!value) {
-      value = i + 1 < arguments->count ? arguments->items[++i] : "";
+      // `--report --save-temps` lacks a file; only LLVM's options start so.
+      bool has_value = i + 1 < arguments->count && (option->apply == add_llvm_option ||
+                                                    !starts_with(arguments->items[i + 1], "--"));
+      value = has_value ? arguments->items[++i] : "";
     }
     if (*value == '\0' && (option->form == FORM_SHORT || option->form == FORM_LONG)) {
       report_error(NOWHERE, "%s needs its %s", option->name, option->value_name);

@@ -41,7 +41,7 @@ static gpucc_kind kind_of(const Type *type) {
   }
 }
 
-static FatbinKernel describe_kernel(const Signature *signature) {
+FatbinKernel describe_kernel(const Signature *signature) {
   FatbinKernel kernel = {.name = signature->name,
                          .argument_bytes = (uint32_t)signature->argument_bytes,
                          .max_block_threads = signature->max_block_threads,

@@ -7,6 +7,8 @@
 // Refuses a kernel whose arguments no fat binary can describe. Returns false after reporting it.
 bool check_argument_limits(const Signatures *kernels);
 
+FatbinKernel describe_kernel(const Signature *signature);
+
 // One target's images, variants and data as a fat binary, which can pass between processes.
 void pack_build(Text *bytes, const Signatures *kernels, const Build *build);
 

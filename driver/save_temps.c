@@ -5,6 +5,7 @@
 #include "codegen/codegen.h"
 #include "driver/launchers.h"
 #include "driver/print_module.h"
+#include "fatbin/words/words.h"
 #include "support/workers.h"
 
 static bool print_ir(const void *unit, Text *text) {
@@ -62,25 +63,13 @@ bool save_listings(Outputs *files, const Options *options, Build *build) {
           save(files, target_path(options, target, "s"), print_assembly, build));
 }
 
-static const char *extension_of(const FatbinImage *image) {
-  static const struct {
-    const char *format, *extension;
-  } OTHERS[] = {{"spirv", "spv"}, {"elf", "so"}};
-  for (size_t i = 0; i < LENGTH(OTHERS); i++) {
-    if (equal(image->format, OTHERS[i].format)) {
-      return OTHERS[i].extension;
-    }
-  }
-  return image->format;
-}
-
 // One target may have images for several processors, and another target may have one of those too.
 void save_images(Outputs *files, const Options *options, const Build *build) {
   FOR_EACH (image, build->images) {
     const FatbinImage *contents = &image->contents;
     const char *ending = equal(contents->processor, build->target->processor)
-                             ? extension_of(contents)
-                             : format("%s.%s", contents->processor, extension_of(contents));
+                             ? file_extension_of(contents)
+                             : format("%s.%s", contents->processor, file_extension_of(contents));
     Output file = {.path = target_path(options, build->target, ending)};
     text_append(&file.contents, contents->bytes, contents->size);
     PUSH(*files, file);

@@ -19,8 +19,8 @@ $(call fuzzed,fatbin/checksum.c $(call sources,tests/fuzz support)): private FUZ
 $(call fuzzed,support/escape.c): private FUZZ_COVERAGE := $(FUZZ_COVERAGE)
 
 $(FUZZ)/info: $(call fuzzed,$(call sources,fatbin/words) \
-  $(addprefix tools/info/,archive.c listing.c listing_json.c objects.c search.c selection.c table.c) \
-  $(addprefix support/,escape.c file.c memory.c text.c))
+  $(addprefix tools/info/,archive.c listing.c listing_json.c objects.c search.c selection.c) \
+  $(addprefix support/,escape.c file.c memory.c table.c text.c))
 
 # The fuzzer has a driver of its own in NVIDIA's place. The others are linked, but never opened.
 FUZZED_RUNTIME := $(call sources,runtime) runtime/hip/image.c

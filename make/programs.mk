@@ -100,6 +100,7 @@ bench: all $(BENCH_FILES)
 	$(MAKE) -f make/build.mk bench-cpu
 	bench/amd_registers.py $(GPUCC) $(LLVM_BIN)/clang $(OCML)
 	bench/compile_time.py $(GPUCC) $(NVCC)
+	bench/scaling.py $(GPUCC) $(NVCC)
 	bench/run $(BUILD)/bench
 
 # ---- The pack ----

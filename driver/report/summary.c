@@ -12,7 +12,7 @@ static void add_amount(Strings *facts, FatbinAmount amount, const char *what) {
   }
 }
 
-static Strings facts_of(const Entry *entry, const FatbinKernel *kernel) {
+static Strings facts_of(const Entry *entry) {
   Strings facts = {0};
   const FatbinResources *resources = &entry->resources;
   add_amount(&facts, resources->of[FATBIN_REGISTERS], "registers");
@@ -24,7 +24,8 @@ static Strings facts_of(const Entry *entry, const FatbinKernel *kernel) {
   }
   FatbinVariant variant = {.conditions = entry->variant.conditions.items,
                            .condition_count = (uint32_t)entry->variant.conditions.count};
-  Strings conditions = conditions_in_words(kernel, &variant);
+  FatbinKernel kernel = describe_kernel(entry->variant.kernel);
+  Strings conditions = conditions_in_words(&kernel, &variant);
   if (conditions.count > 0) {
     PUSH(facts, format("taken if %s", join(&conditions, "; ")));
   }
@@ -40,22 +41,14 @@ static const char *variant_as_json(const Entry *entry, const char *processor, St
                 json_string(entry->symbol), json_string(processor), join(&facts, ","));
 }
 
-// Only the making of an image tells what a variant takes. Conditions name a kernel's parameters as
-// the fat binary has them.
-static const char *variants_as_json(const Build *build, const Signatures *kernels) {
-  Text packed = {0};
-  Fatbin fatbin = {0};
-  pack_build(&packed, kernels, &(Build){0});
-  fatbin_read(&fatbin, packed.bytes, packed.size);
+// Only the making of an image tells what a variant takes.
+static const char *variants_as_json(const Build *build) {
   Strings variants = {0};
   FOR_EACH (image, build->images) {
     FOR_EACH (entry, image->entries) {
-      const Signature *kernel = signature_find(kernels, entry->variant.kernel->name);
-      Strings facts = facts_of(entry, &fatbin.kernels[kernel - kernels->items]);
-      PUSH(variants, variant_as_json(entry, image->contents.processor, facts));
+      PUSH(variants, variant_as_json(entry, image->contents.processor, facts_of(entry)));
     }
   }
-  fatbin_release(&fatbin);
   if (build->images.count == 0) {
     FOR_EACH (entry, build->entries) {
       PUSH(variants, variant_as_json(entry, build->target->processor, (Strings){0}));
@@ -82,6 +75,5 @@ void report_summary(TargetReport *report, const Compilation *compilation,
              "\"omissions\":[%s]}",
              json_string(target->backend->name), json_string(target->processor),
              json_string(target->backend->macro), portable_number(compilation, translation),
-             variants_as_json(build, &translation->interface.kernels),
-             omissions_as_json(compilation, build));
+             variants_as_json(build), omissions_as_json(compilation, build));
 }

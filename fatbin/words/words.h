@@ -12,4 +12,7 @@ Strings conditions_in_words(const FatbinKernel *kernel, const FatbinVariant *var
 // Such as "none" or "8 bytes stored, 16 loaded". Null if they are unknown.
 const char *spills_in_words(const FatbinResources *resources);
 
+// Without the dot. For an unknown format it is the format's name, whatever bytes that has.
+const char *file_extension_of(const FatbinImage *image);
+
 #endif

@@ -3,7 +3,7 @@
 
 #include "fatbin/words/words.h"
 #include "support/escape.h"
-#include "tools/info/table.h"
+#include "support/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // Matches images against a pattern, and names files for them.
 #include "tools/info/selection.h"
 
+#include "fatbin/words/words.h"
 #include "support/file.h"
 
 #include <ctype.h>
@@ -45,16 +46,9 @@ static const char *harmless(const char *name) {
   return copy;
 }
 
-static const char *extension_of(const FatbinImage *image) {
-  if (equal(image->format, "spirv")) {
-    return "spv";
-  }
-  return equal(image->format, "elf") ? "so" : harmless(image->format);
-}
-
 const char *file_name_for(const Selected *selected) {
   const FatbinImage *image = selected->image;
   const char *stem = path_without_extension(selected->found->fatbin.source);
   return format("%zu-%s-%s-%s.%s", selected->number, harmless(stem), harmless(image->backend),
-                harmless(image->processor), extension_of(image));
+                harmless(image->processor), harmless(file_extension_of(image)));
 }

@@ -1,5 +1,5 @@
 // Lays out tables.
-#include "tools/info/table.h"
+#include "support/table.h"
 
 #include "support/escape.h"
 

@@ -1,6 +1,6 @@
 // Text in columns.
-#ifndef TOOLS_INFO_TABLE_H
-#define TOOLS_INFO_TABLE_H
+#ifndef SUPPORT_TABLE_H
+#define SUPPORT_TABLE_H
 
 #include "support/text.h"
 
