@@ -3,6 +3,7 @@
 // refuse, or take in silence, is checked first, while each file's source places are at hand.
 #include "frontend/link.h"
 
+#include "frontend/agreement.h"
 #include "ir/call_chain.h"
 #include "ir/portable.h"
 #include "support/file.h"
@@ -19,15 +20,6 @@ static bool is_definition(LLVMValueRef value) {
   return value && !LLVMIsDeclaration(value) && LLVMGetLinkage(value) == LLVMExternalLinkage;
 }
 
-static Symbol first_definition(const ParsedFiles *files, const char *name) {
-  FOR_EACH (file, *files) {
-    if (is_definition(find_global(file->module, name))) {
-      return (Symbol){file, find_global(file->module, name)};
-    }
-  }
-  return (Symbol){0};
-}
-
 static const Definition *describe(Symbol symbol) {
   static const Definition UNKNOWN = {0};
   FOR_EACH (definition, symbol.file->definitions) {
@@ -38,6 +30,19 @@ static const Definition *describe(Symbol symbol) {
   return &UNKNOWN;
 }
 
+// The one that other files get: the first, but an inline one only if there is no other.
+static Symbol chosen_definition(const ParsedFiles *files, const char *name) {
+  Symbol chosen = {0};
+  FOR_EACH (file, *files) {
+    Symbol symbol = {file, find_global(file->module, name)};
+    if (is_definition(symbol.value) &&
+        (!chosen.value || (describe(chosen)->is_inline && !describe(symbol)->is_inline))) {
+      chosen = symbol;
+    }
+  }
+  return chosen;
+}
+
 static const char *spelling_of(LLVMValueRef value) {
   const char *shared = after_prefix(name_of(value), SHARED_SYMBOL_PREFIX);
   return shared ? shared : name_of(value);
@@ -46,62 +51,6 @@ static const char *spelling_of(LLVMValueRef value) {
 static bool is_same_place(Location left, Location right) {
   return left.file && right.file && left.line == right.line && left.column == right.column &&
          is_same_file(left.file, right.file);
-}
-
-// Each parse has its own copy of a struct's type.
-static bool has_same_shape(LLVMTypeRef left, LLVMTypeRef right) {
-  if (left == right || !left || !right) {
-    return left == right;
-  }
-  LLVMTypeKind kind = LLVMGetTypeKind(left);
-  unsigned count = LLVMGetNumContainedTypes(left);
-  if (kind != LLVMGetTypeKind(right) || count != LLVMGetNumContainedTypes(right) ||
-      (kind != LLVMStructTypeKind && kind != LLVMFunctionTypeKind &&
-       (kind != LLVMArrayTypeKind || LLVMGetArrayLength2(left) != LLVMGetArrayLength2(right)))) {
-    return false;
-  }
-  LLVMTypeRef *parts = NEW(LLVMTypeRef, (size_t)2 * count);
-  LLVMGetSubtypes(left, parts);
-  LLVMGetSubtypes(right, parts + count);
-  for (unsigned i = 0; i < count; i++) {
-    if (!has_same_shape(parts[i], parts[count + i])) {
-      return false;
-    }
-  }
-  return true;
-}
-
-static bool functions_agree(LLVMValueRef declared, LLVMValueRef defined) {
-  LLVMTypeRef type = LLVMGlobalGetValueType(declared);
-  // Before C23, `int f();` says nothing of the parameters. The calls are checked later.
-  if (LLVMIsFunctionVarArg(type) && LLVMCountParams(declared) == 0) {
-    return true;
-  }
-  bool agree = has_same_shape(type, LLVMGlobalGetValueType(defined));
-  for (unsigned i = 0; agree && i < LLVMCountParams(declared); i++) {
-    agree = has_same_shape(by_value_type(declared, i), by_value_type(defined, i));
-  }
-  return agree;
-}
-
-// It is 0 for an array without a length, or a struct without members.
-static uint64_t stated_size(LLVMValueRef variable) {
-  LLVMTypeRef type = LLVMGlobalGetValueType(variable);
-  return LLVMTypeIsSized(type) ? size_of(variable, type) : 0;
-}
-
-// Clang gives a variable the type of its initial value, so only the sizes can be compared. A
-// flexible array member makes the definition larger.
-static bool types_agree(LLVMValueRef declared, LLVMValueRef defined) {
-  if (LLVMGetValueKind(declared) != LLVMGetValueKind(defined)) {
-    return false;
-  }
-  if (LLVMIsAFunction(declared)) {
-    return functions_agree(declared, defined);
-  }
-  uint64_t size = stated_size(declared);
-  return size == 0 || size == stated_size(defined) ||
-         (size < stated_size(defined) && is_struct(LLVMGlobalGetValueType(declared)));
 }
 
 static void check_declaration(Symbol declared, Symbol defined) {
@@ -124,23 +73,33 @@ static bool is_used_in_any(const ParsedFiles *files, const char *name) {
   return false;
 }
 
-// A file keeps its own copy of a function, whose body may depend on that file's macros. Of a
-// variable there is only one.
-static void settle_duplicate(const ParsedFiles *files, Symbol second, Symbol first) {
-  const Definition *later = describe(second);
-  const Definition *earlier = describe(first);
-  bool is_repeated = is_same_place(later->location, earlier->location);
-  if (is_repeated && !LLVMIsAFunction(second.value)) {
-    check_declaration(second, first);
-    LLVMSetLinkage(second.value, LLVMAvailableExternallyLinkage);
-  } else if (is_repeated || later->is_inline || !is_used_in_any(files, name_of(second.value))) {
-    LLVMSetLinkage(second.value, LLVMInternalLinkage);
-  } else if (earlier->is_inline) {
-    LLVMSetLinkage(first.value, LLVMInternalLinkage);
+// Each file's macros may have made something else of a header's definition.
+static void merge_repeated_variable(Symbol other, Symbol chosen) {
+  if (types_agree(other.value, chosen.value) &&
+      has_same_value(LLVMGetInitializer(other.value), LLVMGetInitializer(chosen.value))) {
+    LLVMSetLinkage(other.value, LLVMAvailableExternallyLinkage);
+  } else if (LLVMIsGlobalConstant(other.value)) {
+    LLVMSetLinkage(other.value, LLVMInternalLinkage);
   } else {
-    report_error(later->location, "'%s' is defined in two files; make one of them 'static'",
-                 spelling_of(second.value));
-    report_note(earlier->location, "the other definition is here");
+    report_error(describe(other)->location,
+                 "the files that include this give '%s' different types or initial values; make "
+                 "it 'static', or define it in one file",
+                 spelling_of(other.value));
+  }
+}
+
+// A file keeps its own copy of a header's function, for the same reason.
+static void settle_duplicate(const ParsedFiles *files, Symbol other, Symbol chosen) {
+  const Definition *definition = describe(other);
+  bool is_repeated = is_same_place(definition->location, describe(chosen)->location);
+  if (is_repeated && LLVMIsAGlobalVariable(other.value) && LLVMIsAGlobalVariable(chosen.value)) {
+    merge_repeated_variable(other, chosen);
+  } else if (is_repeated || definition->is_inline || !is_used_in_any(files, name_of(other.value))) {
+    LLVMSetLinkage(other.value, LLVMInternalLinkage);
+  } else {
+    report_error(definition->location, "'%s' is defined in two files; make one of them 'static'",
+                 spelling_of(other.value));
+    report_note(describe(chosen)->location, "the other definition is here");
   }
 }
 
@@ -152,14 +111,14 @@ static void resolve(const ParsedFiles *files, Symbol symbol) {
     rename_value(symbol.value, format("%s.dynamic.%td", name, symbol.file - files->items));
     return;
   }
-  Symbol first = first_definition(files, name);
-  if (!first.value || first.value == symbol.value) {
+  Symbol chosen = chosen_definition(files, name);
+  if (!chosen.value || chosen.value == symbol.value) {
     return;
   }
   if (is_declaration) {
-    check_declaration(symbol, first);
+    check_declaration(symbol, chosen);
   } else if (is_definition(symbol.value)) {
-    settle_duplicate(files, symbol, first);
+    settle_duplicate(files, symbol, chosen);
   }
 }
 
