@@ -28,8 +28,15 @@ function(_gpucc_include_folders result target language)
     string(APPEND unwanted "|^${folder}/?$")
   endforeach()
   _gpucc_quote_for_expression(unwanted "${unwanted}")
-  set(${result} "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,${unwanted}>"
-    PARENT_SCOPE)
+  set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  get_target_property(source ${target} SOURCE_DIR)
+  get_directory_property(has_current DIRECTORY "${source}" DEFINITION CMAKE_INCLUDE_CURRENT_DIR)
+  if(has_current)
+    set(folders "$<TARGET_PROPERTY:${target},BINARY_DIR>$<SEMICOLON>"
+      "$<TARGET_PROPERTY:${target},SOURCE_DIR>$<$<BOOL:${folders}>:$<SEMICOLON>>${folders}")
+    list(JOIN folders "" folders)
+  endif()
+  set(${result} "$<FILTER:${folders},EXCLUDE,${unwanted}>" PARENT_SCOPE)
 endfunction()
 
 # Of the host compiler's flags, kernels get the macros, such as NDEBUG, and the wish for -g.
