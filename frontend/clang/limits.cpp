@@ -12,37 +12,47 @@ using namespace clang;
 
 namespace {
 
-// What a token adds to a chain.
-unsigned weight_of(const Token &token) {
-  if (token.isOneOf(tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_do, tok::kw_switch)) {
-    return MAX_CHAINED_OPERATORS / MAX_NESTED_STATEMENTS;
-  }
+bool is_operator(const Token &token) {
   return getBinOpPrecedence(token.getKind(), true, false) > prec::Comma ||
          token.isOneOf(tok::exclaim, tok::tilde, tok::plusplus, tok::minusminus, tok::arrow,
-                       tok::kw_sizeof);
+                       tok::period, tok::kw_sizeof, tok::l_paren, tok::l_square);
 }
+
+struct Depth {
+  unsigned operators, statements;
+};
 
 // Counts the operators and keywords since the start of the statement or list item, and of those
 // around it. That bounds the depth of the syntax tree.
 class Chain {
 public:
-  unsigned extend(const Token &token) {
-    if (may_have_ended && !token.is(tok::kw_else)) {
-      length = starts.empty() ? 0 : starts.back();
+  Depth extend(const Token &token) {
+    Bracket around = open.empty() ? Bracket{{0, 0}, false} : open.back();
+    if (may_have_ended) {
+      depth = {around.start.operators,
+               token.is(tok::kw_else) ? depth.statements : around.start.statements};
     }
-    may_have_ended = token.isOneOf(tok::semi, tok::comma, tok::r_brace);
+    bool is_comma_operator = token.is(tok::comma) && around.holds_expression;
+    may_have_ended = token.isOneOf(tok::semi, tok::comma, tok::r_brace) && !is_comma_operator;
+    depth.operators += is_operator(token) || is_comma_operator;
+    depth.statements +=
+        token.isOneOf(tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_do, tok::kw_switch);
     if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
-      starts.push_back(length);
-    } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && !starts.empty()) {
-      length = starts.pop_back_val();
+      open.push_back({depth, !token.is(tok::l_brace)});
+    } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && !open.empty()) {
+      depth = open.pop_back_val().start;
     }
-    length += weight_of(token);
-    return length;
+    return depth;
   }
 
 private:
-  unsigned length = 0;
-  SmallVector<unsigned> starts; // the length at each open bracket
+  struct Bracket {
+    Depth start;
+    bool holds_expression;
+  };
+
+  Depth depth = {0, 0};
+  SmallVector<Bracket> open;
   bool may_have_ended = false;
 };
 
@@ -63,10 +73,14 @@ public:
       return false;
     }
     parsed_count = preprocessor.getTokenCount();
-    if (chain.extend(token) > MAX_CHAINED_OPERATORS) {
-      refuse(token, format("this statement chains more than %d operators, or nests more than %d "
-                           "conditions and loops; divide it",
-                           MAX_CHAINED_OPERATORS, MAX_NESTED_STATEMENTS));
+    Depth depth = chain.extend(token);
+    if (depth.operators > MAX_CHAINED_OPERATORS) {
+      refuse(token, format("this statement chains more than %d operators; divide it",
+                           MAX_CHAINED_OPERATORS));
+    }
+    if (depth.statements > MAX_NESTED_STATEMENTS) {
+      refuse(token, format("this statement is inside more than %d conditions and loops",
+                           MAX_NESTED_STATEMENTS));
     }
     return true;
   }

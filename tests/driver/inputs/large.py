@@ -26,9 +26,15 @@ def source(shape: str, n: int) -> str:
         case "brackets":  # The function's brace is one of them.
             return kernel("{" * (n - 1) + "}" * (n - 1))
         case "operators":  # The assignment is one of them.
-            return kernel("x[0] = 1" + " + 1" * (n - 1) + ";")
+            return kernel("int i = 1" + " + 1" * (n - 1) + ";")
+        case "casts":
+            return kernel("(int)" * n + "1;")
+        case "subscripts":
+            return kernel("1" + "[x]" * n + ";")
+        case "commas":
+            return kernel("(" + "1, " * n + "1);")
         case "statements":
-            return kernel("if (x) ; else " * n + ";")
+            return kernel("if (x == x) x = x + 1; else " * n + ";")
         case "sequence":
             return kernel("if (1) { 1 + 1; } " * n + "int a[] = {" + "-1, " * n + "};")
         case "loops":
