@@ -40,7 +40,7 @@ install: all
 	cp -R $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
 demo test dist dist-source dist-binary deb lint bench bench-cpu pack mac-kit conformance \
-    conformance-nvcc random-programs:
+    conformance-nvcc random-programs fuzz sanitize sanitize-quick:
 	@echo "'make $@' needs gpucc itself, which runs only on Linux." >&2
 	@echo "There, 'make mac-kit' packs the example and the tests for a Mac." >&2
 	@exit 1

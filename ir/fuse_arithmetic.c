@@ -50,7 +50,7 @@ static void erase_if_unused(Value instruction) {
   }
 }
 
-static void fuse(Value sum) {
+static void fuse(Value sum, bool keeps_product) {
   bool is_difference = LLVMGetInstructionOpcode(sum) == LLVMFSub;
   for (unsigned side = 0; side < 2; side++) {
     Value term = LLVMGetOperand(sum, side);
@@ -61,7 +61,9 @@ static void fuse(Value sum) {
       Value factor = negated_if(is_negated, LLVMGetOperand(product, 0));
       Value addend = negated_if(is_difference && side == 0, LLVMGetOperand(sum, 1 - side));
       replace_instruction(sum, EMIT_INTRINSIC("fma", factor, LLVMGetOperand(product, 1), addend));
-      erase_if_unused(term);
+      if (!keeps_product) {
+        erase_if_unused(term);
+      }
       return;
     }
   }
@@ -72,7 +74,7 @@ static void fuse_in(const Unit *unit, Fusion fusion) {
     Values sums = find_instructions(function, is_sum);
     FOR_EACH (sum, sums) {
       if (has_fma(fusion, *sum)) {
-        fuse(*sum);
+        fuse(*sum, shows_variables(unit->settings));
       }
     }
   }

@@ -46,6 +46,11 @@ typedef struct {
   bool remarks;           // say what is done to each kernel, or why not
 } Settings;
 
+// Whether code may be added so that a debugger can read every variable.
+static inline bool shows_variables(const Settings *settings) {
+  return settings->describes_variables && settings->optimization == 0;
+}
+
 // A module on its way through the compiler.
 typedef struct {
   LLVMModuleRef module;

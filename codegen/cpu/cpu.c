@@ -81,6 +81,11 @@ static void lower(Build *build) {
   Unit *unit = &build->unit;
   bool is_checked = unit->settings->check;
   begin_pass("add-vectors");
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (shows_variables(unit->settings)) {
+      llvm_move_variables_to_stack(function);
+    }
+  }
   link_portable_maths(build);
   cpu_saturate_conversions(unit);
   LLVMValueRef globals = is_checked ? cpu_describe_globals(unit->module) : NULL;
@@ -95,13 +100,6 @@ static void lower(Build *build) {
     return;
   }
   begin_pass("lower-yields");
-  // This adds code, so optimised kernels go without.
-  bool shows_variables = unit->settings->describes_variables && unit->settings->optimization == 0;
-  FOR_EACH_FUNCTION (function, unit->module) {
-    if (shows_variables) {
-      llvm_move_variables_to_stack(function);
-    }
-  }
   for (size_t i = 0; i < build->entries.count; i++) {
     cpu_create_step(&kernels[i]);
     cpu_lower_yields(&kernels[i], unit->settings);
@@ -109,7 +107,7 @@ static void lower(Build *build) {
       kernels[i].entry->flags |= FATBIN_IS_CHECKED;
       kernels[i].checked_objects = cpu_describe_objects(&kernels[i], globals);
     }
-    if (shows_variables) {
+    if (shows_variables(unit->settings)) {
       cpu_describe_variables(&kernels[i]);
     }
     cpu_lower_shared(&kernels[i]);
