@@ -38,8 +38,10 @@ sanitize: sanitized-tree-address sanitized-tree-thread $(CONFORMANCE)
 	@$(call run_sanitized,address,(frontend|codegen|driver|report|info|runtime|run)/)
 	@$(call run_sanitized,thread,(runtime|run)/)
 
-# For CI's time, this goes without real drivers, and without the tests that mostly run LLVM.
-SLOW_TESTS := @(?!cpu)|codegen/(air|amdgcn|builtins|ptx_on_host).*test|$\
+# For CI's time, this goes without real drivers, the tests that mostly run LLVM, those that
+# `make test` already builds with ASan, and the thousands of processes of runtime/failures.test.
+SLOW_TESTS := @(?!cpu)|codegen/(air|amdgcn|builtins|ptx_on_host).*test|driver/(debugger|limits)|$\
+  runtime/((failures|metal|opencl|variants)\.test)|$\
   runtime/(hip_metadata|kernel_speed|vectors_|check_is_quiet|.*_consumers)
 
 sanitize-quick: sanitized-tree-address sanitized-tree-thread

@@ -24,13 +24,19 @@ COMMON = (
 )
 OPTIONS = {
     # LLVM's libraries do not keep up the marks that an instrumented std::vector would have.
-    "ASAN_OPTIONS": f"{COMMON} detect_container_overflow=0",
+    # The runtime's --check finds a worker's stack by a variable, which must be on that stack.
+    "ASAN_OPTIONS": f"{COMMON} detect_container_overflow=0 detect_stack_use_after_return=0",
     "UBSAN_OPTIONS": f"{COMMON} print_stacktrace=1",
     "TSAN_OPTIONS": f"{COMMON} die_after_fork=0 atexit_sleep_ms=0",
 }
 
 # What a sanitizer logs without having found a fault.
-HARMLESS = re.compile(r"==[^=]*==(\d+==)?WARNING: \w+ failed to allocate 0x[0-9a-f]+ bytes")
+# The second is from the child that starts a program, which has its stack in the arena.
+HARMLESS = re.compile(
+    r".*WARNING: \w+ failed to allocate 0x[0-9a-f]+ bytes"
+    r"|.*WARNING: ASan is ignoring requested __asan_handle_no_return.*"
+    r"\nFalse positive.*\nFor details.*"
+)
 
 
 def set_up_sanitizer(config: Any, sanitizer: str | None) -> None:
@@ -61,6 +67,8 @@ class ScriptFormat(lit.formats.ShTest):  # type: ignore[misc]
         folder.mkdir(parents=True)
         for variable, options in OPTIONS.items():
             value = f'{options} log_path="{folder}/report"'
+            if variable == "ASAN_OPTIONS" and name in config.left_out["leaks"]:
+                value += " detect_leaks=0"
             config.environment[variable] = os.environ[variable] = value
         result = self.run(test, lit_config)
         reports = reports_in(folder)
