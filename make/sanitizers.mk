@@ -30,13 +30,13 @@ sanitized-tree-%: $(SANITIZED)/%/bin/cc $(SANITIZED)/%/bin/c++ all metal-stand-i
 	@$(MAKE) -f make/build.mk SANITIZER=$* USUAL=$(BUILD) BUILD=$(SANITIZED)/$* CC=$< CFLAGS=-O1 \
 	  CXX=$(word 2,$^) CXXFLAGS=-O0 sanitized-tree
 
-# Usage: $(call run_sanitized,KIND,PATTERN OF TESTS)
-run_sanitized = scripts/run-lit $(LLVM_BIN) $(SANITIZED)/$(1) --param sanitizer=$(1) \
-  --filter='^gpucc :: (?=.*$(FILTER))($(2))' --allow-empty-runs
+# Usage: $(call run_sanitized,KIND,FOLDERS)
+run_sanitized = LIT_FOLDERS='$(addprefix tests/,$(2))' scripts/run-lit $(LLVM_BIN) $(SANITIZED)/$(1) \
+  --param sanitizer=$(1) $(if $(FILTER),--filter='$(FILTER)' --allow-empty-runs)
 
 sanitize: sanitized-tree-address sanitized-tree-thread $(CONFORMANCE)
-	@$(call run_sanitized,address,(frontend|codegen|driver|report|info|runtime|run)/)
-	@$(call run_sanitized,thread,(runtime|run)/)
+	@$(call run_sanitized,address,frontend codegen driver report info runtime run)
+	@$(call run_sanitized,thread,runtime run)
 
 # For CI's time, this goes without real drivers, the tests that mostly run LLVM, those that
 # `make test` already builds with ASan, and the thousands of processes of runtime/failures.test.
@@ -45,8 +45,8 @@ SLOW_TESTS := @(?!cpu)|codegen/(air|amdgcn|builtins|ptx_on_host).*test|driver/(d
   runtime/(hip_metadata|kernel_speed|vectors_|check_is_quiet|.*_consumers)
 
 sanitize-quick: sanitized-tree-address sanitized-tree-thread
-	@$(call run_sanitized,address,(frontend|codegen|driver|runtime|run)/) --filter-out='$(SLOW_TESTS)'
-	@$(call run_sanitized,thread,(runtime|run)/) --filter-out='$(SLOW_TESTS)'
+	@$(call run_sanitized,address,frontend codegen driver runtime run) --filter-out='$(SLOW_TESTS)'
+	@$(call run_sanitized,thread,runtime run) --filter-out='$(SLOW_TESTS)'
 
 else
 
