@@ -8,7 +8,8 @@ enum {
   // With those that macros make on the way, and one for each use of a macro.
   MAX_TOKENS = 10 * 1000 * 1000,
   // Clang's time is quadratic in the depth of a syntax tree.
-  MAX_CHAINED_OPERATORS = 25 * 1000,
+  MAX_BINARY_OPERATORS = 100 * 1000,
+  MAX_UNARY_OPERATORS = 25 * 1000,
   MAX_NESTED_STATEMENTS = 5 * 1000,
   // So is the inliner's in the depth of calls.
   MAX_CALL_DEPTH = 2048,

@@ -12,31 +12,35 @@ using namespace clang;
 
 namespace {
 
-bool is_operator(const Token &token) {
-  return getBinOpPrecedence(token.getKind(), true, false) > prec::Comma ||
-         token.isOneOf(tok::exclaim, tok::tilde, tok::plusplus, tok::minusminus, tok::arrow,
-                       tok::period, tok::kw_sizeof, tok::l_paren, tok::l_square);
-}
-
 struct Depth {
-  unsigned operators, statements;
+  unsigned binary;     // operators
+  unsigned unary;      // the other operators, since the last binary one
+  unsigned statements; // that hold another
 };
 
-// Counts the operators and keywords since the start of the statement or list item, and of those
-// around it. That bounds the depth of the syntax tree.
+// Counts what has come since the start of the statement or list item, and of those around it. That
+// bounds the depth of the syntax tree.
 class Chain {
 public:
   Depth extend(const Token &token) {
-    Bracket around = open.empty() ? Bracket{{0, 0}, false} : open.back();
+    Bracket around = open.empty() ? Bracket{} : open.back();
     if (may_have_ended) {
-      depth = {around.start.operators,
-               token.is(tok::kw_else) ? depth.statements : around.start.statements};
+      unsigned statements = token.is(tok::kw_else) ? depth.statements : around.start.statements;
+      depth = {around.start.binary, around.start.unary, statements};
     }
     bool is_comma_operator = token.is(tok::comma) && around.holds_expression;
     may_have_ended = token.isOneOf(tok::semi, tok::comma, tok::r_brace) && !is_comma_operator;
-    depth.operators += is_operator(token) || is_comma_operator;
-    depth.statements +=
-        token.isOneOf(tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_do, tok::kw_switch);
+    bool looks_binary = getBinOpPrecedence(token.getKind(), true, false) > prec::Comma;
+    if (looks_binary && !follows_binary) {
+      depth = {depth.binary + 1, around.start.unary, depth.statements};
+    } else if (looks_binary || is_comma_operator ||
+               token.isOneOf(tok::exclaim, tok::tilde, tok::plusplus, tok::minusminus, tok::arrow,
+                             tok::period, tok::kw_sizeof, tok::l_paren, tok::l_square)) {
+      depth.unary++;
+    } else if (token.isOneOf(tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_do, tok::kw_switch)) {
+      depth.statements++;
+    }
+    follows_binary = looks_binary;
     if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
       open.push_back({depth, !token.is(tok::l_brace)});
     } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && !open.empty()) {
@@ -51,9 +55,9 @@ private:
     bool holds_expression;
   };
 
-  Depth depth = {0, 0};
+  Depth depth = {};
   SmallVector<Bracket> open;
-  bool may_have_ended = false;
+  bool may_have_ended = false, follows_binary = false;
 };
 
 class Limits : public PPCallbacks {
@@ -74,9 +78,14 @@ public:
     }
     parsed_count = preprocessor.getTokenCount();
     Depth depth = chain.extend(token);
-    if (depth.operators > MAX_CHAINED_OPERATORS) {
-      refuse(token, format("this statement chains more than %d operators; divide it",
-                           MAX_CHAINED_OPERATORS));
+    if (depth.binary > MAX_BINARY_OPERATORS) {
+      refuse(token, format("this statement has more than %d binary operators; divide it",
+                           MAX_BINARY_OPERATORS));
+    }
+    if (depth.unary > MAX_UNARY_OPERATORS) {
+      refuse(token,
+             format("this operand has more than %d unary operators, casts, subscripts or commas",
+                    MAX_UNARY_OPERATORS));
     }
     if (depth.statements > MAX_NESTED_STATEMENTS) {
       refuse(token, format("this statement is inside more than %d conditions and loops",

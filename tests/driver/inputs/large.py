@@ -27,6 +27,8 @@ def source(shape: str, n: int) -> str:
             return kernel("{" * (n - 1) + "}" * (n - 1))
         case "operators":  # The assignment is one of them.
             return kernel("int i = 1" + " + 1" * (n - 1) + ";")
+        case "signs":
+            return kernel("- " * n + "1;")
         case "casts":
             return kernel("(int)" * n + "1;")
         case "subscripts":
