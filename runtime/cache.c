@@ -45,7 +45,7 @@ static bool find_folder(char folder[FOLDER_BYTES]) {
   const char *home = trusted_setting("HOME");
   int length = 0;
   if (chosen && *chosen) {
-    length = strcmp(chosen, "off") == 0 ? 0 : snprintf(folder, FOLDER_BYTES, "%s", chosen);
+    length = means_off(chosen) ? 0 : snprintf(folder, FOLDER_BYTES, "%s", chosen);
   } else if (caches && *caches == '/') {
     length = snprintf(folder, FOLDER_BYTES, "%s/gpucc", caches);
   } else if (home && *home == '/') {

@@ -6,6 +6,7 @@
 
 #include "runtime/error.h"
 #include "runtime/launch_log.h"
+#include "runtime/settings.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -48,20 +49,16 @@ static struct {
 
 // ---- What the program and its user ask for ----
 
-static bool is_set_to(const char *variable, const char *value) {
-  const char *setting = getenv(variable);
-  return setting && strcmp(setting, value) == 0;
-}
-
 static void read_environment(void) {
   const char *name = getenv("GPUCC_VARIANT");
-  if (is_set_to("GPUCC_SPECIALIZE", "0")) {
+  const char *specializes = getenv("GPUCC_SPECIALIZE");
+  if (specializes && means_off(specializes)) {
     environment.wanted = FATBIN_GENERAL;
   } else if (name && *name) {
     const char *lasting = variant_name(name);
     environment.wanted = lasting ? lasting : FATBIN_GENERAL;
   }
-  environment.logs = is_set_to("GPUCC_LOG_LAUNCHES", "1");
+  environment.logs = means_on(getenv("GPUCC_LOG_LAUNCHES"));
 }
 
 gpucc_status gpucc_set_variant(const char *name) {

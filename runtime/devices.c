@@ -178,13 +178,9 @@ gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info) {
 }
 
 gpucc_status device_sync(const Device *device) {
-  if (!device->is_profiled) {
-    return log_flush(device, device->driver->sync(device));
-  }
-  Nanoseconds began = host_time();
+  Nanoseconds began = profile_begin_wait(device);
   gpucc_status status = device->driver->sync(device);
-  profile_collect(device);
-  profile_end_call(began, "sync", NULL);
+  profile_end_wait(device, began, "sync");
   return log_flush(device, status);
 }
 

@@ -61,6 +61,8 @@ struct Driver {
   bool has_unified_addresses;
   // Its allocations are never closer to each other than ALLOCATION_GAP.
   bool leaves_gaps;
+  // Its timers count all that any thread queues during the call that starts them.
+  bool times_between_events;
 
   // Fills in `name`, `target`, `state` and the limits of up to `room` devices. Failure means that
   // the machine has none, and the message says why.
@@ -102,11 +104,11 @@ struct Driver {
                          const void *const *arguments, Timer *timer);
 
   // `copy` and `launch` take a timer or null. One that cannot be started stays empty, and fails
-  // nothing. Only one thread at a time passes timers to a device or reads them.
+  // nothing. Only one thread at a time reads a device's timers.
   //
-  // Ends a running timer if its work is over, which `waits` makes sure of. It sets no message, and
-  // a fault in the work stays to be reported. It may be null if no timer is ever left running.
-  void (*read_timer)(const Device *device, Timer *timer, bool waits);
+  // Ends a running timer if its work is over, and does not wait for that. It sets no message, and a
+  // fault in the work stays to be reported. It is null if timers end by themselves.
+  void (*read_timer)(const Device *device, Timer *timer);
 };
 
 extern const Driver CUDA_DRIVER;

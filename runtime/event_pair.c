@@ -52,8 +52,8 @@ static bool read_times(EventClock *clock, Timer *timer) {
   return true;
 }
 
-void event_pair_read(EventClock *clock, Timer *timer, bool waits) {
-  TimerState state = clock->calls->poll(timer->events[AFTER], waits);
+void event_pair_read(EventClock *clock, Timer *timer) {
+  TimerState state = clock->calls->poll(timer->events[AFTER]);
   if (state != TIMER_RUNNING) {
     bool has_times = state == TIMER_STOPPED && read_times(clock, timer);
     release_events(clock, timer, has_times ? TIMER_STOPPED : TIMER_EMPTY);

@@ -8,7 +8,7 @@
 typedef struct {
   bool (*create)(void **event);
   bool (*record)(void *event);
-  TimerState (*poll)(void *event, bool waits);
+  TimerState (*poll)(void *event);
   bool (*measure)(void *from, void *to, float *milliseconds);
   void (*destroy)(void *event);
 } EventCalls;
@@ -39,6 +39,6 @@ static inline void event_pair_end(const EventClock *clock, Timer *timer, bool is
 }
 
 // As a Driver's `read_timer`.
-void event_pair_read(EventClock *clock, Timer *timer, bool waits);
+void event_pair_read(EventClock *clock, Timer *timer);
 
 #endif

@@ -1,6 +1,8 @@
 // Says which variant a launch takes, and why not a better one.
 #include "runtime/launch_log.h"
 
+#include "runtime/output.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -101,7 +103,7 @@ void launch_log_print(LaunchLog *log, const Candidate *chosen, const char *wante
   gpucc_dim3 grid = log->config->grid;
   gpucc_dim3 block = log->config->block;
   bool has_reasons = *log->reasons != '\0';
-  fprintf(stderr, "gpucc: launch %s variant=%s grid=%ux%ux%u block=%ux%ux%u%s%s%s\n",
-          chosen->function.kernel->name, chosen->name, grid.x, grid.y, grid.z, block.x, block.y,
-          block.z, has_reasons ? " (" : "", log->reasons, has_reasons ? ")" : "");
+  output_message("gpucc: launch %s variant=%s grid=%ux%ux%u block=%ux%ux%u%s%s%s\n",
+                 chosen->function.kernel->name, chosen->name, grid.x, grid.y, grid.z, block.x,
+                 block.y, block.z, has_reasons ? " (" : "", log->reasons, has_reasons ? ")" : "");
 }

@@ -2,6 +2,7 @@
 #include "runtime/log.h"
 
 #include "runtime/error.h"
+#include "runtime/output.h"
 #include "runtime/print.h"
 #include "runtime/settings.h"
 
@@ -108,10 +109,9 @@ static void print_records(const DeviceLog *state) {
   }
   uint64_t dropped = (uint64_t)log->dropped[1] << 32 | log->dropped[0];
   if (dropped > 0) {
-    fprintf(stderr,
-            "gpucc: %" PRIu64 " calls of printf were dropped, because the buffer of %" PRIu64
-            " bytes was full; sync more often, or set GPUCC_PRINTF_BYTES\n",
-            dropped, state->capacity);
+    output_message("gpucc: %" PRIu64 " calls of printf were dropped, because the buffer of %" PRIu64
+                   " bytes was full; sync more often, or set GPUCC_PRINTF_BYTES\n",
+                   dropped, state->capacity);
   }
 }
 

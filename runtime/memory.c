@@ -108,9 +108,9 @@ gpucc_status gpucc_free(void *pointer) {
   if (matches == 0 || found.is_variable) {
     return fail_not_allocated(pointer);
   }
-  Nanoseconds began = profile_begin_call();
+  Nanoseconds began = profile_begin_wait(found.device);
   gpucc_status status = release(found, pointer);
-  profile_end_call(began, "free", NULL);
+  profile_end_wait(found.device, began, "free");
   return status;
 }
 

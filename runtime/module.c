@@ -6,6 +6,7 @@
 #include "runtime/devices.h"
 #include "runtime/locks.h"
 #include "runtime/log.h"
+#include "runtime/output.h"
 #include "runtime/profile/profile.h"
 
 #include <stdio.h>
@@ -253,10 +254,9 @@ static void warn_if_unchecked(const Fatbin *fatbin, const Device *device,
   for (size_t i = 0;
        !has_warned && !(chosen->flags & FATBIN_IS_CHECKED) && i < fatbin->variant_count; i++) {
     if (fatbin->variants[i].flags & FATBIN_IS_CHECKED) {
-      fprintf(stderr,
-              "gpucc --check: the kernels of %s run unchecked on " DEVICE_FORMAT
-              "; set GPUCC_BACKEND=cpu to check them\n",
-              fatbin->source, DEVICE_ARGUMENTS(device));
+      output_message("gpucc --check: the kernels of %s run unchecked on " DEVICE_FORMAT
+                     "; set GPUCC_BACKEND=cpu to check them\n",
+                     fatbin->source, DEVICE_ARGUMENTS(device));
       has_warned = true;
     }
   }

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 const char *trusted_setting(const char *variable) {
@@ -12,6 +13,15 @@ const char *trusted_setting(const char *variable) {
 #else
   return secure_getenv(variable);
 #endif
+}
+
+bool means_off(const char *value) {
+  return strcmp(value, "0") == 0 || strcasecmp(value, "off") == 0 || strcasecmp(value, "no") == 0 ||
+         strcasecmp(value, "false") == 0;
+}
+
+bool means_on(const char *value) {
+  return value && *value && !means_off(value);
 }
 
 uint64_t bytes_setting(const char *variable, uint64_t usual) {

@@ -97,5 +97,4 @@ const Driver CPU_DRIVER = {
     .load_function = load_function,
     .find_variable = find_symbol,
     .launch = pool_submit,
-    .read_timer = pool_read_timer,
 };

@@ -2,6 +2,7 @@
 #include "runtime/cpu/image.h"
 
 #include "runtime/error.h"
+#include "runtime/output.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -51,7 +52,7 @@ static gpucc_status open_library(OpenImage *opened, const FatbinImage *image) {
   if (readlink("/proc/self", process, sizeof process - 1) < 0) {
     return FAIL(GPUCC_ERROR_SYSTEM, "cannot load its image without /proc: %s", strerror(errno));
   }
-  opened->descriptor = memfd_create("gpucc-image", MFD_CLOEXEC);
+  opened->descriptor = avoid_standard_streams(memfd_create("gpucc-image", MFD_CLOEXEC));
   avoid_paths_in_use(process, &opened->descriptor);
   if (opened->descriptor < 0 || !write_all(opened->descriptor, image->bytes, image->size) ||
       fstat(opened->descriptor, &opened->file) != 0) {

@@ -8,6 +8,7 @@
 #include "runtime/cpu/pages.h"
 #include "runtime/cpu/processor.h"
 #include "runtime/devices.h"
+#include "runtime/output.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -198,7 +199,7 @@ static void *work(void *argument) {
       snprintf(pool.fault_message, sizeof pool.fault_message, "%s", gpucc_last_error());
       // A program that ignores statuses is just the kind that needs checking.
       if (job->function->variant->flags & FATBIN_IS_CHECKED && !worker->guard.cause) {
-        fprintf(stderr, "gpucc --check: %s\n", pool.fault_message);
+        output_message("gpucc --check: %s\n", pool.fault_message);
       }
     }
     if (--job->workers_inside == 0) {
@@ -323,18 +324,6 @@ gpucc_status pool_submit(const Device *device, const Function *function, const g
   pool.submitted += status == GPUCC_OK;
   pthread_mutex_unlock(&pool.lock);
   return status;
-}
-
-// The worker that retires the launch ends its timer.
-void pool_read_timer(const Device *device, Timer *timer, bool waits) {
-  (void)device;
-  if (waits) {
-    pthread_mutex_lock(&pool.lock);
-    while (timer->state == TIMER_RUNNING) {
-      pthread_cond_wait(&pool.has_retired, &pool.lock);
-    }
-    pthread_mutex_unlock(&pool.lock);
-  }
 }
 
 void pool_wait(void) {

@@ -11,8 +11,6 @@ unsigned pool_size(void);
 gpucc_status pool_submit(const Device *device, const Function *function, const gpucc_config *config,
                          const void *const *arguments, Timer *timer);
 
-void pool_read_timer(const Device *device, Timer *timer, bool waits);
-
 // Waits for every launch that has been queued so far.
 void pool_wait(void);
 

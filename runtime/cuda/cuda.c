@@ -285,6 +285,7 @@ static gpucc_status launch(const Device *device, const Function *function,
 const Driver CUDA_DRIVER = {
     .name = "cuda",
     .has_unified_addresses = true,
+    .times_between_events = true,
     .open = open_devices,
     .allocate = allocate,
     .release = release,

@@ -14,8 +14,8 @@ static bool record(void *event) {
   return cuda.cuEventRecord(event, NULL) == CUDA_SUCCESS;
 }
 
-static TimerState poll(void *event, bool waits) {
-  CudaResult result = waits ? cuda.cuEventSynchronize(event) : cuda.cuEventQuery(event);
+static TimerState poll(void *event) {
+  CudaResult result = cuda.cuEventQuery(event);
   if (result == CUDA_ERROR_NOT_READY) {
     return TIMER_RUNNING;
   }
@@ -41,7 +41,7 @@ static bool has_been_reset(const CudaDevice *state) {
          !is_active;
 }
 
-void cuda_read_timer(const Device *device, Timer *timer, bool waits) {
+void cuda_read_timer(const Device *device, Timer *timer) {
   CudaDevice *state = device->state;
   if (has_been_reset(state)) {
     state->clock.latest = NULL;
@@ -50,6 +50,6 @@ void cuda_read_timer(const Device *device, Timer *timer, bool waits) {
   }
   CudaContext displaced = NULL;
   cuda_enter(device, &displaced);
-  event_pair_read(&state->clock, timer, waits);
+  event_pair_read(&state->clock, timer);
   cuda_leave(device, displaced, CUDA_SUCCESS);
 }

@@ -7,6 +7,6 @@
 
 extern const EventCalls CUDA_EVENT_CALLS;
 
-void cuda_read_timer(const Device *device, Timer *timer, bool waits);
+void cuda_read_timer(const Device *device, Timer *timer);
 
 #endif

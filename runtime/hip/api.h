@@ -68,7 +68,6 @@ struct HipProperties {
   X(HipResult, hipEventCreate, HipEvent *)                                                         \
   X(HipResult, hipEventRecord, HipEvent, HipStream)                                                \
   X(HipResult, hipEventQuery, HipEvent)                                                            \
-  X(HipResult, hipEventSynchronize, HipEvent)                                                      \
   X(HipResult, hipEventElapsedTime, float *, HipEvent, HipEvent)                                   \
   X(HipResult, hipEventDestroy, HipEvent)                                                          \
   X(HipResult, hipModuleLoadData, HipModule *, const void *)                                       \

@@ -4,6 +4,7 @@
 #include "runtime/error.h"
 #include "runtime/hip/timer.h"
 #include "runtime/log.h"
+#include "runtime/output.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ HipDevice *hip_add_device(Device *device) {
 static void explain_abort(int number) {
   sigaction(number, &earlier_abort_action, NULL);
   if (suspects_accuse(suspects, device_count)) {
-    fprintf(stderr, "gpucc: if ROCm is what ends this process, %s\n", gpucc_last_error());
+    output_message("gpucc: if ROCm is what ends this process, %s\n", gpucc_last_error());
     for (int i = 0; i < device_count; i++) {
       log_print_last_words(suspects[i].device);
     }

@@ -242,6 +242,7 @@ static gpucc_status launch(const Device *device, const Function *function,
 const Driver HIP_DRIVER = {
     .name = "hip",
     .has_unified_addresses = true,
+    .times_between_events = true,
     .open = open_devices,
     .allocate = allocate,
     .release = release,

@@ -21,8 +21,8 @@ static bool record(void *event) {
   return succeeds(hip.hipEventRecord(event, NULL));
 }
 
-static TimerState poll(void *event, bool waits) {
-  HipResult result = waits ? hip.hipEventSynchronize(event) : hip.hipEventQuery(event);
+static TimerState poll(void *event) {
+  HipResult result = hip.hipEventQuery(event);
   if (succeeds(result)) {
     return TIMER_STOPPED;
   }
@@ -40,7 +40,7 @@ static void destroy(void *event) {
 const EventCalls HIP_EVENT_CALLS = {create, record, poll, measure, destroy};
 
 // An event knows its device, which need not be current.
-void hip_read_timer(const Device *device, Timer *timer, bool waits) {
+void hip_read_timer(const Device *device, Timer *timer) {
   HipDevice *state = device->state;
-  event_pair_read(&state->clock, timer, waits);
+  event_pair_read(&state->clock, timer);
 }

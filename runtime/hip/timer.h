@@ -7,6 +7,6 @@
 
 extern const EventCalls HIP_EVENT_CALLS;
 
-void hip_read_timer(const Device *device, Timer *timer, bool waits);
+void hip_read_timer(const Device *device, Timer *timer);
 
 #endif

@@ -116,9 +116,9 @@ static bool is_oldest_over(MetalDevice *state) {
 }
 
 // Whoever retires the launch ends its timer.
-void metal_read_timer(const Device *device, Timer *timer, bool waits) {
+void metal_read_timer(const Device *device, Timer *timer) {
   if (metal_enter(device) == GPUCC_OK) {
-    while (timer->state == TIMER_RUNNING && (waits || is_oldest_over(device->state))) {
+    while (timer->state == TIMER_RUNNING && is_oldest_over(device->state)) {
       retire_oldest(device);
     }
     metal_leave(device, GPUCC_OK);

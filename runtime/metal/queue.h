@@ -24,6 +24,6 @@ void metal_finish(const Device *device);
 // As metal_enter and then metal_finish, but other threads can launch during most of the wait.
 gpucc_status metal_enter_when_idle(const Device *device);
 
-void metal_read_timer(const Device *device, Timer *timer, bool waits);
+void metal_read_timer(const Device *device, Timer *timer);
 
 #endif

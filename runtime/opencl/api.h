@@ -117,7 +117,6 @@ typedef struct _cl_event *ClEvent;
     ClResult *)                                                                                    \
   X(ClResult, clFlush, ClQueue)                                                                    \
   X(ClResult, clFinish, ClQueue)                                                                   \
-  X(ClResult, clWaitForEvents, uint32_t, const ClEvent *)                                          \
   X(ClResult, clGetEventInfo, ClEvent, uint32_t, size_t, void *, size_t *)                         \
   X(ClResult, clGetEventProfilingInfo, ClEvent, uint32_t, size_t, void *, size_t *)                \
   X(ClResult, clReleaseEvent, ClEvent)                                                             \

@@ -20,12 +20,10 @@ static bool read_time(ClEvent event, uint32_t which, Nanoseconds *time) {
   return opencl.clGetEventProfilingInfo(event, which, sizeof *time, time, NULL) == CL_SUCCESS;
 }
 
-void opencl_read_timer(const Device *device, Timer *timer, bool waits) {
+void opencl_read_timer(const Device *device, Timer *timer) {
   (void)device;
   ClEvent event = timer->events[0];
-  if (waits) {
-    opencl.clWaitForEvents(1, &event);
-  } else if (is_under_way(event)) {
+  if (is_under_way(event)) {
     return;
   }
   bool has_times = read_time(event, CL_PROFILING_COMMAND_QUEUED, &timer->queued) &&

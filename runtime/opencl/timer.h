@@ -8,6 +8,6 @@
 // Takes over the event of a command that has been queued. Both may be null.
 void opencl_start_timer(Timer *timer, ClEvent event);
 
-void opencl_read_timer(const Device *device, Timer *timer, bool waits);
+void opencl_read_timer(const Device *device, Timer *timer);
 
 #endif

@@ -1,6 +1,6 @@
 // Keeps each device's timers until their work is done, and then hands the times to the totals and
 // the trace. Later calls do that in passing, so there is no thread for it, and no launch waits for
-// the device unless it is thousands ahead.
+// the device.
 #include "runtime/profile/backlog.h"
 
 #include "runtime/profile/profile.h"
@@ -8,61 +8,71 @@
 #include "runtime/profile/results.h"
 #include "runtime/profile/totals.h"
 #include "runtime/profile/trace.h"
+#include "runtime/profile/turn.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-  MAX_ENTRIES = 4096,
   UNPOLLED_ENTRIES = 16, // asking a driver costs about as much as a launch
+  MAX_WAITS_BEFORE_COPY = 4,
   EXIT_PATIENCE_SECONDS = 5,
   EXIT_POLL_MICROSECONDS = 500,
 };
 
-typedef struct {
+typedef struct Entry {
+  struct Entry *next;
   Timer timer;
   Work work;
   Row *row, *range;
   Nanoseconds called, queued; // by the host's clock: before any wait, and just before the driver
   Flow flow;
-  bool has_failed;
+  bool is_void; // its timer tells nothing about the work
 } Entry;
 
 typedef struct {
-  pthread_mutex_t lock; // guards all but what is atomic
+  Turn launch_turn, copy_turn;
+  pthread_mutex_t lock; // guards what follows, and is never held while the device is waited for
   const Device *device;
-  Entry *entries; // number N is at N % MAX_ENTRIES
-  _Atomic uint64_t submitted, retired;
-  Entry *current;       // between profile_begin_work and profile_end_work
-  Entry without_memory; // takes its place if there are no `entries`
-  Nanoseconds offset;   // from the device's own clock to the host's
+  Entry *oldest, *newest;
+  _Atomic uint64_t submitted, retired, launches;
+  Nanoseconds offset; // from the device's own clock to the host's
   bool watches_for_exit;
 } Backlog;
 
 static Backlog backlogs[MAX_DEVICES];
-static _Thread_local bool holds_lock;
 static atomic_bool is_exiting;
 static _Atomic Flow last_flow;
 
+static _Thread_local struct {
+  bool is_inside; // between `enter` and `leave`
+  int cancel_state;
+  // From profile_begin_work to profile_end_work:
+  Entry *entry;
+  Entry without_memory;
+  Ticket ticket;
+} thread;
+
 void backlog_reset(void) {
   for (Backlog *backlog = backlogs; backlog < backlogs + MAX_DEVICES; backlog++) {
-    *backlog = (Backlog){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .entries = backlog->entries, .offset = INT64_MIN};
+    *backlog = (Backlog){.launch_turn = TURN_INITIALIZER,
+                         .copy_turn = TURN_INITIALIZER,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .offset = INT64_MIN};
   }
 }
 
+// A thread that was cancelled in here would keep a lock, or lose an entry that a driver points to.
 static Backlog *enter(const Device *device) {
-  Backlog *backlog = &backlogs[device->index];
-  holds_lock = true;
-  pthread_mutex_lock(&backlog->lock);
-  backlog->device = device;
-  return backlog;
+  thread.is_inside = true;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &thread.cancel_state);
+  return &backlogs[device->index];
 }
 
-static void leave(Backlog *backlog) {
-  pthread_mutex_unlock(&backlog->lock);
-  holds_lock = false;
+static void leave(void) {
+  pthread_setcancelstate(thread.cancel_state, &thread.cancel_state);
+  thread.is_inside = false;
 }
 
 // ---- Reading timers ----
@@ -84,7 +94,7 @@ static Nanoseconds start_on_host_clock(Backlog *backlog, const Entry *entry) {
 
 static void record(Backlog *backlog, const Entry *entry) {
   Nanoseconds duration = entry->timer.end - entry->timer.start;
-  if (entry->has_failed || entry->timer.state != TIMER_STOPPED || duration < 0) {
+  if (entry->is_void || entry->timer.state != TIMER_STOPPED || duration < 0) {
     return;
   }
   Nanoseconds start = start_on_host_clock(backlog, entry);
@@ -95,27 +105,66 @@ static void record(Backlog *backlog, const Entry *entry) {
   results_unlock();
 }
 
-// Goes on to the first whose work is not done, and waits for it while more than `room` are left.
-static void retire(Backlog *backlog, uint64_t room) {
-  const Device *device = backlog->device;
-  while (backlog->retired < backlog->submitted) {
-    Entry *oldest = &backlog->entries[backlog->retired % MAX_ENTRIES];
-    if (oldest->timer.state == TIMER_RUNNING) {
-      bool waits = backlog->submitted - backlog->retired > room;
-      device->driver->read_timer(device, &oldest->timer, waits);
+// Goes on to the first whose work is not done. The caller holds the lock.
+static void retire(Backlog *backlog) {
+  while (backlog->oldest) {
+    Entry *entry = backlog->oldest;
+    if (entry->timer.state == TIMER_RUNNING && backlog->device->driver->read_timer) {
+      backlog->device->driver->read_timer(backlog->device, &entry->timer);
     }
-    if (oldest->timer.state == TIMER_RUNNING) {
+    if (entry->timer.state == TIMER_RUNNING) {
       return;
     }
-    record(backlog, oldest);
+    record(backlog, entry);
+    backlog->oldest = entry->next;
     backlog->retired++;
+    free(entry);
   }
 }
 
-void profile_collect(const Device *device) {
-  Backlog *backlog = enter(device);
-  retire(backlog, MAX_ENTRIES);
-  leave(backlog);
+// Takes the times of the work that is done, and says whether any is left.
+static bool collect(Backlog *backlog) {
+  pthread_mutex_lock(&backlog->lock);
+  retire(backlog);
+  bool is_busy = backlog->oldest != NULL;
+  pthread_mutex_unlock(&backlog->lock);
+  return is_busy;
+}
+
+// ---- Waiting ----
+
+// A wait for a busy device may be the program's last act. The write then overlaps the device's
+// work.
+static void save_before_wait(Backlog *backlog) {
+  bool is_busy = collect(backlog);
+  results_lock();
+  trace_flush(is_busy ? FLUSH_ALWAYS : FLUSH_UNLESS_FREQUENT);
+  results_unlock();
+}
+
+static void save_after_wait(void) {
+  results_lock();
+  trace_flush(FLUSH_UNLESS_FREQUENT);
+  results_unlock();
+}
+
+Nanoseconds profile_begin_wait(const Device *device) {
+  if (!device->is_profiled) {
+    return 0;
+  }
+  Nanoseconds began = host_time();
+  save_before_wait(enter(device));
+  leave();
+  return began;
+}
+
+void profile_end_wait(const Device *device, Nanoseconds began, const char *verb) {
+  if (device->is_profiled) {
+    collect(enter(device));
+    profile_end_call(began, verb, NULL);
+    save_after_wait();
+    leave();
+  }
 }
 
 // ---- Exit ----
@@ -128,7 +177,7 @@ static void drain(Backlog *backlog) {
   while (retired < submitted &&
          host_time() - last_progress < (Nanoseconds)EXIT_PATIENCE_SECONDS * SECOND) {
     if (pthread_mutex_trylock(&backlog->lock) == 0) {
-      retire(backlog, MAX_ENTRIES);
+      retire(backlog);
       pthread_mutex_unlock(&backlog->lock);
     }
     if (backlog->retired > retired) {
@@ -140,9 +189,10 @@ static void drain(Backlog *backlog) {
   }
 }
 
-// A thread that holds a lock here has been interrupted by a signal, perhaps inside the driver.
+// A thread that is inside has been interrupted by a signal, perhaps inside the driver.
 static void drain_all(void) {
-  if (!atomic_exchange(&is_exiting, true) && !holds_lock && !results_are_locked_by_this_thread()) {
+  if (!atomic_exchange(&is_exiting, true) && !thread.is_inside &&
+      !results_are_locked_by_this_thread()) {
     for (int i = 0; i < MAX_DEVICES; i++) {
       drain(&backlogs[i]);
     }
@@ -157,31 +207,43 @@ static void watch_for_exit(Backlog *backlog) {
 
 // ---- Queuing work ----
 
-static Entry *next_entry(Backlog *backlog) {
-  backlog->entries = backlog->entries ? backlog->entries : calloc(MAX_ENTRIES, sizeof(Entry));
-  if (!backlog->entries) {
-    return &backlog->without_memory;
+// Turns keep each track's entries in the order of their work, and other work from between a timer's
+// two events.
+static Turn *turn_for(const Device *device, const Work *work) {
+  Backlog *backlog = &backlogs[device->index];
+  bool shares_turn = work->variant || device->driver->times_between_events;
+  return shares_turn ? &backlog->launch_turn : &backlog->copy_turn;
+}
+
+// A copy would wait for earlier kernels anyway. By doing so before its turn, it seldom keeps other
+// threads waiting for longer than it copies.
+static Ticket take_turn_when_idle(const Device *device, Turn *turn) {
+  Backlog *backlog = &backlogs[device->index];
+  for (int waits = 1;; waits++) {
+    uint64_t launches = backlog->launches;
+    save_before_wait(backlog);
+    device->driver->wait(device);
+    Ticket ticket = turn_take(turn);
+    if (backlog->launches == launches || waits == MAX_WAITS_BEFORE_COPY) {
+      return ticket;
+    }
+    turn_give_back(turn, ticket);
   }
-  if (backlog->submitted - backlog->retired == MAX_ENTRIES) {
-    retire(backlog, MAX_ENTRIES - 1);
-  }
-  return &backlog->entries[backlog->submitted % MAX_ENTRIES];
 }
 
 Timer *profile_begin_work(const Device *device, const Work *work) {
   Nanoseconds called = host_time();
-  // A copy would wait anyway. Before the lock, it lets other threads launch meanwhile.
-  if (!work->variant) {
-    device->driver->wait(device);
-  }
-  Backlog *backlog = enter(device);
-  Entry *entry = backlog->current = next_entry(backlog);
-  *entry = (Entry){.work = *work,
-                   .range = ranges_innermost(),
-                   .called = called,
-                   .queued = host_time(),
-                   .flow = ++last_flow};
-  return backlog->entries ? &entry->timer : NULL;
+  enter(device);
+  Entry *entry = malloc(sizeof *entry);
+  Turn *turn = turn_for(device, work);
+  thread.ticket = work->variant ? turn_take(turn) : take_turn_when_idle(device, turn);
+  thread.entry = entry ? entry : &thread.without_memory;
+  *thread.entry = (Entry){.work = *work,
+                          .range = ranges_innermost(),
+                          .called = called,
+                          .queued = host_time(),
+                          .flow = ++last_flow};
+  return entry ? &entry->timer : NULL;
 }
 
 static void announce(const Device *device, Entry *entry) {
@@ -195,20 +257,42 @@ static void announce(const Device *device, Entry *entry) {
   results_unlock();
 }
 
+static void append(const Device *device, Entry *entry) {
+  Backlog *backlog = &backlogs[device->index];
+  pthread_mutex_lock(&backlog->lock);
+  backlog->device = device;
+  *(backlog->oldest ? &backlog->newest->next : &backlog->oldest) = entry;
+  backlog->newest = entry;
+  backlog->submitted++;
+  backlog->launches += entry->work.variant != NULL;
+  watch_for_exit(backlog);
+  pthread_mutex_unlock(&backlog->lock);
+}
+
 void profile_end_work(const Device *device, gpucc_status status) {
   Backlog *backlog = &backlogs[device->index];
-  Entry *entry = backlog->current;
+  Entry *entry = thread.entry;
+  Turn *turn = turn_for(device, &entry->work);
+  bool is_copy = !entry->work.variant;
   if (status == GPUCC_OK) {
     announce(device, entry);
   }
-  // A call that has failed may still have queued its work.
-  entry->has_failed = status != GPUCC_OK;
-  backlog->submitted += backlog->entries != NULL;
-  watch_for_exit(backlog);
-  // After drain_all, nobody comes back for it.
-  if (is_exiting || !entry->work.variant ||
-      backlog->submitted - backlog->retired > UNPOLLED_ENTRIES) {
-    retire(backlog, is_exiting ? 0 : MAX_ENTRIES);
+  // A call that has failed may still have queued its work, so its timer is kept too.
+  entry->is_void = status != GPUCC_OK ||
+                   (device->driver->times_between_events && !turn_is_held(turn, thread.ticket));
+  if (entry != &thread.without_memory) {
+    append(device, entry);
   }
-  leave(backlog);
+  turn_give_back(turn, thread.ticket);
+
+  if (is_exiting) {
+    device->driver->wait(device); // after drain_all, nobody comes back for it
+  }
+  if (is_exiting || is_copy || backlog->submitted - backlog->retired > UNPOLLED_ENTRIES) {
+    collect(backlog);
+  }
+  if (is_copy) {
+    save_after_wait();
+  }
+  leave();
 }

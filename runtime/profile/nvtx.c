@@ -3,10 +3,10 @@
 #include "runtime/profile/nvtx.h"
 
 #include "runtime/library.h"
+#include "runtime/output.h"
 #include "runtime/settings.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
 
 #define PATH_VARIABLE "NVTX_INJECTION64_PATH"
 
@@ -80,7 +80,7 @@ NvtxTool nvtx_attach(void) {
   if (initialize) {
     return start_tool((NvtxInitialize)initialize);
   }
-  fprintf(stderr, "gpucc: ranges do not reach the tool in " PATH_VARIABLE ": %s\n", dlerror());
+  output_message("gpucc: ranges do not reach the tool in " PATH_VARIABLE ": %s\n", dlerror());
   if (library) {
     dlclose(library);
   }

@@ -2,6 +2,7 @@
 #include "runtime/profile/profile.h"
 
 #include "runtime/library.h"
+#include "runtime/output.h"
 #include "runtime/profile/backlog.h"
 #include "runtime/profile/ranges.h"
 #include "runtime/profile/results.h"
@@ -11,21 +12,22 @@
 #include "runtime/settings.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holds_lock;
+static _Thread_local int cancel_state;
 static bool wants_table;
 static atomic_bool is_on;
 
 void results_lock(void) {
   holds_lock = true;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   pthread_mutex_lock(&lock);
 }
 
 void results_unlock(void) {
   pthread_mutex_unlock(&lock);
+  pthread_setcancelstate(cancel_state, &cancel_state);
   holds_lock = false;
 }
 
@@ -43,15 +45,14 @@ static void restart_in_child(void) {
 }
 
 static void start(void) {
-  const char *table = trusted_setting("GPUCC_PROFILE");
   const char *path = trusted_setting("GPUCC_TRACE");
-  bool wants_trace = path && *path;
-  wants_table = table && *table && strcmp(table, "0") != 0;
+  bool wants_trace = means_on(path);
+  wants_table = means_on(trusted_setting("GPUCC_PROFILE"));
   if (!wants_table && !wants_trace) {
     return;
   }
   if (pthread_atfork(results_lock, results_unlock, restart_in_child) != 0) {
-    fputs("gpucc: cannot profile: out of host memory\n", stderr);
+    output_message("gpucc: cannot profile: out of host memory\n");
     return;
   }
   library_pin_runtime();

@@ -16,13 +16,16 @@ typedef struct {
   size_t bytes; // copied, or of dynamic shared memory
 } Work;
 
-// Call these around the driver's `launch` or `copy`, on a device that `is_profiled`. No other
-// thread queues work on it in between. The timer is for the driver, and may be null.
+// Call these around the driver's `launch` or `copy`, on a device that `is_profiled`. Other
+// threads wait their turn meanwhile, but not for ever. The timer is for the driver, and may be
+// null.
 Timer *profile_begin_work(const Device *device, const Work *work);
 void profile_end_work(const Device *device, gpucc_status status);
 
-// Takes the times of the work that is done.
-void profile_collect(const Device *device);
+// Call these around any other call that waits for the device. They take the times of the work that
+// is done and write the trace, in case the program hangs or is killed.
+Nanoseconds profile_begin_wait(const Device *device);
+void profile_end_wait(const Device *device, Nanoseconds began, const char *verb);
 
 // Call these around anything else that the trace is to show on the thread's track. The subject may
 // be null.

@@ -2,7 +2,9 @@
 #include "runtime/profile/table.h"
 
 #include "runtime/devices.h"
+#include "runtime/output.h"
 #include "runtime/profile/totals.h"
+#include "support/utf8.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +13,7 @@
 
 #define HEADINGS "%10s%10s%10s%10s%10s%10s  %s\n"
 
-enum { CELL_BYTES = 32, DELETE = 0x7f };
+enum { CELL_BYTES = 32 };
 
 typedef struct {
   char text[CELL_BYTES];
@@ -44,8 +46,14 @@ static Cell bytes_cell(double bytes) {
 
 // A name must not drive the terminal.
 static void print_name(FILE *out, const char *name) {
-  for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++) {
-    fprintf(out, *byte < ' ' || *byte == DELETE ? "\\x%02x" : "%c", *byte);
+  while (*name) {
+    Character character = first_character(name);
+    if (character.is_plain) {
+      fwrite(name, 1, character.length, out);
+      name += character.length;
+    } else {
+      fprintf(out, "\\x%02x", (unsigned char)*name++);
+    }
   }
 }
 
@@ -164,10 +172,13 @@ void table_print(void) {
   if (memory) {
     print_all(memory);
   }
+  OutputGuard guard = output_begin();
   if (memory && fclose(memory) == 0 && text) {
     fwrite(text, 1, size, stderr);
   } else {
     print_all(stderr);
   }
+  fflush(stderr);
+  output_end(&guard);
   free(text);
 }

@@ -5,6 +5,7 @@
 #include "runtime/devices.h"
 #include "runtime/profile/results.h"
 #include "runtime/profile/trace_file.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -24,6 +25,9 @@ enum {
   FLOW_BITS = 40,            // below the process's number, so that traces can be joined
   // A viewer rounds times, and drops a slice that then overlaps its neighbour.
   SLICE_GAP = 2,
+  // A write takes a few microseconds. After a burst, those that can wait keep this far apart.
+  FLUSH_SPACING = 100 * MICROSECOND,
+  FLUSH_BURST = 100,
 };
 
 // Kernels and copies have a track each, because on some devices they can overlap.
@@ -36,7 +40,7 @@ static struct {
   enum { OFF, WANTED, OPEN } state;
   long process;
   unsigned thread_count;
-  Nanoseconds last_written;
+  Nanoseconds last_written, next_flush;
   DeviceTrack tracks[2 * MAX_DEVICES];
   size_t used;
 } trace;
@@ -54,38 +58,17 @@ __attribute__((format(printf, 1, 2))) static void put(const char *format, ...) {
   trace.used += length > 0 ? (size_t)length : 0;
 }
 
-// The length of the character at `text`, or 0 if it is not well-formed UTF-8.
-static size_t character_bytes(const unsigned char *text) {
-  static const uint32_t LEAST[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-  if (*text < 0xc0 || *text >= 0xf8) {
-    return *text < 0x80;
-  }
-  size_t length = 2U + (*text >= 0xe0) + (*text >= 0xf0);
-  uint32_t code = *text & 0x7fU >> length;
-  for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xc0) != 0x80) {
-      return 0;
-    }
-    code = code << 6 | (text[i] & 0x3fU);
-  }
-  bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= LEAST[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
 // Inside a string.
 static void put_text(const char *text) {
-  const unsigned char *bytes = (const unsigned char *)text;
-  for (size_t i = 0; i < MAX_NAME_BYTES && bytes[i];) {
-    size_t length = character_bytes(&bytes[i]);
-    if (length == 0) {
-      put("\\ufffd");
-    } else if (bytes[i] < ' ' || bytes[i] == '"' || bytes[i] == '\\') {
-      put("\\u%04x", bytes[i]);
+  for (size_t i = 0; i < MAX_NAME_BYTES && text[i];) {
+    Character character = first_character(&text[i]);
+    if (!character.is_plain || text[i] == '"' || text[i] == '\\') {
+      put("\\u%04x", character.code);
     } else {
-      memcpy(buffer + trace.used, &bytes[i], length);
-      trace.used += length;
+      memcpy(buffer + trace.used, &text[i], character.length);
+      trace.used += character.length;
     }
-    i += length > 0 ? length : 1;
+    i += character.length;
   }
 }
 
@@ -184,9 +167,26 @@ void trace_restart_in_child(void) {
   trace.state = trace_file_leave_to_parent() ? WANTED : OFF;
 }
 
-// The buffer is written only to make room for an event, so the last one is still there.
+void trace_flush(Urgency urgency) {
+  if (trace.state != OPEN || trace.used == 0) {
+    return;
+  }
+  Nanoseconds now = host_time();
+  if (urgency == FLUSH_UNLESS_FREQUENT) {
+    if (now < trace.next_flush) {
+      return;
+    }
+    Nanoseconds earliest = now - (Nanoseconds)FLUSH_BURST * FLUSH_SPACING;
+    trace.next_flush = (trace.next_flush > earliest ? trace.next_flush : earliest) + FLUSH_SPACING;
+  }
+  write_buffer();
+  trace.last_written = now;
+}
+
+// The last separator may be in a pipe already. So an event that changes nothing follows it.
 void trace_finish(void) {
   if (trace.state == OPEN) {
+    name_track("process", 0, program_name(), NULL);
     trace.used -= strlen(TRACE_SEPARATOR);
     put(TRACE_END);
     write_buffer();

@@ -14,6 +14,10 @@ void trace_start(const char *path_pattern);
 void trace_restart_in_child(void);
 void trace_finish(void);
 
+// Writes the events so far, which otherwise wait until there are many, or for one a second later.
+typedef enum { FLUSH_ALWAYS, FLUSH_UNLESS_FREQUENT } Urgency;
+void trace_flush(Urgency urgency);
+
 // On the calling thread's track. The call ends now, and its subject may be null.
 void trace_call(const char *verb, const char *subject, Nanoseconds began, Flow flow);
 void trace_range_begins(const char *name, Nanoseconds time);

@@ -1,32 +1,42 @@
 // Writes the trace's file, so that whatever goes wrong with it, the program goes on.
 #include "runtime/profile/trace_file.h"
 
+#include "runtime/output.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HOST_NAME_BYTES = 256 };
+enum { HOST_NAME_BYTES = 256, MAX_RUNTIMES = 256 };
+
+static const char IS_TAKEN[] = "another process, or another copy of the runtime in this one, is "
+                               "writing it; with %p in GPUCC_TRACE each has its own";
 
 // Both have room for more than the system takes, so a name that has been cut is refused.
 static char pattern[2 * PATH_MAX];
 static char path[2 * PATH_MAX];
+static char folder[PATH_MAX]; // where a relative path starts, if that is known
 static int descriptor = -1;
+static bool is_borrowed; // the program has the file open too, and it is only added to
 static struct stat opened;
 static off_t whole_bytes;
 
 void trace_file_choose(const char *path_pattern) {
   snprintf(pattern, sizeof pattern, "%s", path_pattern);
+  if (*pattern == '/' || !getcwd(folder, sizeof folder)) {
+    *folder = '\0';
+  }
 }
 
-// Returns whether the path names the process.
-static bool make_path(void) {
+// Returns whether the path names the process. Each plug-in in that may have a runtime of its own,
+// and they count from 1.
+static bool make_path(int runtime) {
   bool names_process = false;
   size_t length = 0;
   *path = '\0';
@@ -34,7 +44,7 @@ static bool make_path(void) {
     char piece[HOST_NAME_BYTES] = {*rest};
     int code = *rest == '%' && rest[1] && strchr("ph%", rest[1]) ? *++rest : 0;
     if (code == 'p') {
-      snprintf(piece, sizeof piece, "%ld", (long)getpid());
+      snprintf(piece, sizeof piece, runtime > 1 ? "%ld-%d" : "%ld", (long)getpid(), runtime);
       names_process = true;
     } else if (code == 'h') {
       gethostname(piece, sizeof piece - 1);
@@ -44,11 +54,15 @@ static bool make_path(void) {
   return names_process;
 }
 
+static bool is_the_trace(int file) {
+  struct stat now;
+  return file >= 0 && fstat(file, &now) == 0 && now.st_dev == opened.st_dev &&
+         now.st_ino == opened.st_ino;
+}
+
 // A daemon closes all descriptors, and the number may then be that of a file of its own.
 static bool is_still_open(void) {
-  struct stat now;
-  return descriptor >= 0 && fstat(descriptor, &now) == 0 && now.st_dev == opened.st_dev &&
-         now.st_ino == opened.st_ino;
+  return is_the_trace(descriptor);
 }
 
 void trace_file_close(void) {
@@ -61,44 +75,76 @@ void trace_file_close(void) {
 
 bool trace_file_leave_to_parent(void) {
   trace_file_close();
-  return make_path();
+  return make_path(1);
 }
 
 static bool give_up(const char *reason) {
-  fprintf(stderr, "gpucc: %s the trace '%s': %s\n",
-          whole_bytes > 0 ? "cannot write the rest of" : "cannot write", path, reason);
+  output_message("gpucc: %s the trace '%s': %s\n",
+                 whole_bytes > 0 ? "cannot write the rest of" : "cannot write", path, reason);
   trace_file_close();
   return false;
 }
 
+// Without O_NONBLOCK it would wait for a pipe to get a reader.
+static int open_path(void) {
+  char whole[sizeof folder + sizeof path];
+  snprintf(whole, sizeof whole, "%s%s%s", folder, *folder ? "/" : "", path);
+  return avoid_standard_streams(open(whole, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666));
+}
+
+// The program's own descriptor for the file, or -1. On Linux, /dev/stderr and /dev/fd/3 open it
+// anew, at its start.
+static int find_lender(void) {
+  static const char NUMBERED[] = "/fd/";
+  const char *numbered = strstr(path, NUMBERED);
+  int named = numbered ? (int)strtol(numbered + strlen(NUMBERED), NULL, 10) : -1;
+  const int candidates[] = {named, STDOUT_FILENO, STDERR_FILENO};
+  for (size_t i = 0; i < sizeof candidates / sizeof candidates[0]; i++) {
+    if (candidates[i] != descriptor && is_the_trace(candidates[i])) {
+      return candidates[i];
+    }
+  }
+  return -1;
+}
+
 // Null, or the reason why not. Not every file system has locks.
-static const char *claim(int file) {
-  if (fstat(file, &opened) != 0 || fcntl(file, F_SETFL, 0) != 0) {
+static const char *claim(void) {
+  if (fstat(descriptor, &opened) != 0 ||
+      fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) & ~O_NONBLOCK) != 0) {
     return strerror(errno);
   }
   if (!S_ISREG(opened.st_mode)) {
     return NULL;
   }
-  if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return "another process is writing it; with %p in GPUCC_TRACE each has its own";
+  int lender = find_lender();
+  is_borrowed = lender >= 0;
+  if (is_borrowed) {
+    close(descriptor);
+    descriptor = avoid_standard_streams(fcntl(lender, F_DUPFD_CLOEXEC, 0));
+    return descriptor >= 0 ? NULL : strerror(errno);
   }
-  return ftruncate(file, 0) == 0 ? NULL : strerror(errno);
+  if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    return IS_TAKEN;
+  }
+  return ftruncate(descriptor, 0) == 0 ? NULL : strerror(errno);
 }
 
-// Without O_NONBLOCK it would wait for a pipe to get a reader.
 bool trace_file_open(void) {
-  make_path();
-  int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-  if (file < 0) {
-    return give_up(strerror(errno));
+  for (int runtime = 1;; runtime++) {
+    bool names_process = make_path(runtime);
+    descriptor = open_path();
+    const char *obstacle = descriptor < 0 ? strerror(errno) : claim();
+    if (!obstacle) {
+      return true;
+    }
+    if (descriptor >= 0) {
+      close(descriptor);
+      descriptor = -1;
+    }
+    if (obstacle != IS_TAKEN || !names_process || runtime == MAX_RUNTIMES) {
+      return give_up(obstacle);
+    }
   }
-  const char *obstacle = claim(file);
-  if (obstacle) {
-    close(file);
-    return give_up(obstacle);
-  }
-  descriptor = file;
-  return true;
 }
 
 // Returns 0, or the error's number.
@@ -113,32 +159,10 @@ static int write_all(const char *bytes, size_t size) {
   return 0;
 }
 
-// A pipe without a reader, and the limit on a file's size, each raise a signal that would end the
-// program.
-static int write_without_signals(const char *bytes, size_t size) {
-  sigset_t signals;
-  sigset_t earlier;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  sigaddset(&signals, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &signals, &earlier);
-  int error = write_all(bytes, size);
-  int raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
-  sigset_t pending;
-  if ((error == EPIPE || error == EFBIG) && sigpending(&pending) == 0 &&
-      sigismember(&pending, raised)) {
-    sigemptyset(&signals);
-    sigaddset(&signals, raised);
-    sigwait(&signals, &raised);
-  }
-  pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-  return error;
-}
-
 // It takes no more room, and leaves valid JSON.
 static bool end_after_last_whole_event(void) {
   const size_t length = strlen(TRACE_END);
-  return ftruncate(descriptor, whole_bytes) == 0 && whole_bytes > 0 &&
+  return !is_borrowed && ftruncate(descriptor, whole_bytes) == 0 && whole_bytes > 0 &&
          pwrite(descriptor, TRACE_END, length, whole_bytes - (off_t)length) > 0;
 }
 
@@ -146,7 +170,9 @@ bool trace_file_write(const char *bytes, size_t size) {
   if (!is_still_open()) {
     return give_up("the program has closed it");
   }
-  int error = write_without_signals(bytes, size);
+  OutputGuard guard = output_begin();
+  int error = write_all(bytes, size);
+  output_end(&guard);
   if (error != 0) {
     end_after_last_whole_event();
     return give_up(strerror(error));

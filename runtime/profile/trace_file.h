@@ -9,7 +9,8 @@
 #define TRACE_SEPARATOR ",\n"
 #define TRACE_END "]\n"
 
-// In the path, %p is the process's number, %h the host's name, and %% a percent sign.
+// In the path, %p is the process's number, %h the host's name, and %% a percent sign. A relative
+// one starts in the folder that is current now.
 void trace_file_choose(const char *path_pattern);
 
 bool trace_file_open(void);

@@ -166,8 +166,8 @@ static HipResult noted(HipResult result) {
 RETURNS(HipResult, hipEventCreate, event_create((void *)event, current), HipEvent *event)
 RETURNS(HipResult, hipEventRecord, noted(event_record(event, current)), HipEvent event,
         UNUSED HipStream stream)
-RETURNS(HipResult, hipEventQuery, noted(event_poll(event, false)), HipEvent event)
-RETURNS(HipResult, hipEventSynchronize, event_poll(event, true), HipEvent event)
+RETURNS(HipResult, hipEventQuery,
+        noted(will_fault[current] ? ILLEGAL_ADDRESS : event_poll(event, false)), HipEvent event)
 RETURNS(HipResult, hipEventElapsedTime, noted(event_measure(milliseconds, from, to)),
         float *milliseconds, HipEvent from, HipEvent to)
 
@@ -221,7 +221,9 @@ HipResult hipMemcpy(void *to, const void *from, size_t bytes, unsigned kind) {
   SAME(kind, hipMemcpyDefault);
   printf("hip copies %zu on %d\n", bytes, current);
   stream_copy(current, bytes);
-  memcpy(unmarked((uintptr_t)to, AMD_MARK), unmarked((uintptr_t)from, AMD_MARK), bytes);
+  if (to != from) {
+    memcpy(unmarked((uintptr_t)to, AMD_MARK), unmarked((uintptr_t)from, AMD_MARK), bytes);
+  }
   return hipSuccess;
 }
 

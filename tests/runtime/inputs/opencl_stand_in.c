@@ -488,13 +488,6 @@ static bool is_complete(cl_event event) {
   return timeline_now(&timeline) >= ((const Event *)event)->end;
 }
 
-cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
-  MAY_FAIL()
-  REQUIRE(count == 1);
-  timeline_wait(&timeline, ((const Event *)*events)->end);
-  return CL_SUCCESS;
-}
-
 cl_int clGetEventInfo(cl_event event, cl_event_info question, ANSWER) {
   MAY_FAIL()
   REQUIRE(question == CL_EVENT_COMMAND_EXECUTION_STATUS);

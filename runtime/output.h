@@ -1,0 +1,24 @@
+// Output that the program has not asked for, and that must not end it. A pipe without a reader and
+// the limit on a file's size each raise a signal that would.
+#ifndef RUNTIME_OUTPUT_H
+#define RUNTIME_OUTPUT_H
+
+#include <signal.h>
+
+typedef struct {
+  sigset_t blocked, pending;
+  int cancel_state;
+} OutputGuard;
+
+// Between these, the thread's writes fail without a signal, and it cannot be cancelled.
+OutputGuard output_begin(void);
+void output_end(const OutputGuard *guard);
+
+// Prints to standard error in that way.
+__attribute__((format(printf, 1, 2))) void output_message(const char *format, ...);
+
+// A program that was started without a standard stream still uses that number. Gives the file a
+// higher one if need be, and closes the old. Failure is -1, as the argument may be too.
+int avoid_standard_streams(int file);
+
+#endif
