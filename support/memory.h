@@ -1,5 +1,5 @@
 // Memory for the programs, which are short-lived: it comes from one arena, and is never freed.
-// Running out of it ends the program with a message. The runtime uses nothing in this folder.
+// Running out of it ends the program with a message. The runtime does not use it.
 #ifndef SUPPORT_MEMORY_H
 #define SUPPORT_MEMORY_H
 

@@ -75,7 +75,6 @@ typedef struct CUevent_st *CudaEvent;
   X(cuEventCreate, CudaEvent *, unsigned)                                                          \
   X(cuEventRecord, CudaEvent, CudaStream)                                                          \
   X(cuEventQuery, CudaEvent)                                                                       \
-  X(cuEventSynchronize, CudaEvent)                                                                 \
   X(cuEventElapsedTime, float *, CudaEvent, CudaEvent)                                             \
   X(cuEventDestroy_v2, CudaEvent)                                                                  \
   X(cuModuleLoadDataEx, CudaModule *, const void *, unsigned, unsigned *, void **)                 \

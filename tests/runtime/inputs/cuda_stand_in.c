@@ -226,7 +226,6 @@ RETURNS(CudaResult, cuEventRecord, event_record(event, current->device), CudaEve
         UNUSED CudaStream stream)
 RETURNS(CudaResult, cuEventQuery, will_fault ? finish_work() : event_poll(event, false),
         CudaEvent event)
-RETURNS(CudaResult, cuEventSynchronize, event_poll(event, true), CudaEvent event)
 RETURNS(CudaResult, cuEventElapsedTime, event_measure(milliseconds, from, to), float *milliseconds,
         CudaEvent from, CudaEvent to)
 
