@@ -224,8 +224,7 @@ RETURNS(CudaResult, cuEventCreate, event_create((void *)event, current->device),
         UNUSED unsigned flags)
 RETURNS(CudaResult, cuEventRecord, event_record(event, current->device), CudaEvent event,
         UNUSED CudaStream stream)
-RETURNS(CudaResult, cuEventQuery, will_fault ? finish_work() : event_poll(event, false),
-        CudaEvent event)
+RETURNS(CudaResult, cuEventQuery, will_fault ? finish_work() : event_poll(event), CudaEvent event)
 RETURNS(CudaResult, cuEventElapsedTime, event_measure(milliseconds, from, to), float *milliseconds,
         CudaEvent from, CudaEvent to)
 

@@ -60,9 +60,8 @@ static inline unsigned event_record(void *handle, int device) {
   return EVENT_DONE;
 }
 
-static inline unsigned event_poll(const void *handle, bool waits) {
+static inline unsigned event_poll(const void *handle) {
   const Event *event = handle;
-  timeline_wait(&streams[event->device], waits ? event->time : 0);
   return timeline_now(&streams[event->device]) >= event->time ? EVENT_DONE : EVENT_NOT_READY;
 }
 
@@ -73,7 +72,7 @@ static inline unsigned event_measure(float *milliseconds, const void *first, con
     return EVENT_INVALID;
   }
   *milliseconds = (float)((double)(to->time - from->time) / 1e6);
-  return event_poll(from, false) | event_poll(to, false);
+  return event_poll(from) | event_poll(to);
 }
 
 #endif

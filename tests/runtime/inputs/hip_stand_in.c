@@ -166,8 +166,8 @@ static HipResult noted(HipResult result) {
 RETURNS(HipResult, hipEventCreate, event_create((void *)event, current), HipEvent *event)
 RETURNS(HipResult, hipEventRecord, noted(event_record(event, current)), HipEvent event,
         UNUSED HipStream stream)
-RETURNS(HipResult, hipEventQuery,
-        noted(will_fault[current] ? ILLEGAL_ADDRESS : event_poll(event, false)), HipEvent event)
+RETURNS(HipResult, hipEventQuery, noted(will_fault[current] ? ILLEGAL_ADDRESS : event_poll(event)),
+        HipEvent event)
 RETURNS(HipResult, hipEventElapsedTime, noted(event_measure(milliseconds, from, to)),
         float *milliseconds, HipEvent from, HipEvent to)
 
