@@ -5,6 +5,7 @@
 #include "support/file.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 bool check_argument_limits(const Signatures *kernels) {
   FOR_EACH (kernel, *kernels) {
@@ -41,6 +42,15 @@ static gpucc_kind kind_of(const Type *type) {
   }
 }
 
+// A struct without a name is spelt with its members.
+static const char *type_on_one_line(const Type *type) {
+  Strings lines = split(c_declaration(type, ""), '\n');
+  FOR_EACH (line, lines) {
+    *line += strspn(*line, " ");
+  }
+  return join(&lines, " ");
+}
+
 FatbinKernel describe_kernel(const Signature *signature) {
   FatbinKernel kernel = {.name = signature->name,
                          .argument_bytes = (uint32_t)signature->argument_bytes,
@@ -49,7 +59,7 @@ FatbinKernel describe_kernel(const Signature *signature) {
   FOR_EACH (parameter, signature->parameters) {
     kernel.parameters[kernel.parameter_count++] = (FatbinParameter){
         .name = parameter->name,
-        .type = c_declaration(parameter->type, ""),
+        .type = type_on_one_line(parameter->type),
         .kind = kind_of(parameter->type),
         .offset = (uint32_t)parameter->offset,
         .size = (uint32_t)parameter->type->size,
@@ -163,7 +173,7 @@ bool pack_fatbin(Text *bytes, const char *source, const Interface *interface, co
   }
   check_coverage(&tables, &interface->kernels);
   FOR_EACH (variable, interface->variables) {
-    PUSH(tables.variables, (FatbinVariable){variable->name, c_declaration(variable->type, ""),
+    PUSH(tables.variables, (FatbinVariable){variable->name, type_on_one_line(variable->type),
                                             variable->symbol, variable->type->size});
   }
   encode(bytes, path_name(source), &interface->kernels, &tables);
