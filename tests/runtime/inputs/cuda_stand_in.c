@@ -38,7 +38,7 @@ struct CUfunc_st {
 static struct CUctx_st contexts[] = {{0}, {1}, {2}};
 static struct CUfunc_st functions[][2] = {{{0, false}, {0, true}}, {{1, false}, {1, true}}};
 static _Thread_local CudaContext current;
-static bool is_torn_down, is_reset, will_fault;
+static _Atomic bool is_torn_down, is_reset, will_fault;
 static _Atomic CudaResult fault;
 
 static CudaResult begin(const char *function) {

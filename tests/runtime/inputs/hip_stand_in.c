@@ -37,8 +37,8 @@ struct ihipModule_t {
 
 static _Thread_local int current;
 static _Thread_local HipResult last_error;
-static bool is_busy[MAX_GPUS], will_fault[MAX_GPUS];
-static HipResult fault;
+static _Atomic bool is_busy[MAX_GPUS], will_fault[MAX_GPUS];
+static _Atomic HipResult fault;
 static void *host_memory[MAX_GPUS];
 
 static HipResult fail(HipResult result) {
