@@ -19,6 +19,7 @@ int main(int argc, char **argv) {
     fprintf(stderr, "%s\n", message);
     return EXIT_BAD_COMMAND;
   }
+  LLVMDisposeMemoryBuffer(input);
   ARRAY(TypedModule *) kernels = {0};
   Text text = {0};
   FOR_EACH_FUNCTION (function, module) {
