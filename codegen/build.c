@@ -169,14 +169,14 @@ static bool run_hooks(Build *build, const Signatures *kernels) {
   return true;
 }
 
-static void begin_stage(const Target *target) {
-  begin_activity(format("the build for %s:%s", target->backend->name, target->processor));
+const char *name_of_build(const Target *target) {
+  return format("the build for %s:%s", target->backend->name, target->processor);
 }
 
 bool codegen_build(Build *build, const Target *target, const CodegenOptions *options,
                    LLVMModuleRef portable, const Signatures *kernels) {
   report_progress("building for %s:%s", target->backend->name, target->processor);
-  begin_stage(target);
+  begin_activity(name_of_build(target));
   *build = (Build){.unit = {LLVMCloneModule(portable), &options->settings, NULL},
                    .target = target,
                    .options = options};
@@ -186,7 +186,7 @@ bool codegen_build(Build *build, const Target *target, const CodegenOptions *opt
 }
 
 bool codegen_print_assembly(Build *build, Text *assembly) {
-  begin_stage(build->target);
+  begin_activity(name_of_build(build->target));
   begin_activity("print-assembly");
   build->target->backend->print_assembly(build, assembly);
   end_activity();
@@ -195,7 +195,7 @@ bool codegen_print_assembly(Build *build, Text *assembly) {
 }
 
 bool codegen_make_images(Build *build) {
-  begin_stage(build->target);
+  begin_activity(name_of_build(build->target));
   begin_activity("make-images");
   build->target->backend->make_images(build);
   end_activity();

@@ -14,6 +14,9 @@ void print_targets(void);
 // The macro of each back end.
 Strings target_macros(void);
 
+// For messages, as in "the build for ptx:sm_90".
+const char *name_of_build(const Target *target);
+
 // Lowers and optimises a copy of `portable`.
 // A kernel that the target cannot run is an error, or is left out with a note if the user did not
 // name the target. Returns false after reporting errors.

@@ -122,8 +122,7 @@ bool build_targets(const Compilation *compilation, BuiltTargets *built) {
   for (size_t i = 0; i < count; i++) {
     const Target *target = &compilation->targets.items[i];
     tasks[i] = (Task){compilation, i};
-    jobs[i] = (Job){format("the build for %s:%s", target->backend->name, target->processor),
-                    build_target, &tasks[i], &results[i]};
+    jobs[i] = (Job){name_of_build(target), build_target, &tasks[i], &results[i]};
   }
   if (!run_builds(compilation->options, jobs, count)) {
     return false;

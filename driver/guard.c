@@ -32,10 +32,6 @@ typedef struct {
 static const char *blamed = "gpucc";
 static uintptr_t stack_end;
 
-void guard_blame(const char *input) {
-  blamed = input;
-}
-
 // This needs no memory and no lock, unlike report_error.
 static void say(const char *const *parts) {
   for (; *parts; parts++) {
@@ -123,6 +119,9 @@ static _Noreturn void *run_job(void *argument) {
 }
 
 void guard_run(int (*work)(const Options *options), const Options *options) {
+  if (options->inputs.count == 1) {
+    blamed = options->inputs.items[0];
+  }
   Job job = {work, options};
   pthread_attr_t attributes;
   pthread_t thread;

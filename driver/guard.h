@@ -8,7 +8,4 @@
 // gives up, that is an error in the input. A crash is reported too, and still ends in its signal.
 _Noreturn void guard_run(int (*work)(const Options *options), const Options *options);
 
-// Names the file that those messages blame.
-void guard_blame(const char *input);
-
 #endif

@@ -34,7 +34,6 @@ int main(int count, char **arguments) {
     if (!complete_request(&options)) {
       return EXIT_BAD_COMMAND;
     }
-    guard_blame(options.inputs.count == 1 ? options.inputs.items[0] : "gpucc");
     guard_run(compile, &options);
   case ACTION_HELP:
     options_print_help();

@@ -4,17 +4,16 @@
 
 #include "support/diagnostic.h"
 #include "support/file.h"
+#include "support/memory_file.h"
 #include "support/process.h"
 #include "support/signals.h"
 #include "support/temporary.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,19 +48,6 @@ static void stop_workers(void) {
       worker->process = 0;
     }
   }
-}
-
-// If a standard stream is closed, this must not take its place.
-static int create_memory_file(void) {
-  int file = memfd_create("gpucc", MFD_CLOEXEC);
-  int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  close(file);
-  return moved;
-}
-
-static void read_from_start(int file, Text *contents) {
-  lseek(file, 0, SEEK_SET);
-  read_descriptor(file, contents);
 }
 
 static void close_files(const Worker *worker) {

@@ -8,9 +8,9 @@
 #include "driver/report/report.h"
 #include "support/activity.h"
 #include "support/file.h"
+#include "support/memory_file.h"
 #include "support/workers.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #define ACTIVITY "the report"
@@ -55,7 +55,7 @@ static bool build_in_silence(const Subject *subject, Code *code) {
   const char *name = format("%s:%s", target->backend->name, target->processor);
   report_progress("building for %s again, with source lines", name);
   int terminal = dup(STDERR_FILENO);
-  int file = memfd_create("gpucc", MFD_CLOEXEC);
+  int file = create_memory_file();
   if (terminal < 0 || file < 0) {
     return build_with_lines(subject, code);
   }
@@ -64,8 +64,7 @@ static bool build_in_silence(const Subject *subject, Code *code) {
   dup2(terminal, STDERR_FILENO);
   if (!succeeded) {
     Text messages = {0};
-    lseek(file, 0, SEEK_SET);
-    read_descriptor(file, &messages);
+    read_from_start(file, &messages);
     report_error(NOWHERE, "internal fault: the build for %s fails with source lines", name);
     write_descriptor(STDERR_FILENO, messages.bytes, messages.size);
   }
