@@ -1,6 +1,7 @@
 // Keeps the runtime's writes out of the program's way: their signals, and their descriptors.
 #include "runtime/output.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -51,6 +52,17 @@ void output_message(const char *format, ...) {
   va_end(arguments);
   fflush(stderr);
   output_end(&guard);
+}
+
+int write_whole(int descriptor, const char *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t written = write(descriptor, bytes + done, size - done);
+    if (written < 0 && errno != EINTR) {
+      return errno;
+    }
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return 0;
 }
 
 int avoid_standard_streams(int file) {

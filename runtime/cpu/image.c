@@ -12,17 +12,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static bool write_all(int descriptor, const char *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes + done, size - done));
-    if (written < 0) {
-      return false;
-    }
-    done += (size_t)written;
-  }
-  return true;
-}
-
 static void *open_by_path(const char *process, int descriptor, int flags) {
   char path[sizeof "/proc/4294967295/fd/4294967295"];
   snprintf(path, sizeof path, "/proc/%s/fd/%u", process, (unsigned)descriptor);
@@ -54,7 +43,7 @@ static gpucc_status open_library(OpenImage *opened, const FatbinImage *image) {
   }
   opened->descriptor = avoid_standard_streams(memfd_create("gpucc-image", MFD_CLOEXEC));
   avoid_paths_in_use(process, &opened->descriptor);
-  if (opened->descriptor < 0 || !write_all(opened->descriptor, image->bytes, image->size) ||
+  if (opened->descriptor < 0 || write_whole(opened->descriptor, image->bytes, image->size) != 0 ||
       fstat(opened->descriptor, &opened->file) != 0) {
     return FAIL(GPUCC_ERROR_SYSTEM, "cannot put its image in a memory file: %s", strerror(errno));
   }

@@ -147,18 +147,6 @@ bool trace_file_open(void) {
   }
 }
 
-// Returns 0, or the error's number.
-static int write_all(const char *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t written = write(descriptor, bytes + done, size - done);
-    if (written < 0 && errno != EINTR) {
-      return errno;
-    }
-    done += written > 0 ? (size_t)written : 0;
-  }
-  return 0;
-}
-
 // It takes no more room, and leaves valid JSON.
 static bool end_after_last_whole_event(void) {
   const size_t length = strlen(TRACE_END);
@@ -171,7 +159,7 @@ bool trace_file_write(const char *bytes, size_t size) {
     return give_up("the program has closed it");
   }
   OutputGuard guard = output_begin();
-  int error = write_all(bytes, size);
+  int error = write_whole(descriptor, bytes, size);
   output_end(&guard);
   if (error != 0) {
     end_after_last_whole_event();
