@@ -1,6 +1,7 @@
 // Opens the drivers that GPUCC_BACKEND allows, lists their devices, and keeps each thread's choice.
 #include "runtime/devices.h"
 
+#include "runtime/cancellation.h"
 #include "runtime/library.h"
 #include "runtime/log.h"
 #include "runtime/profile/profile.h"
@@ -83,6 +84,7 @@ static void explain_empty_list(const char *wanted) {
 }
 
 static void open_drivers(int first, int end) {
+  DEFER_CANCELLATION();
   // A missing driver is not a failure of the call that came here.
   char message[ERROR_BYTES];
   snprintf(message, sizeof message, "%s", gpucc_last_error());
@@ -185,6 +187,7 @@ gpucc_status device_sync(const Device *device) {
 }
 
 gpucc_status gpucc_sync(void) {
+  DEFER_CANCELLATION();
   Device *device = NULL;
   gpucc_status status = device_current(&device);
   return status == GPUCC_OK ? device_sync(device) : status;

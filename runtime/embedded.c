@@ -1,4 +1,5 @@
 // Launches from a fat binary that is linked into the program.
+#include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/launch.h"
 #include "runtime/locks.h"
@@ -56,6 +57,7 @@ gpucc_status embedded_module(gpucc_embedded *fatbin, Module **module) {
 
 gpucc_status gpucc_launch_embedded(gpucc_embedded *fatbin, unsigned kernel,
                                    const gpucc_config *config, const void *const *arguments) {
+  DEFER_CANCELLATION();
   Module *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
   gpucc_status status = module ? GPUCC_OK : embedded_module(fatbin, &module);
   if (status != GPUCC_OK) {

@@ -1,4 +1,5 @@
 // Fat binaries that the program loads while it runs: their handles, and launches by name.
+#include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/launch.h"
 #include "runtime/locks.h"
@@ -73,6 +74,7 @@ static gpucc_status load_descriptor(gpucc_module *module, int descriptor, const 
 }
 
 gpucc_status gpucc_module_load_file(gpucc_module *module, const char *path) {
+  DEFER_CANCELLATION();
   if (!module || !path) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_module_load_file: a pointer is null");
   }
@@ -130,6 +132,7 @@ void loaded_release(Module *module) {
 }
 
 gpucc_status gpucc_module_unload(gpucc_module module) {
+  DEFER_CANCELLATION();
   pthread_mutex_lock(&tables_lock);
   Handle **link = find_handle(module);
   Handle *handle = *link;
@@ -226,6 +229,7 @@ static gpucc_status find_kernel(const Fatbin *fatbin, const char *name, size_t *
 
 gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpucc_config config,
                           const gpucc_argument *arguments, size_t count) {
+  DEFER_CANCELLATION();
   if (!kernel || (!arguments && count > 0)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_launch: a pointer is null");
   }

@@ -1,5 +1,6 @@
 // Allocates, frees and copies device memory.
 #include "runtime/allocations.h"
+#include "runtime/cancellation.h"
 #include "runtime/devices.h"
 #include "runtime/log.h"
 #include "runtime/profile/profile.h"
@@ -23,6 +24,7 @@ static size_t with_gap(const Device *device, size_t bytes) {
 }
 
 gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
+  DEFER_CANCELLATION();
   if (!pointer) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_alloc: the result pointer is null");
   }
@@ -90,6 +92,7 @@ static gpucc_status release(Allocation allocation, void *pointer) {
 }
 
 gpucc_status gpucc_free(void *pointer) {
+  DEFER_CANCELLATION();
   if (!pointer) {
     return GPUCC_OK;
   }
@@ -202,6 +205,7 @@ static gpucc_status copy_through_host(const Device *target, const Device *source
 }
 
 static gpucc_status copy(int to_index, void *to, int from_index, const void *from, size_t bytes) {
+  DEFER_CANCELLATION();
   Device *current = NULL;
   gpucc_status status = device_current(&current);
   if (status != GPUCC_OK || bytes == 0) {

@@ -18,7 +18,6 @@ OutputGuard output_begin(void) {
   for (int i = 0; i < SIGNAL_COUNT; i++) {
     sigaddset(&signals, SIGNALS[i]);
   }
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard.cancel_state);
   pthread_sigmask(SIG_BLOCK, &signals, &guard.blocked);
   sigpending(&guard.pending);
   return guard;
@@ -40,8 +39,6 @@ void output_end(const OutputGuard *guard) {
     }
   }
   pthread_sigmask(SIG_SETMASK, &guard->blocked, NULL);
-  int disabled = 0;
-  pthread_setcancelstate(guard->cancel_state, &disabled);
 }
 
 void output_message(const char *format, ...) {

@@ -8,10 +8,9 @@
 
 typedef struct {
   sigset_t blocked, pending;
-  int cancel_state;
 } OutputGuard;
 
-// Between these, the thread's writes fail without a signal, and it cannot be cancelled.
+// Between these, the thread's writes fail without a signal.
 OutputGuard output_begin(void);
 void output_end(const OutputGuard *guard);
 

@@ -1,4 +1,5 @@
 // The host's access to `__device__` and `__constant__` variables.
+#include "runtime/cancellation.h"
 #include "runtime/devices.h"
 #include "runtime/module.h"
 
@@ -53,6 +54,7 @@ static gpucc_status serve_from(Module *module, const char *name, Request *reques
 }
 
 static gpucc_status serve(gpucc_variable variable, const char *verb, Request *request) {
+  DEFER_CANCELLATION();
   if (!variable.name) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "cannot %s a variable whose name is null", verb);
   }

@@ -1,6 +1,7 @@
 // Switches HIP's current device, and turns HIP's results into statuses and messages.
 #include "runtime/hip/current.h"
 
+#include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/hip/timer.h"
 #include "runtime/log.h"
@@ -27,6 +28,7 @@ HipDevice *hip_add_device(Device *device) {
 // ROCm 6 calls abort when a kernel faults, and ROCm 7 can be told to. Its own message names no
 // kernel, and a failed assertion would be lost.
 static void explain_abort(int number) {
+  DEFER_CANCELLATION();
   sigaction(number, &earlier_abort_action, NULL);
   if (suspects_accuse(suspects, device_count)) {
     output_message("gpucc: if ROCm is what ends this process, %s\n", gpucc_last_error());

@@ -3,6 +3,7 @@
 // the device.
 #include "runtime/profile/backlog.h"
 
+#include "runtime/cancellation.h"
 #include "runtime/profile/profile.h"
 #include "runtime/profile/ranges.h"
 #include "runtime/profile/results.h"
@@ -47,7 +48,6 @@ static _Atomic Flow last_flow;
 
 static _Thread_local struct {
   bool is_inside; // between `enter` and `leave`
-  int cancel_state;
   // From profile_begin_work to profile_end_work:
   Entry *entry;
   Entry without_memory;
@@ -63,15 +63,12 @@ void backlog_reset(void) {
   }
 }
 
-// A thread that was cancelled in here would keep a lock, or lose an entry that a driver points to.
 static Backlog *enter(const Device *device) {
   thread.is_inside = true;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &thread.cancel_state);
   return &backlogs[device->index];
 }
 
 static void leave(void) {
-  pthread_setcancelstate(thread.cancel_state, &thread.cancel_state);
   thread.is_inside = false;
 }
 
@@ -191,6 +188,7 @@ static void drain(Backlog *backlog) {
 
 // A thread that is inside has been interrupted by a signal, perhaps inside the driver.
 static void drain_all(void) {
+  DEFER_CANCELLATION();
   if (!atomic_exchange(&is_exiting, true) && !thread.is_inside &&
       !results_are_locked_by_this_thread()) {
     for (int i = 0; i < MAX_DEVICES; i++) {

@@ -1,6 +1,7 @@
 // Starts profiling, starts it afresh in a child of fork, and reports at exit.
 #include "runtime/profile/profile.h"
 
+#include "runtime/cancellation.h"
 #include "runtime/library.h"
 #include "runtime/output.h"
 #include "runtime/profile/backlog.h"
@@ -15,19 +16,16 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holds_lock;
-static _Thread_local int cancel_state;
 static bool wants_table;
 static atomic_bool is_on;
 
 void results_lock(void) {
   holds_lock = true;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   pthread_mutex_lock(&lock);
 }
 
 void results_unlock(void) {
   pthread_mutex_unlock(&lock);
-  pthread_setcancelstate(cancel_state, &cancel_state);
   holds_lock = false;
 }
 
@@ -37,6 +35,7 @@ bool results_are_locked_by_this_thread(void) {
 
 // What the parent has done is the parent's to report.
 static void restart_in_child(void) {
+  DEFER_CANCELLATION();
   backlog_reset();
   ranges_leave_to_parent();
   totals_reset();
@@ -80,6 +79,7 @@ void profile_end_call(Nanoseconds began, const char *verb, const char *subject) 
 // A destructor runs after the program's handlers for exit, which may still copy and launch. The
 // drivers may be gone by then, so backlog.c has a handler of its own for what needs them.
 __attribute__((destructor)) static void report(void) {
+  DEFER_CANCELLATION();
   if (!is_on || holds_lock) {
     return;
   }

@@ -1,6 +1,7 @@
 // Named ranges, which go to the totals, to the trace and to NVTX.
 #include "runtime/profile/ranges.h"
 
+#include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/profile/nvtx.h"
 #include "runtime/profile/results.h"
@@ -88,6 +89,7 @@ void ranges_close_all(void) {
 }
 
 __attribute__((noinline)) static void tell_of_push(const char *name) {
+  DEFER_CANCELLATION();
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_listeners);
   if (is_profiled) {
@@ -99,6 +101,7 @@ __attribute__((noinline)) static void tell_of_push(const char *name) {
 }
 
 __attribute__((noinline)) static void tell_of_pop(void) {
+  DEFER_CANCELLATION();
   if (tool.pop) {
     tool.pop();
   }

@@ -7,8 +7,7 @@
 // Longer names are cut.
 enum { MAX_NAME_BYTES = 1024 };
 
-// It guards the totals and the trace, and is taken after a device's backlog. Its holder cannot be
-// cancelled, as it otherwise could when it writes.
+// It guards the totals and the trace, and is taken after a device's backlog.
 void results_lock(void);
 void results_unlock(void);
 

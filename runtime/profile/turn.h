@@ -20,7 +20,6 @@ typedef struct {
 
 #define TURN_INITIALIZER {.lock = PTHREAD_MUTEX_INITIALIZER, .is_over = PTHREAD_COND_INITIALIZER}
 
-// The caller has disabled cancellation.
 Ticket turn_take(Turn *turn);
 
 // False if it had run out, and another thread has taken it.
