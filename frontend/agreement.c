@@ -1,6 +1,8 @@
 // Compares what two parses have made of one function or variable.
 #include "frontend/agreement.h"
 
+#include "support/map.h"
+
 // Each parse has its own copy of a struct's type.
 static bool has_same_shape(LLVMTypeRef left, LLVMTypeRef right) {
   if (left == right || !left || !right) {
@@ -67,20 +69,51 @@ bool types_agree(LLVMValueRef declared, LLVMValueRef defined) {
          (LLVMIsAFunction(declared) ? functions_agree : variables_agree)(declared, defined);
 }
 
-// A private global is a string.
-bool has_same_value(LLVMValueRef left, LLVMValueRef right) {
+// A string or a compound literal. Nothing else in its file can have its address.
+static bool is_literal(LLVMValueRef global) {
+  return LLVMGetLinkage(global) == LLVMPrivateLinkage ||
+         starts_with(name_of(global), ".compoundliteral");
+}
+
+static bool is_defined_constant(LLVMValueRef global) {
+  return LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global) &&
+         !LLVMIsDeclaration(global);
+}
+
+static bool values_agree(LLVMValueRef left, LLVMValueRef right, Map *followed);
+
+// A file keeps its own copy of a constant that differs, which may not have been settled yet.
+static bool addresses_agree(LLVMValueRef left, LLVMValueRef right, Map *followed) {
+  if (is_literal(left) || is_literal(right)) {
+    return is_literal(left) && is_literal(right) && stated_size(left) == stated_size(right) &&
+           values_agree(LLVMGetInitializer(left), LLVMGetInitializer(right), followed);
+  }
+  if (LLVMGetLinkage(left) == LLVMInternalLinkage || LLVMGetLinkage(right) == LLVMInternalLinkage ||
+      !equal(name_of(left), name_of(right))) {
+    return false;
+  }
+  return !is_defined_constant(left) || !is_defined_constant(right) || !map_add(followed, left) ||
+         (types_agree(left, right) &&
+          values_agree(LLVMGetInitializer(left), LLVMGetInitializer(right), followed));
+}
+
+static bool values_agree(LLVMValueRef left, LLVMValueRef right, Map *followed) {
   if (left == right || (LLVMIsNull(left) && LLVMIsNull(right))) {
     return true;
   }
   if (LLVMGetValueKind(left) != LLVMGetValueKind(right)) {
     return false;
   }
-  if (LLVMIsAGlobalValue(left) && LLVMGetLinkage(left) != LLVMPrivateLinkage) {
-    return LLVMGetLinkage(left) != LLVMInternalLinkage && equal(name_of(left), name_of(right));
+  if (LLVMIsAGlobalValue(left)) {
+    return addresses_agree(left, right, followed);
   }
   bool is_same = operand_count(left) > 0 && operand_count(left) == operand_count(right);
   for (unsigned i = 0; is_same && i < operand_count(left); i++) {
-    is_same = has_same_value(LLVMGetOperand(left, i), LLVMGetOperand(right, i));
+    is_same = values_agree(LLVMGetOperand(left, i), LLVMGetOperand(right, i), followed);
   }
   return is_same;
+}
+
+bool has_same_value(LLVMValueRef left, LLVMValueRef right) {
+  return values_agree(left, right, &(Map){0});
 }
