@@ -23,9 +23,9 @@ static bool emit_packed(Compilation *compilation, const BuiltTargets *built, Tex
   }
   switch (compilation->options->emit) {
   case EMIT_OBJECT:
-    return compile_launchers(text, interface, &fatbin);
+    return compile_launchers(text, interface, &fatbin, compilation->options->hides_launchers);
   case EMIT_C:
-    print_launchers_as_c(text, interface, &fatbin);
+    print_launchers_as_c(text, interface, &fatbin, compilation->options->hides_launchers);
     return true;
   default:
     *text = fatbin;

@@ -5,6 +5,7 @@
 #include "codegen/codegen.h"
 #include "driver/c_syntax.h"
 #include "driver/declarations.h"
+#include "fatbin/sha256.h"
 #include "frontend/frontend.h"
 #include "support/activity.h"
 #include "support/file.h"
@@ -56,7 +57,20 @@ static const char *file_identity(const Interface *interface) {
   return interface->kernels.count > 0 ? interface->kernels.items[0].name : "";
 }
 
-static void print_definition(Text *text, const Interface *interface, const Signature *kernel) {
+// Two shared libraries may share a kernel's name. Their other launchers must still find their own
+// fat binary, so its name follows from all of the kernels'.
+static const char *fatbin_name(const Interface *interface) {
+  ARRAY(Piece) names = {0};
+  FOR_EACH (kernel, interface->kernels) {
+    PUSH(names, (Piece){kernel->name, strlen(kernel->name) + 1});
+  }
+  Digest digest = sha256(names.items, names.count);
+  return format("gpucc_fatbin_%02x%02x%02x%02x", digest.bytes[0], digest.bytes[1], digest.bytes[2],
+                digest.bytes[3]);
+}
+
+static void print_definition(Text *text, const Interface *interface, const char *fatbin,
+                             const Signature *kernel) {
   Strings addresses = {0};
   text_print(text, "gpucc_status %s_launch(gpucc_config gpucc_c", kernel->name);
   FOR_EACH (parameter, kernel->parameters) {
@@ -67,9 +81,9 @@ static void print_definition(Text *text, const Interface *interface, const Signa
   text_print(text,
              ") {\n"
              "  const void *gpucc_arguments[] = {%s};\n"
-             "  return gpucc_launch_embedded(&gpucc_fatbin_%s, %td, &gpucc_c, gpucc_arguments);\n"
+             "  return gpucc_launch_embedded(&%s, %td, &gpucc_c, gpucc_arguments);\n"
              "}\n",
-             addresses.count > 0 ? join(&addresses, ", ") : "0", file_identity(interface),
+             addresses.count > 0 ? join(&addresses, ", ") : "0", fatbin,
              kernel - interface->kernels.items);
 }
 
@@ -109,17 +123,16 @@ static bool header_needs_fatbin(const Interface *interface) {
 }
 
 // Two kernel files may have variables of one name, and are then not to be confused.
-static void print_variable(Text *text, const Interface *interface, const Variable *variable) {
+static void print_variable(Text *text, const char *fatbin, const Variable *variable) {
   text_print(text,
              "\n/* %3$s */\n"
              "#ifndef GPUCC_VARIABLE_%1$s\n#define GPUCC_VARIABLE_%1$s\n"
              "static GPUCC_INLINE gpucc_variable %1$s_variable(void) {\n"
-             "  gpucc_variable gpucc_v = {&gpucc_fatbin_%2$s, {0}, \"%1$s\"};\n"
+             "  gpucc_variable gpucc_v = {&%2$s, {0}, \"%1$s\"};\n"
              "  return gpucc_v;\n"
              "}\n"
              "#else\n#define %1$s_variable() %1$s_is_a_variable_of_two_kernel_files\n#endif\n",
-             variable->name, file_identity(interface),
-             c_declaration(variable->type, variable->name));
+             variable->name, fatbin, c_declaration(variable->type, variable->name));
 }
 
 static bool is_chosen(size_t input, size_t chosen) {
@@ -146,8 +159,9 @@ static void print_types(Text *text, const Interface *interface, size_t input,
 
 static void print_interface(Text *text, const Interface *interface, size_t input, bool is_header) {
   text_print(text, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
+  const char *fatbin = fatbin_name(interface);
   if (header_needs_fatbin(interface)) {
-    text_print(text, "extern gpucc_embedded gpucc_fatbin_%s;\n\n", file_identity(interface));
+    text_print(text, "extern gpucc_embedded %s;\n\n", fatbin);
   }
   FOR_EACH (kernel, interface->kernels) {
     if (!is_chosen(kernel->input, input)) {
@@ -156,7 +170,7 @@ static void print_interface(Text *text, const Interface *interface, size_t input
     bool is_inline_in_cxx = is_header && takes_pair(kernel);
     if (is_inline_in_cxx) {
       text_print(text, "#ifdef __cplusplus\nstatic inline ");
-      print_definition(text, interface, kernel);
+      print_definition(text, interface, fatbin, kernel);
       text_print(text, "#else\n");
     }
     print_declaration(text, kernel);
@@ -164,7 +178,7 @@ static void print_interface(Text *text, const Interface *interface, size_t input
   }
   FOR_EACH (variable, interface->variables) {
     if (is_header && interface->kernels.count > 0 && is_chosen(variable->input, input)) {
-      print_variable(text, interface, variable);
+      print_variable(text, fatbin, variable);
     }
   }
   text_print(text, "\n#ifdef __cplusplus\n}\n#endif\n");
@@ -216,24 +230,27 @@ bool print_header(Text *text, const Interface *interface, size_t input, const ch
 
 // `storage` declares the fat binary's bytes.
 static void print_launchers(Text *text, const Interface *interface, const char *storage,
-                            size_t size) {
+                            size_t size, bool is_hidden) {
   Declarations declarations = {0};
   text_print(text, "%s", PREAMBLE);
   print_types(text, interface, ALL_INPUTS, &declarations);
-  print_interface(text, interface, ALL_INPUTS, false);
   if (interface->kernels.count == 0) {
     return;
   }
-  text_print(text, "\n%s;\n\n%sgpucc_embedded gpucc_fatbin_%s = {" FATBIN_SYMBOL ", %zu, 0};\n",
-             storage, header_needs_fatbin(interface) ? "" : "static ", file_identity(interface),
-             size);
+  text_print(text, "%s", is_hidden ? "#pragma GCC visibility push(hidden)\n\n" : "");
+  print_interface(text, interface, ALL_INPUTS, false);
+  const char *fatbin = fatbin_name(interface);
+  text_print(text, "\n%s;\n\n%sgpucc_embedded %s = {" FATBIN_SYMBOL ", %zu, 0};\n", storage,
+             header_needs_fatbin(interface) ? "" : "static ", fatbin, size);
   FOR_EACH (kernel, interface->kernels) {
     text_print(text, "\n");
-    print_definition(text, interface, kernel);
+    print_definition(text, interface, fatbin, kernel);
   }
+  text_print(text, "%s", is_hidden ? "\n#pragma GCC visibility pop\n" : "");
 }
 
-void print_launchers_as_c(Text *text, const Interface *interface, const Text *fatbin) {
+void print_launchers_as_c(Text *text, const Interface *interface, const Text *fatbin,
+                          bool is_hidden) {
   Text storage = {0};
   text_print(&storage, "static const unsigned char " FATBIN_SYMBOL "[] = {");
   for (size_t i = 0; i < fatbin->size; i++) {
@@ -241,7 +258,7 @@ void print_launchers_as_c(Text *text, const Interface *interface, const Text *fa
                (unsigned char)fatbin->bytes[i]);
   }
   text_print(&storage, "\n}");
-  print_launchers(text, interface, storage.bytes, fatbin->size);
+  print_launchers(text, interface, storage.bytes, fatbin->size, is_hidden);
 }
 
 // The bytes go straight into the IR, which is much faster than parsing them.
@@ -255,11 +272,12 @@ static void define_fatbin(LLVMModuleRef module, const Text *fatbin) {
   }
 }
 
-bool compile_launchers(Text *object, const Interface *interface, const Text *fatbin) {
+bool compile_launchers(Text *object, const Interface *interface, const Text *fatbin,
+                       bool is_hidden) {
   Text code = {0};
   print_launchers(&code, interface,
                   format("extern const unsigned char " FATBIN_SYMBOL "[%zu]", fatbin->size),
-                  fatbin->size);
+                  fatbin->size, is_hidden);
   begin_activity("the launchers");
   LLVMModuleRef module = frontend_compile_host_code(&code, host_triple());
   if (!module) {

@@ -13,10 +13,13 @@
 bool print_header(Text *text, const Interface *interface, size_t input, const char *path,
                   const Strings *include_directories);
 
-// Their definitions with the fat binary, as C that needs only <gpucc/runtime.h>.
-void print_launchers_as_c(Text *text, const Interface *interface, const Text *fatbin);
+// Their definitions with the fat binary, as C that needs only <gpucc/runtime.h>. A shared library
+// does not export those that are hidden.
+void print_launchers_as_c(Text *text, const Interface *interface, const Text *fatbin,
+                          bool is_hidden);
 
 // The same, compiled for the host.
-bool compile_launchers(Text *object, const Interface *interface, const Text *fatbin);
+bool compile_launchers(Text *object, const Interface *interface, const Text *fatbin,
+                       bool is_hidden);
 
 #endif

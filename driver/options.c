@@ -49,6 +49,7 @@ static size_t choose(const Option *option, const char *value, const char *choice
 
 SETTER(set_output, output, value)
 SETTER(set_report, report, value)
+SETTER(set_visibility, hides_launchers, choose(option, value, "default|hidden") > 0)
 SETTER(save_temporaries, saves_temporaries, true)
 SETTER(set_object, emit, EMIT_OBJECT)
 SETTER(set_emit, emit, (EmitKind)choose(option, value, "obj|c|fatbin|portable|llvm|asm|bin"))
@@ -170,6 +171,8 @@ static const Option OPTIONS[] = {
      "also write the launchers' declarations; give it once, or once for each input"},
     {"--prefix", FORM_LONG, set_prefix, "TEXT",
      "start the names of kernels, launchers and variables with TEXT"},
+    {"-fvisibility", FORM_LONG, set_visibility, "KIND",
+     "default, or hidden to keep the launchers inside their shared library"},
     {"--target", FORM_LONG, add_targets, "LIST",
      "ptx[:sm_NN], amdgcn[:gfxNNN], spirv, air[:macosNN], cpu[:TRIPLE], native, all (default)"},
     {"--emit", FORM_LONG, set_emit, "KIND",

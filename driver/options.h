@@ -37,7 +37,7 @@ typedef struct {
   Strings headers;    // none, one for all inputs, or one for each
   const char *prefix; // or null
   const char *report; // the path of the page, or null
-  bool saves_temporaries, reports_time;
+  bool hides_launchers, saves_temporaries, reports_time;
   EmitKind emit;
   unsigned jobs; // how many targets to build at once
   Strings target_items;

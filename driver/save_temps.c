@@ -84,7 +84,8 @@ void save_host_files(Compilation *compilation, const Text *fatbin) {
   }
   if (options->emit == EMIT_OBJECT) {
     Output launchers = {.path = format("%s.launchers.c", options->stem)};
-    print_launchers_as_c(&launchers.contents, &compilation->interface, fatbin);
+    print_launchers_as_c(&launchers.contents, &compilation->interface, fatbin,
+                         options->hides_launchers);
     PUSH(compilation->outputs, launchers);
   }
 }
