@@ -120,7 +120,7 @@ static void report_assertion(const Log *log, gpucc_status status) {
   snprintf(text, sizeof text, "%.*s in block (%u, %u, %u), thread (%u, %u, %u)",
            LOG_ASSERTION_BYTES, log->assertion, log->block[0], log->block[1], log->block[2],
            log->thread[0], log->thread[1], log->thread[2]);
-  fprintf(stderr, "%s\n", text);
+  output_message("%s\n", text);
   if (status == GPUCC_ERROR_KERNEL_FAULT) {
     error_set("%s; %s", text, gpucc_last_error());
   }

@@ -52,14 +52,16 @@ void output_message(const char *format, ...) {
 }
 
 int write_whole(int descriptor, const char *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
+  OutputGuard guard = output_begin();
+  int error = 0;
+  for (size_t done = 0; done < size && error == 0;) {
     ssize_t written = write(descriptor, bytes + done, size - done);
-    if (written < 0 && errno != EINTR) {
-      return errno;
-    }
+    error = written < 0 && errno != EINTR ? errno : 0;
     done += written > 0 ? (size_t)written : 0;
   }
-  return 0;
+  output_end(&guard);
+  errno = error;
+  return error;
 }
 
 int avoid_standard_streams(int file) {

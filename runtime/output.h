@@ -17,7 +17,7 @@ void output_end(const OutputGuard *guard);
 // Prints to standard error in that way.
 __attribute__((format(printf, 1, 2))) void output_message(const char *format, ...);
 
-// Returns 0, or the error's number, which is also in errno.
+// Writes in that way. Returns 0, or the error's number, which is also in errno.
 int write_whole(int descriptor, const char *bytes, size_t size);
 
 // A program that was started without a standard stream still uses that number. Gives the file a

@@ -20,6 +20,11 @@ bool means_off(const char *value) {
          strcasecmp(value, "false") == 0;
 }
 
+bool means_only_on(const char *value) {
+  return strcmp(value, "1") == 0 || strcasecmp(value, "on") == 0 || strcasecmp(value, "yes") == 0 ||
+         strcasecmp(value, "true") == 0;
+}
+
 bool means_on(const char *value) {
   return value && *value && !means_off(value);
 }

@@ -11,7 +11,10 @@ const char *trusted_setting(const char *variable);
 // Whether a value is "0", "off", "no" or "false", in either case.
 bool means_off(const char *value);
 
-// Whether it is anything else, but null or empty.
+// Whether it is one of their opposites.
+bool means_only_on(const char *value);
+
+// Whether it is anything but null, empty or off.
 bool means_on(const char *value);
 
 // A positive number, which K, M or G may follow. Anything else gives `usual`.

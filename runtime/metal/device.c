@@ -85,6 +85,15 @@ gpucc_status metal_enter(const Device *device) {
   return status == GPUCC_OK ? GPUCC_OK : metal_leave(device, status);
 }
 
+bool metal_enter_unless_busy(const Device *device) {
+  MetalDevice *state = device->state;
+  if (metal_is_inherited(device) || pthread_mutex_trylock(&state->lock) != 0) {
+    return false;
+  }
+  state->pool = metal.objc_autoreleasePoolPush();
+  return true;
+}
+
 gpucc_status metal_leave(const Device *device, gpucc_status status) {
   MetalDevice *state = device->state;
   metal.objc_autoreleasePoolPop(state->pool);

@@ -59,7 +59,10 @@ const LeftOut *metal_left_out(void);
 // use. After a success, call metal_leave.
 gpucc_status metal_enter(const Device *device);
 
-// Undoes that, and returns `status`.
+// The same for a device that has been started, unless that would take a wait for the lock.
+bool metal_enter_unless_busy(const Device *device);
+
+// Undoes either, and returns `status`.
 gpucc_status metal_leave(const Device *device, gpucc_status status);
 
 // Starts the device, for a call that does not need the lock.

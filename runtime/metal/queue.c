@@ -115,9 +115,9 @@ static bool is_oldest_over(MetalDevice *state) {
   return SEND(commands, status) >= MTLCommandBufferStatusCompleted;
 }
 
-// Whoever retires the launch ends its timer.
+// Whoever retires the launch ends its timer. One who has the lock may be waiting for a kernel.
 void metal_read_timer(const Device *device, Timer *timer) {
-  if (metal_enter(device) == GPUCC_OK) {
+  if (metal_enter_unless_busy(device)) {
     while (timer->state == TIMER_RUNNING && is_oldest_over(device->state)) {
       retire_oldest(device);
     }

@@ -40,6 +40,7 @@ typedef struct {
   _Atomic uint64_t submitted, retired, launches;
   Nanoseconds offset; // from the device's own clock to the host's
   bool watches_for_exit;
+  _Atomic uint64_t stuck; // the number, from 1, of the last entry that `drain` has given up on
 } Backlog;
 
 static Backlog backlogs[MAX_DEVICES];
@@ -171,8 +172,7 @@ static void drain(Backlog *backlog) {
   uint64_t submitted = backlog->submitted;
   uint64_t retired = backlog->retired;
   Nanoseconds last_progress = host_time();
-  while (retired < submitted &&
-         host_time() - last_progress < (Nanoseconds)EXIT_PATIENCE_SECONDS * SECOND) {
+  while (retired < submitted) {
     if (pthread_mutex_trylock(&backlog->lock) == 0) {
       retire(backlog);
       pthread_mutex_unlock(&backlog->lock);
@@ -180,6 +180,10 @@ static void drain(Backlog *backlog) {
     if (backlog->retired > retired) {
       retired = backlog->retired;
       last_progress = host_time();
+    } else if (backlog->stuck == retired + 1 ||
+               host_time() - last_progress > (Nanoseconds)EXIT_PATIENCE_SECONDS * SECOND) {
+      backlog->stuck = retired + 1;
+      return;
     } else {
       usleep(EXIT_POLL_MICROSECONDS);
     }
@@ -284,9 +288,8 @@ void profile_end_work(const Device *device, gpucc_status status) {
   turn_give_back(turn, thread.ticket);
 
   if (is_exiting) {
-    device->driver->wait(device); // after drain_all, nobody comes back for it
-  }
-  if (is_exiting || is_copy || backlog->submitted - backlog->retired > UNPOLLED_ENTRIES) {
+    drain(backlog); // after drain_all, nobody comes back for it
+  } else if (is_copy || backlog->submitted - backlog->retired > UNPOLLED_ENTRIES) {
     collect(backlog);
   }
   if (is_copy) {

@@ -57,7 +57,7 @@ static void start(void) {
   library_pin_runtime();
   backlog_reset();
   if (wants_trace) {
-    trace_start(path);
+    trace_start(means_only_on(path) ? "gpucc-%p.json" : path);
   }
   is_on = true;
 }

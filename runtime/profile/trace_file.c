@@ -158,9 +158,7 @@ bool trace_file_write(const char *bytes, size_t size) {
   if (!is_still_open()) {
     return give_up("the program has closed it");
   }
-  OutputGuard guard = output_begin();
   int error = write_whole(descriptor, bytes, size);
-  output_end(&guard);
   if (error != 0) {
     end_after_last_whole_event();
     return give_up(strerror(error));
