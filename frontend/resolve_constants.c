@@ -1,6 +1,7 @@
 // Whether a program is in the subset must not depend on -O, so this pass runs at every level. It
 // leaves alone a module that has nothing to resolve.
 #include "frontend/passes.h"
+#include "ir/bridge.h"
 
 // Each round resolves one more level of functions that are passed to functions.
 enum { MAX_ROUNDS = 8 };
@@ -37,6 +38,7 @@ static bool has_unknowns(LLVMModuleRef module) {
 }
 
 void resolve_constants(Unit *unit) {
+  llvm_set_options(NULL, 0);
   lower_stack_arrays(unit);
   for (int round = 0; round < MAX_ROUNDS && has_unknowns(unit->module); round++) {
     opt_inline(unit);

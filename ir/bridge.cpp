@@ -25,7 +25,9 @@
 using namespace llvm;
 
 const char *llvm_set_options(const char *const *options, size_t count) {
-  SmallVector<const char *> arguments = {"gpucc"};
+  // `#pragma unroll` on a loop that is too long to unroll in full would get thousands of copies,
+  // and take minutes. nvcc makes up to 64.
+  SmallVector<const char *> arguments = {"gpucc", "-unroll-max-count=64"};
   arguments.append(options, options + count);
   std::string complaint;
   raw_string_ostream stream(complaint);

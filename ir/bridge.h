@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-// Sets LLVM's process-wide options to their defaults, and then to these. Returns null, or what is
+// Sets LLVM's process-wide options to gpucc's defaults, and then to these. Returns null, or what is
 // wrong with one.
 const char *llvm_set_options(const char *const *options, size_t count);
 

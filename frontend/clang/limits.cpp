@@ -31,7 +31,7 @@ public:
     bool is_comma_operator = token.is(tok::comma) && around.holds_expression;
     may_have_ended = token.isOneOf(tok::semi, tok::comma, tok::r_brace) && !is_comma_operator;
     bool looks_binary = getBinOpPrecedence(token.getKind(), true, false) > prec::Comma;
-    if (looks_binary && !follows_binary) {
+    if (looks_binary && !awaits_operand) {
       depth = {depth.binary + 1, around.start.unary, depth.statements};
     } else if (looks_binary || is_comma_operator ||
                token.isOneOf(tok::exclaim, tok::tilde, tok::plusplus, tok::minusminus, tok::arrow,
@@ -40,7 +40,7 @@ public:
     } else if (token.isOneOf(tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_do, tok::kw_switch)) {
       depth.statements++;
     }
-    follows_binary = looks_binary;
+    awaits_operand = looks_binary || token.isOneOf(tok::exclaim, tok::tilde);
     if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
       open.push_back({depth, !token.is(tok::l_brace)});
     } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && !open.empty()) {
@@ -57,7 +57,7 @@ private:
 
   Depth depth = {};
   SmallVector<Bracket> open;
-  bool may_have_ended = false, follows_binary = false;
+  bool may_have_ended = false, awaits_operand = false;
 };
 
 class Limits : public PPCallbacks {

@@ -29,6 +29,12 @@ def source(shape: str, n: int) -> str:
             return kernel("int i = 1" + " + 1" * (n - 1) + ";")
         case "signs":
             return kernel("- " * n + "1;")
+        case "unrolled":
+            loop = f"for (int i = 0; i < {n}; i++) sum += x[i] * x[i];"
+            body = f'float sum = 1; _Pragma("unroll") {loop} *out = sum;'
+            return "__global__ void k(const float *x, float *out) {" + body + "}"
+        case "complements":
+            return kernel("-~" * n + "1;")
         case "casts":
             return kernel("(int)" * n + "1;")
         case "subscripts":
