@@ -3,6 +3,23 @@
 #include "codegen/cpu/kernel.h"
 #include "ir/debug_variables.h"
 
+#include <llvm-c/DebugInfo.h>
+
+// A breakpoint on a function's name goes on its first instruction with a line, or at its start if
+// it branches before that. No variable has an address until the prologue's end.
+static void end_prologue(const CpuKernel *kernel) {
+  LLVMValueRef dispatch = LLVMGetBasicBlockTerminator(kernel->prologue);
+  LLVMMetadataRef scope = LLVMGetSubprogram(kernel->step);
+  if (scope && LLVMIsASwitchInst(dispatch)) {
+    for (LLVMValueRef earlier = dispatch; earlier; earlier = LLVMGetPreviousInstruction(earlier)) {
+      LLVMInstructionSetDebugLoc(earlier, NULL);
+    }
+    unsigned line = LLVMDISubprogramGetLine(scope);
+    LLVMInstructionSetDebugLoc(
+        dispatch, LLVMDIBuilderCreateDebugLocation(llvm_context(), line, 0, scope, NULL));
+  }
+}
+
 void cpu_describe_variables(const CpuKernel *kernel) {
   static const struct {
     const char *name;
@@ -24,4 +41,5 @@ void cpu_describe_variables(const CpuKernel *kernel) {
     llvm_describe_as_local(before, kernel->shared_memory, *offsets++, *variable);
   }
   llvm_keep_addresses_on_stack(kernel->step);
+  end_prologue(kernel);
 }
