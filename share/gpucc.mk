@@ -31,6 +31,7 @@ gpucc_cppflags = $(subst $(strip $(GPUCC_CFLAGS)),,$(CPPFLAGS))
 # gpucc leaves a header alone if its text has not changed, so only the object's time says whether
 # the command is due. The headers have a recipe that does nothing, after which make reads their
 # times again; with its +, make -n and -q do so too. A missing header forces the command.
+# The sources get an empty rule, as -MP gives headers, so that one can be renamed.
 # None of these rules becomes the default goal.
 define gpucc_rules
 $(call gpucc_check_headers,$(3))
@@ -38,6 +39,7 @@ gpucc_goal := $$(.DEFAULT_GOAL)
 $(1): $(2) $(if $(filter-out $(wildcard $(3)),$(3)),gpucc-missing-header)
 	@mkdir -p $(sort $(dir $(1) $(3)))
 	$$(GPUCC) $$(gpucc_cppflags) $$(GPUCC_FLAGS) $(2) -o $$@ $(3:%=--header=%) -MD -MP -MF $(call gpucc_depfile,$(1))
+	@echo '$(2):' >> $(call gpucc_depfile,$(1))
 $(3): $(1) ; +
 .PHONY: gpucc-missing-header
 -include $(call gpucc_depfile,$(1))

@@ -70,7 +70,7 @@ endfunction()
 # To gpucc, `cpu` is the machine that it runs on. Here it is the one that the program is for.
 function(_gpucc_device_arguments result targets)
   if(targets STREQUAL "")
-    set(targets "${GPUCC_TARGETS}")
+    string(REGEX MATCHALL "[^ ;]+" targets "${GPUCC_TARGETS}")
   endif()
   if(targets STREQUAL "")
     set(targets all)
