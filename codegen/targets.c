@@ -49,6 +49,10 @@ bool targets_add(Targets *targets, const char *item) {
     if (equal(item, "all")) {
       add_backend(targets, BACKENDS[i], NULL, false);
     }
+    if (*item && !BACKENDS[i]->select(item, &(Targets){0})) {
+      return report_error(NOWHERE, "unknown target '%s'; write '%s:%s'", item, BACKENDS[i]->name,
+                          item);
+    }
     PUSH(names, BACKENDS[i]->name);
   }
   return equal(item, "all") ||

@@ -87,6 +87,14 @@ static void name_outputs(Options *options) {
   }
 }
 
+// As in `gpucc --report a.c b.c`, where the first was meant as an input.
+static void spare_source_file(const char *path) {
+  if ((ends_with(path, ".c") || ends_with(path, ".cu")) && is_regular_file(path)) {
+    report_error(NOWHERE, "an output would replace the source file '%s'; give it another name",
+                 path);
+  }
+}
+
 static void check_outputs(const Options *options) {
   Strings paths = {0};
   PUSH_STRINGS(paths, options->output, options->depfile.path, options->report);
@@ -97,7 +105,14 @@ static void check_outputs(const Options *options) {
       PUSH(outputs, (Output){.path = *path});
     }
   }
-  outputs_check(&outputs, &options->inputs);
+  if (!outputs_check(&outputs, &options->inputs)) {
+    return;
+  }
+  FOR_EACH (output, outputs) {
+    if (output->path != options->output || options->emit != EMIT_C) {
+      spare_source_file(output->path);
+    }
+  }
 }
 
 bool complete_request(Options *options) {

@@ -64,7 +64,7 @@ bool finish_pass(const Unit *unit) {
   const char *wanted = unit->settings->dump_after;
   if (wanted && (equal(wanted, name) || equal(wanted, "all"))) {
     char *text = LLVMPrintModuleToString(unit->module);
-    fprintf(stderr, "; After %s\n%s\n", name, text);
+    fprintf(stderr, "; After %s, in %s\n%s\n", name, activity_at(0), text);
     LLVMDisposeMessage(text);
   }
   char *message = NULL;

@@ -67,13 +67,16 @@ const Toolkit *toolkit_find(const CodegenOptions *options) {
   return NULL;
 }
 
-static void report_failure(const Build *build, const char *messages) {
+static void report_failure(const Toolkit *toolkit, const Build *build, const char *messages) {
   const char *processor = build->target->processor;
   bool is_for_other_targets =
       strstr(messages, "option 'gpu-name'") || strstr(messages, "Unsupported .version");
   if (is_for_other_targets && build->options->cuda_toolkit != TOOLKIT_REQUIRED) {
     report_note(NOWHERE, "this toolkit's ptxas does not support %s, so there is PTX but no cubin",
                 processor);
+  } else if (!strstr(messages, "error") && !strstr(messages, "fatal")) {
+    report_error(NOWHERE, "'%s' has failed for %s; --cuda-toolkit=none builds without it%s%s",
+                 toolkit->ptxas, processor, *messages ? ":\n" : "", messages);
   } else {
     report_error(NOWHERE,
                  "ptxas refuses the PTX for %s, which --emit=asm shows; look first at any inline "
@@ -101,7 +104,7 @@ bool toolkit_assemble(const Toolkit *toolkit, const Build *build, const Text *pt
   bool succeeded = run_program(&command, &messages);
   end_activity();
   if (!succeeded) {
-    report_failure(build, ptxas_complaints(text_string(&messages)));
+    report_failure(toolkit, build, ptxas_complaints(text_string(&messages)));
     return false;
   }
   ptxas_read_resources(text_string(&messages), entries);

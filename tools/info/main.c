@@ -106,10 +106,12 @@ static void print_listing(const Findings *findings, bool as_json) {
 static bool inspect(const Options *options) {
   Input input = {.path = options->path};
   const char *cause = load_input(&input);
+  Findings findings = {.path = input.path};
   if (cause) {
-    return report_error(NOWHERE, "cannot read '%s': %s", terminal_string(input.path), cause);
+    PUSH(findings.faults, format("cannot read '%s': %s", input.path, cause));
+  } else {
+    findings = search_file(input);
   }
-  Findings findings = search_file(input);
   if (options->from) {
     keep_findings_from(&findings, options->from);
   }
