@@ -58,15 +58,15 @@ static const char *file_identity(const Interface *interface) {
 }
 
 // Two shared libraries may share a kernel's name. Their other launchers must still find their own
-// fat binary, so its name follows from all of the kernels'.
+// fat binary, so its name also has a digest of all the kernels' names.
 static const char *fatbin_name(const Interface *interface) {
   ARRAY(Piece) names = {0};
   FOR_EACH (kernel, interface->kernels) {
     PUSH(names, (Piece){kernel->name, strlen(kernel->name) + 1});
   }
   Digest digest = sha256(names.items, names.count);
-  return format("gpucc_fatbin_%02x%02x%02x%02x", digest.bytes[0], digest.bytes[1], digest.bytes[2],
-                digest.bytes[3]);
+  return format("gpucc_fatbin_%s_%02x%02x%02x%02x", file_identity(interface), digest.bytes[0],
+                digest.bytes[1], digest.bytes[2], digest.bytes[3]);
 }
 
 static void print_definition(Text *text, const Interface *interface, const char *fatbin,

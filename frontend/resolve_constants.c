@@ -38,7 +38,7 @@ static bool has_unknowns(LLVMModuleRef module) {
 }
 
 void resolve_constants(Unit *unit) {
-  llvm_set_options(NULL, 0);
+  llvm_set_options(NULL, 0); // for the limit on unrolling
   lower_stack_arrays(unit);
   for (int round = 0; round < MAX_ROUNDS && has_unknowns(unit->module); round++) {
     opt_inline(unit);
