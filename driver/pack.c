@@ -2,6 +2,7 @@
 #include "driver/pack.h"
 
 #include "driver/c_syntax.h"
+#include "driver/member_pointers.h"
 #include "support/file.h"
 
 #include <inttypes.h>
@@ -52,10 +53,13 @@ static const char *type_on_one_line(const Type *type) {
 }
 
 FatbinKernel describe_kernel(const Signature *signature) {
+  MemberPointers pointers = find_member_pointers(signature);
   FatbinKernel kernel = {.name = signature->name,
                          .argument_bytes = (uint32_t)signature->argument_bytes,
                          .max_block_threads = signature->max_block_threads,
-                         .parameters = NEW(FatbinParameter, signature->parameters.count)};
+                         .parameters = NEW(FatbinParameter, signature->parameters.count),
+                         .member_pointer_count = (uint32_t)pointers.count,
+                         .member_pointers = pointers.items};
   FOR_EACH (parameter, signature->parameters) {
     kernel.parameters[kernel.parameter_count++] = (FatbinParameter){
         .name = parameter->name,

@@ -12,16 +12,6 @@ bool fatbin_is_general(const FatbinVariant *variant) {
          strcmp(variant->name, FATBIN_GENERAL) == 0;
 }
 
-const FatbinParameter *fatbin_parameter_at(const FatbinKernel *kernel, uint32_t offset) {
-  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
-    const FatbinParameter *parameter = &kernel->parameters[i];
-    if (offset >= parameter->offset && offset - parameter->offset < parameter->size) {
-      return parameter;
-    }
-  }
-  return NULL;
-}
-
 // Whether `size` bytes at `offset` are inside a struct, or start a parameter of the given kind.
 static bool has_argument(const FatbinKernel *kernel, uint32_t offset, gpucc_kind kind,
                          uint32_t size) {
@@ -61,10 +51,22 @@ bool fatbin_condition_is_known(const FatbinKernel *kernel, const FatbinCondition
   }
 }
 
+static const FatbinPointer *member_pointer_at(const FatbinKernel *kernel, uint32_t offset) {
+  for (uint32_t i = 0; i < kernel->member_pointer_count; i++) {
+    if (kernel->member_pointers[i].offset == offset) {
+      return &kernel->member_pointers[i];
+    }
+  }
+  return NULL;
+}
+
 FatbinArgumentName fatbin_argument_name(const FatbinKernel *kernel, uint32_t subject) {
   const FatbinParameter *parameter = fatbin_parameter_at(kernel, subject);
+  const FatbinPointer *member = member_pointer_at(kernel, subject);
   FatbinArgumentName name;
-  if (parameter->kind == GPUCC_KIND_AGGREGATE) {
+  if (member) {
+    snprintf(name.text, sizeof name.text, "%s", member->name);
+  } else if (parameter->kind == GPUCC_KIND_AGGREGATE) {
     snprintf(name.text, sizeof name.text, "%.64s+%" PRIu32, parameter->name,
              subject - parameter->offset);
   } else {

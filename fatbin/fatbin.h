@@ -16,7 +16,8 @@ enum {
   FATBIN_MAX_ARGUMENT_BYTES = 32764,
   FATBIN_MAX_ARGUMENT_ALIGNMENT = 128,
   FATBIN_MAX_PARAMETERS = 1024,
-  FATBIN_MAX_MERGED = 1024, // along one axis
+  FATBIN_MAX_MEMBER_POINTERS = 256, // of one kernel; any more are not recorded
+  FATBIN_MAX_MERGED = 1024,         // along one axis
   FATBIN_MAX_DATA = 64,
   FATBIN_ARGUMENT_NAME_BYTES = 80,
   FATBIN_FAULT_BYTES = 160,
@@ -30,12 +31,20 @@ typedef struct {
   uint32_t size;
 } FatbinParameter;
 
+// A pointer to data inside a struct that is passed by value, and not inside a union.
+typedef struct {
+  const char *name; // as C spells it: "view.data", "fields.rows[2]"
+  uint32_t offset;  // in the argument block; it need not be aligned
+} FatbinPointer;
+
 typedef struct {
   const char *name;
   uint32_t argument_bytes;
   uint32_t parameter_count;
   FatbinParameter *parameters;
   uint32_t max_block_threads; // from __launch_bounds__, or 0
+  uint32_t member_pointer_count;
+  FatbinPointer *member_pointers; // each is wholly inside its fatbin_parameter_at, an aggregate
 } FatbinKernel;
 
 // One that the host can reach. It has the same symbol in every image.
@@ -211,7 +220,8 @@ bool fatbin_condition_is_known(const FatbinKernel *kernel, const FatbinCondition
 // The parameter that holds this byte of the argument block, or null.
 const FatbinParameter *fatbin_parameter_at(const FatbinKernel *kernel, uint32_t offset);
 
-// Names the argument at a known condition's `subject`: "x", or "view+8" inside a struct.
+// Names the argument at a known condition's `subject`: "x", "view.data" for a member pointer, or
+// "view+4" for anything else inside a struct.
 typedef struct {
   char text[FATBIN_ARGUMENT_NAME_BYTES];
 } FatbinArgumentName;

@@ -77,6 +77,27 @@ static Reader take_record(Reader *reader, uint32_t *tag) {
   return (Reader){reader->bytes, start, end, reader->result};
 }
 
+static bool is_room_for_member_pointer(const FatbinKernel *kernel, uint32_t offset) {
+  const FatbinParameter *parameter = fatbin_parameter_at(kernel, offset);
+  return parameter && parameter->kind == GPUCC_KIND_AGGREGATE &&
+         parameter->size - (offset - parameter->offset) >= sizeof(uint64_t);
+}
+
+static void read_member_pointers(Reader *reader, FatbinKernel *kernel) {
+  kernel->member_pointers = take_list(reader, &kernel->member_pointer_count, sizeof(FatbinPointer));
+  if (kernel->member_pointer_count > FATBIN_MAX_MEMBER_POINTERS) {
+    reject(reader, FATBIN_MALFORMED);
+  }
+  for (uint32_t i = 0; i < kernel->member_pointer_count && reader->result == FATBIN_OK; i++) {
+    FatbinPointer *pointer = &kernel->member_pointers[i];
+    pointer->name = take_string(reader);
+    pointer->offset = take_u32(reader);
+    if (!is_room_for_member_pointer(kernel, pointer->offset)) {
+      reject(reader, FATBIN_MALFORMED);
+    }
+  }
+}
+
 static void read_kernel(Reader *reader, FatbinKernel *kernel) {
   kernel->name = take_string(reader);
   kernel->argument_bytes = take_u32(reader);
@@ -97,6 +118,10 @@ static void read_kernel(Reader *reader, FatbinKernel *kernel) {
     }
   }
   kernel->max_block_threads = take_u32(reader);
+  // The first release's records end here.
+  if (reader->position < reader->end) {
+    read_member_pointers(reader, kernel);
+  }
 }
 
 static void read_variable(Reader *reader, FatbinVariable *variable) {
@@ -295,6 +320,7 @@ FatbinResult fatbin_read(Fatbin *fatbin, const void *bytes, size_t size) {
 void fatbin_release(Fatbin *fatbin) {
   for (size_t i = 0; i < fatbin->kernel_count; i++) {
     free(fatbin->kernels[i].parameters);
+    free(fatbin->kernels[i].member_pointers);
   }
   for (size_t i = 0; i < fatbin->variant_count; i++) {
     free(fatbin->variants[i].conditions);
@@ -310,6 +336,16 @@ void fatbin_release(Fatbin *fatbin) {
   free(fatbin->data);
   *fatbin = (Fatbin){
       .version = fatbin->version, .size = fatbin->size, .fault_offset = fatbin->fault_offset};
+}
+
+const FatbinParameter *fatbin_parameter_at(const FatbinKernel *kernel, uint32_t offset) {
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    const FatbinParameter *parameter = &kernel->parameters[i];
+    if (offset >= parameter->offset && offset - parameter->offset < parameter->size) {
+      return parameter;
+    }
+  }
+  return NULL;
 }
 
 const FatbinData *fatbin_data_of(const Fatbin *fatbin, const char *backend) {

@@ -81,6 +81,11 @@ static void put_kernel(Writer *writer, const FatbinKernel *kernel) {
     put_u32(writer, parameter->size);
   }
   put_u32(writer, kernel->max_block_threads);
+  put_u32(writer, kernel->member_pointer_count);
+  for (uint32_t i = 0; i < kernel->member_pointer_count; i++) {
+    put_string(writer, kernel->member_pointers[i].name);
+    put_u32(writer, kernel->member_pointers[i].offset);
+  }
   end_record(writer, payload);
 }
 

@@ -55,6 +55,8 @@ struct Type {
   bool is_built_in;     // a vector or 16-bit type, which the host has from <gpucc/types.h>
   bool is_nested;       // defined inside another struct or union
   bool is_complete;
+  // The host sees it as a pointer to void, which is what `inner` says.
+  bool is_function_pointer;
   const char *header; // the path of a header that gives the host the declaration, or null
   uint64_t size, alignment, count;
   LayoutRequest request;

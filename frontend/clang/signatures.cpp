@@ -153,7 +153,9 @@ private:
 
   const Type *read_unnamed(QualType type) {
     if (type->isPointerType()) {
-      return wrap(TYPE_POINTER, type, host_pointee(type->getPointeeType()));
+      Type *created = wrap(TYPE_POINTER, type, host_pointee(type->getPointeeType()));
+      created->is_function_pointer = type->isFunctionPointerType();
+      return created;
     }
     if (const clang::ArrayType *array = context.getAsArrayType(type)) {
       Type *created = wrap(TYPE_ARRAY, type, array->getElementType());

@@ -44,6 +44,16 @@ static const char *variant_json(const FatbinKernel *kernel, const FatbinVariant 
       resources_json(&variant->resources));
 }
 
+static const char *member_pointers_json(const FatbinKernel *kernel) {
+  Strings pointers = {0};
+  for (uint32_t i = 0; i < kernel->member_pointer_count; i++) {
+    const FatbinPointer *pointer = &kernel->member_pointers[i];
+    PUSH(pointers, format("\n      {\"name\": %s, \"offset\": %u}", json_string(pointer->name),
+                          pointer->offset));
+  }
+  return join(&pointers, ",");
+}
+
 static const char *kernel_json(const FatbinKernel *kernel, const Variants *own) {
   Strings parameters = {0};
   for (uint32_t i = 0; i < kernel->parameter_count; i++) {
@@ -60,10 +70,11 @@ static const char *kernel_json(const FatbinKernel *kernel, const Variants *own) 
   }
   return format("\n    {\"name\": %s, \"argument_bytes\": %u, \"max_block_threads\": %s,\n     "
                 "\"parameters\": [%s],\n"
+                "     \"member_pointers\": [%s],\n"
                 "     \"variants\": [%s]}",
                 json_string(kernel->name), kernel->argument_bytes,
                 kernel->max_block_threads > 0 ? format("%u", kernel->max_block_threads) : "null",
-                join(&parameters, ","), join(&variants, ","));
+                join(&parameters, ","), member_pointers_json(kernel), join(&variants, ","));
 }
 
 static const char *data_json(const Fatbin *fatbin) {

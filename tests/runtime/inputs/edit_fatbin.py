@@ -115,6 +115,16 @@ def with_variants(records: list[Record], table: str) -> list[Record]:
     return result
 
 
+def with_pointers(records: list[Record], offsets: str) -> list[Record]:
+    """Gives member pointers at these offsets to kernels that have none."""
+    pointers = [b"member\0" + struct.pack("<I", int(offset)) for offset in offsets.split(",")]
+    ending = struct.pack("<I", len(pointers)) + b"".join(pointers)
+    return [
+        (tag, flags, payload[:-4] + ending if tag == KERNEL else payload)
+        for tag, flags, payload in records
+    ]
+
+
 def hollow(image: bytes) -> bytes:
     """Leaves an image's record with none of the image."""
     backend, processor, image_format, rest = image.split(b"\0", 3)
@@ -164,6 +174,7 @@ def main(edit: str, source: str, destination: str) -> None:
         "extend": lambda: seal(join(extended(records))),
         "shorten": lambda: seal(join(shortened(records))),
         "variants": lambda: seal(join(with_variants(records, field))),
+        "pointers": lambda: seal(join(with_pointers(records, field))),
         "require": lambda: seal(join([*records, (99, REQUIRED, b"")])),
         "version": lambda: seal(join(records), version=2),
         "hollow": lambda: seal(join(hollowed(records))),
