@@ -97,13 +97,19 @@ void refuse_large_shared_memory(Build *build) {
   run_llvm_pipeline(&build->unit, "globaldce");
 }
 
+// What the runtime must set up for a kernel of portable IR.
+static uint32_t flags_of(LLVMValueRef kernel) {
+  return (uses_log(kernel) ? FATBIN_USES_LOG : 0) |
+         (uses_device_index(kernel) ? FATBIN_USES_DEVICE_INDEX : 0);
+}
+
 static void choose_kernels(Build *build, const Signatures *kernels) {
   FOR_EACH (kernel, *kernels) {
     LLVMValueRef function = LLVMGetNamedFunction(build->unit.module, kernel->name);
     Entry entry = {.signature = kernel,
                    .variant = general_variant(kernel),
                    .function = function,
-                   .flags = uses_log(function) ? FATBIN_USES_LOG : 0};
+                   .flags = flags_of(function)};
     Refusal refusal = find_refusal(build->target, function);
     if (refusal.reason) {
       report_refusal(build, &entry, refusal);
@@ -134,7 +140,7 @@ static void add_variants(Build *build) {
       PUSH(all, (Entry){.signature = specialized->signature,
                         .variant = specialized->variant,
                         .function = specialized->function,
-                        .flags = uses_log(specialized->function) ? FATBIN_USES_LOG : 0});
+                        .flags = flags_of(specialized->function)});
     }
     PUSH(all, *general);
   }

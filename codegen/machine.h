@@ -55,6 +55,12 @@ bool uses_log(LLVMValueRef kernel);
 // own thread. They call others, so link the back end's own afterwards.
 void link_log(Unit *unit, const char *library);
 
+// Whether a kernel of portable IR asks for its device's index.
+bool uses_device_index(LLVMValueRef kernel);
+
+// Defines the builtin for that, and its variable, if an entry's flags call for them.
+void link_device_index(Build *build);
+
 // Defines the maths builtins with gpucc's own library, which suits any target.
 void link_portable_maths(Build *build);
 

@@ -115,9 +115,10 @@ typedef struct {
 } FatbinCondition;
 
 enum {
-  FATBIN_USES_LOG = 1,      // see log.h
-  FATBIN_IS_CHECKED = 2,    // see cpu_image.h
-  FATBIN_REPORTS_TRAPS = 4, // see spirv_image.h and air_image.h
+  FATBIN_USES_LOG = 1,          // see log.h
+  FATBIN_IS_CHECKED = 2,        // see cpu_image.h
+  FATBIN_REPORTS_TRAPS = 4,     // see spirv_image.h and air_image.h
+  FATBIN_USES_DEVICE_INDEX = 8, // see device_index.h
 };
 
 // A variant that merges blocks is launched with fewer of them, rounded up, and takes these after

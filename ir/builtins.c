@@ -85,6 +85,7 @@ void builtin_describe(LLVMValueRef function, const Builtin *builtin) {
   remove_attribute(function, "convergent");
   switch (builtin->effect) {
   case EFFECT_INDEX:
+  case EFFECT_DEVICE:
   case EFFECT_PURE:
   case EFFECT_MATHS:
     llvm_mark_pure(function);

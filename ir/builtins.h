@@ -10,6 +10,7 @@
 
 typedef enum {
   EFFECT_INDEX,    // none; the result stays the same for the life of a thread
+  EFFECT_DEVICE,   // none; the result is the same for all threads of a device
   EFFECT_PURE,     // none; the result depends on the arguments alone
   EFFECT_MATHS,    // likewise, and a maths library defines it
   EFFECT_ACCESS,   // reads or writes what its pointers point to, and keeps none of them

@@ -60,9 +60,10 @@ static bool is_recomputable(const Yields *yields, LLVMValueRef value, Map *known
     return map_get(known, value);
   }
   const Builtin *builtin = builtin_of_call(value);
-  bool result = !LLVMIsAPHINode(value) && llvm_is_pure_and_speculatable(value) &&
-                (!LLVMIsACallInst(value) || LLVMIsAIntrinsicInst(value) ||
-                 (builtin && builtin->effect == EFFECT_INDEX));
+  bool result =
+      !LLVMIsAPHINode(value) && llvm_is_pure_and_speculatable(value) &&
+      (!LLVMIsACallInst(value) || LLVMIsAIntrinsicInst(value) ||
+       (builtin && (builtin->effect == EFFECT_INDEX || builtin->effect == EFFECT_DEVICE)));
   for (unsigned i = 0; result && i < operand_count(value); i++) {
     result = is_recomputable(yields, LLVMGetOperand(value, i), known);
   }

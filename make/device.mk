@@ -8,7 +8,7 @@ DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-po
 DEVICE_HEADERS := $(wildcard $(addprefix include/gpucc/,narrow.inc device/builtins.h \
   device/constants.h device/*.def) codegen/device/*.h codegen/*/device/*.h codegen/device/*/*.h \
   frontend/device/*.h ir/device/*.h) fatbin/cpu_image.h fatbin/log.h fatbin/spirv_image.h \
-  fatbin/air_image.h
+  fatbin/air_image.h fatbin/device_index.h
 DEVICE_SOURCES := $(call sources,ir/device codegen/device $(BACKENDS:%=codegen/%/device))
 # codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc, and any other NAME.c becomes NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \

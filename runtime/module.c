@@ -1,6 +1,7 @@
 // Chooses an image for each kernel and device, and loads it at the first launch.
 #include "runtime/module.h"
 
+#include "fatbin/device_index.h"
 #include "fatbin/log.h"
 #include "runtime/allocations.h"
 #include "runtime/devices.h"
@@ -215,6 +216,15 @@ static gpucc_status attach_log(Module *module, const Device *device, size_t imag
   return status == GPUCC_OK ? log_attach(device, pointer) : status;
 }
 
+static gpucc_status set_device_index(Module *module, const Device *device, size_t image) {
+  int32_t index = device->index;
+  void *address = NULL;
+  gpucc_status status =
+      find_symbol(module, device, image, DEVICE_INDEX_SYMBOL, sizeof index, &address);
+  return status == GPUCC_OK ? device->driver->copy(device, address, &index, sizeof index, NULL)
+                            : status;
+}
+
 static gpucc_status load_general(Module *module, Device *device, const FatbinVariant *variant,
                                  Variants **variants) {
   void **image = image_slot(module, device, variant->image);
@@ -234,6 +244,9 @@ static gpucc_status load_general(Module *module, Device *device, const FatbinVar
       .data = block ? block->start : NULL,
   };
   status = variant->flags & FATBIN_USES_LOG ? attach_log(module, device, variant->image) : GPUCC_OK;
+  if (status == GPUCC_OK && (variant->flags & FATBIN_USES_DEVICE_INDEX)) {
+    status = set_device_index(module, device, variant->image);
+  }
   if (status != GPUCC_OK) {
     return status;
   }

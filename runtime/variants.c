@@ -93,11 +93,11 @@ static bool add_merge_parameters(FatbinKernel *merged, const FatbinKernel *kerne
   return true;
 }
 
-// Loading the general variant has attached the log, if any variant needs it.
+// Loading the general variant has attached the log and set the index, if any variant needs them.
 static bool is_like_general(const Variants *variants, const Candidate *candidate) {
   uint32_t own_flags =
       candidate->function.variant->flags & ~variants->general.function.variant->flags;
-  return !(own_flags & FATBIN_USES_LOG) &&
+  return !(own_flags & (FATBIN_USES_LOG | FATBIN_USES_DEVICE_INDEX)) &&
          candidate->function.kernel->argument_bytes <= FATBIN_MAX_ARGUMENT_BYTES;
 }
 

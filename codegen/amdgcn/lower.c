@@ -62,6 +62,7 @@ void amdgcn_lower(Build *build) {
   Unit *unit = &build->unit;
   amdgcn_align_shared(build);
   link_log(unit, "log");
+  link_device_index(build);
   amdgcn_lower_atomics(unit);
   link_maths(build);
   lower_fma(build);

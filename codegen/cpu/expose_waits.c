@@ -36,7 +36,7 @@ bool cpu_may_poll(LLVMValueRef instruction) {
 
 static bool is_about_thread(const Builtin *builtin) {
   return builtin->effect != EFFECT_MATHS && builtin->effect != EFFECT_PURE &&
-         builtin->effect != EFFECT_LOG;
+         builtin->effect != EFFECT_LOG && builtin->effect != EFFECT_DEVICE;
 }
 
 static bool needs_context(LLVMValueRef function) {

@@ -44,6 +44,7 @@ void ptx_lower(Build *build) {
     link_library(unit, "ptx-bfloat16");
   }
   link_log(unit, "log");
+  link_device_index(build);
   link_library(unit, "ptx-builtins");
   link_library(unit, "ptx-memory");
   FOR_EACH_FUNCTION (function, unit->module) {

@@ -22,7 +22,8 @@ static bool may_be_constant(Value value, Map *seen, bool *is_hidden) {
     *is_hidden = true;
     return reads_index(value, BLOCK_SIZE, 0) || reads_index(value, BLOCK_SIZE, 1);
   }
-  if (LLVMIsACallInst(value) && !is_harmless_in_any_lane(value)) {
+  if ((builtin && builtin->effect == EFFECT_DEVICE) ||
+      (LLVMIsACallInst(value) && !is_harmless_in_any_lane(value))) {
     return false;
   }
   *is_hidden |= LLVMIsAPHINode(value) || LLVMIsASelectInst(value);

@@ -9,6 +9,9 @@ TEST(sizes, .blocks = 2, .blocks_y = 3, .blocks_z = 4, .threads = 5, .threads_y 
   SAME(blockDim.x, 5);
   SAME(blockDim.y, 6);
   SAME(blockDim.z, 7);
+#ifdef __GPUCC__
+  SAME(gpucc_device_index(), 0); // The runner takes the first device.
+#endif
 }
 
 TEST(each_place_once, .blocks = 4, .blocks_y = 3, .blocks_z = 2, .threads = 7, .threads_y = 5,

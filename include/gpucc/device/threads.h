@@ -1,4 +1,4 @@
-// Barriers, fences, clocks and warp shuffles. Part of language.h.
+// Barriers, fences, clocks, the device's index and warp shuffles. Part of language.h.
 #ifndef GPUCC_DEVICE_THREADS_H
 #define GPUCC_DEVICE_THREADS_H
 
@@ -51,6 +51,10 @@ __GPUCC_FUNCTION long __GPUCC_NAME(clock)(void) {
 // CUDA allows any pause from none to twice the time.
 __GPUCC_FUNCTION void __GPUCC_NAME(__nanosleep)(unsigned nanoseconds) {
   (void)nanoseconds;
+}
+
+__GPUCC_FUNCTION int __GPUCC_NAME(gpucc_device_index)(void) {
+  return __gpucc_builtin_device_index();
 }
 
 // A value moves, and is compared, 32 bits at a time.
