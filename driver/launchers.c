@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define FATBIN_SYMBOL "gpucc_bytes"
+#define ADDRESS_SUFFIX "_address"
 
 enum { BYTES_PER_LINE = 24 };
 
@@ -135,6 +136,22 @@ static void print_variable(Text *text, const char *fatbin, const Variable *varia
              variable->name, fatbin, c_declaration(variable->type, variable->name));
 }
 
+// It reaches the fat binary through an exported pointer, so that the fat binary itself can stay
+// static, and no other shared library's can take its place in the launchers.
+static void print_block_suggestion(Text *text, const Interface *interface, const char *fatbin,
+                                   const Signature *kernel) {
+  text_print(text,
+             "\n#ifndef GPUCC_KERNEL_%1$s\n#define GPUCC_KERNEL_%1$s\n"
+             "static GPUCC_INLINE gpucc_status %1$s_suggest_block(\n"
+             "    int gpucc_index, size_t gpucc_shared, gpucc_block_advice *gpucc_advice) {\n"
+             "  return gpucc_suggest_block_embedded(%2$s" ADDRESS_SUFFIX ", %3$td,\n"
+             "                                      gpucc_index, gpucc_shared, gpucc_advice);\n"
+             "}\n"
+             "#else\n#define %1$s_suggest_block(device, shared_bytes, advice) "
+             "%1$s_is_a_kernel_of_two_kernel_files\n#endif\n",
+             kernel->name, fatbin, kernel - interface->kernels.items);
+}
+
 static bool is_chosen(size_t input, size_t chosen) {
   return chosen == ALL_INPUTS || input == chosen;
 }
@@ -157,6 +174,20 @@ static void print_types(Text *text, const Interface *interface, size_t input,
              text_string(&declarations->assertions), declarations->assertions.size > 0 ? "\n" : "");
 }
 
+static void print_inline_functions(Text *text, const Interface *interface, size_t input,
+                                   const char *fatbin) {
+  FOR_EACH (kernel, interface->kernels) {
+    if (is_chosen(kernel->input, input)) {
+      print_block_suggestion(text, interface, fatbin, kernel);
+    }
+  }
+  FOR_EACH (variable, interface->variables) {
+    if (is_chosen(variable->input, input)) {
+      print_variable(text, fatbin, variable);
+    }
+  }
+}
+
 static void print_interface(Text *text, const Interface *interface, size_t input, bool is_header) {
   text_print(text, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
   const char *fatbin = fatbin_name(interface);
@@ -176,9 +207,10 @@ static void print_interface(Text *text, const Interface *interface, size_t input
     print_declaration(text, kernel);
     text_print(text, "%s", is_inline_in_cxx ? "#endif\n" : "");
   }
-  FOR_EACH (variable, interface->variables) {
-    if (is_header && interface->kernels.count > 0 && is_chosen(variable->input, input)) {
-      print_variable(text, fatbin, variable);
+  if (interface->kernels.count > 0) {
+    text_print(text, "\nextern gpucc_embedded *const %s" ADDRESS_SUFFIX ";\n", fatbin);
+    if (is_header) {
+      print_inline_functions(text, interface, input, fatbin);
     }
   }
   text_print(text, "\n#ifdef __cplusplus\n}\n#endif\n");
@@ -242,6 +274,7 @@ static void print_launchers(Text *text, const Interface *interface, const char *
   const char *fatbin = fatbin_name(interface);
   text_print(text, "\n%s;\n\n%sgpucc_embedded %s = {" FATBIN_SYMBOL ", %zu, 0};\n", storage,
              header_needs_fatbin(interface) ? "" : "static ", fatbin, size);
+  text_print(text, "gpucc_embedded *const %1$s" ADDRESS_SUFFIX " = &%1$s;\n", fatbin);
   FOR_EACH (kernel, interface->kernels) {
     text_print(text, "\n");
     print_definition(text, interface, fatbin, kernel);

@@ -1,4 +1,5 @@
-// The host's side of each kernel: the function NAME_launch. And of each variable: NAME_variable.
+// The host's side of each kernel: the functions NAME_launch and NAME_suggest_block. And of each
+// variable: NAME_variable.
 #ifndef DRIVER_LAUNCHERS_H
 #define DRIVER_LAUNCHERS_H
 
