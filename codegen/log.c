@@ -16,7 +16,15 @@ bool uses_log(LLVMValueRef kernel) {
   return reaches_instruction(kernel, writes_log);
 }
 
-void link_log(Unit *unit, const char *library) {
+// If the optimiser has dropped the last call, there is no pointer for the runtime to set.
+static void forget_log(Build *build) {
+  FOR_EACH (entry, build->entries) {
+    entry->flags &= ~(uint32_t)FATBIN_USES_LOG;
+  }
+}
+
+void link_log(Build *build, const char *library) {
+  Unit *unit = &build->unit;
   Strings names = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     if (is_log_builtin(builtin_of_function(function))) {
@@ -24,6 +32,7 @@ void link_log(Unit *unit, const char *library) {
     }
   }
   if (names.count == 0) {
+    forget_log(build);
     return;
   }
   link_library(unit, library);

@@ -53,7 +53,7 @@ bool uses_log(LLVMValueRef kernel);
 
 // Defines the builtins that do so, from the library "log", or "lone-log" where a trap ends only its
 // own thread. They call others, so link the back end's own afterwards.
-void link_log(Unit *unit, const char *library);
+void link_log(Build *build, const char *library);
 
 // Whether a kernel of portable IR asks for its device's index.
 bool uses_device_index(LLVMValueRef kernel);

@@ -59,7 +59,7 @@ static void lower_metal_waits(Unit *unit) {
 
 static void move_variables(Build *build) {
   air_place_tables(&build->unit);
-  link_log(&build->unit, "lone-log");
+  link_log(build, "lone-log");
   link_device_index(build);
   move_variables_to_data(build);
 }

@@ -61,7 +61,7 @@ static void choose_symbol(LLVMValueRef global) {
 void amdgcn_lower(Build *build) {
   Unit *unit = &build->unit;
   amdgcn_align_shared(build);
-  link_log(unit, "log");
+  link_log(build, "log");
   link_device_index(build);
   amdgcn_lower_atomics(unit);
   link_maths(build);

@@ -118,7 +118,7 @@ static void lower(Build *build) {
   }
   run_llvm_pipeline(unit, "function(sroa)");
   cpu_create_entries(unit, kernels, build->entries.count);
-  link_log(unit, "log");
+  link_log(build, "log");
   link_device_index(build);
   link_library(unit, "cpu-builtins");
   cpu_support_half(unit);

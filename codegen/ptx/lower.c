@@ -43,7 +43,7 @@ void ptx_lower(Build *build) {
     lower_narrow_fma(unit, is_bfloat16_type);
     link_library(unit, "ptx-bfloat16");
   }
-  link_log(unit, "log");
+  link_log(build, "log");
   link_device_index(build);
   link_library(unit, "ptx-builtins");
   link_library(unit, "ptx-memory");

@@ -43,7 +43,7 @@ static void lower(Build *build) {
 }
 
 static void move_variables(Build *build) {
-  link_log(&build->unit, "log");
+  link_log(build, "log");
   link_device_index(build);
   move_variables_to_data(build);
 }
