@@ -7,7 +7,6 @@
 
 #define PEER_FUNCTIONS(X)                                                                          \
   CUDA_FUNCTIONS(X)                                                                                \
-  X(cuEventSynchronize, CudaEvent)                                                                 \
   X(cuModuleLoad, CudaModule *, const char *)                                                      \
   X(cuMemcpyDtoDAsync_v2, CudaAddress, CudaAddress, size_t, CudaStream)
 

@@ -25,7 +25,7 @@ RUN_TESTS := $(foreach build,$(RUN_BUILDS),$(addprefix $(BUILD)/tests/$(build)/,
   by_name.fatbin))
 
 define RUN_TEST_RULES
-$(BUILD)/tests/$(1)/%.o: tests/run/%.c tests/run/forcing.h $(COMPILER)
+$(BUILD)/tests/$(1)/%.o: tests/run/%.c tests/run/forcing.h tests/run/slow.h $(COMPILER)
 	$$(call SAY,GPUCC) $(GPUCC) $(RUN_FLAGS.$(1)) $$$$(sed -n 's|^// FLAGS:||p' $$<) -Werror \
 	  -I$(BUILD)/include $$< -o $$@ --header $$(@:.o=.h)
 
@@ -33,7 +33,7 @@ $(BUILD)/tests/$(1)/%.fatbin: tests/run/%.c $(COMPILER)
 	$$(call SAY,GPUCC) $(GPUCC) $(RUN_FLAGS.$(1)) --emit=fatbin $$< -o $$@
 
 $(addprefix $(BUILD)/tests/$(1)/,$(RUN_NAMES)): $(BUILD)/tests/$(1)/%: tests/run/%.c \
-    $(BUILD)/tests/$(1)/%.o tests/run/harness.h $(RUNTIME)
+    $(BUILD)/tests/$(1)/%.o tests/run/harness.h tests/run/transfers.h $(RUNTIME)
 	$$(call SAY,CC) $$(HOST_CC) -fno-strict-aliasing -iquote $$(@D) $$< $$@.o $(HOST_LIBRARIES) -o $$@
 endef
 $(foreach build,$(RUN_BUILDS),$(eval $(call RUN_TEST_RULES,$(build))))

@@ -1,5 +1,4 @@
-// Keeps each device's live allocations in a treap of address ranges. The C library's tsearch will
-// not do: Apple's does not balance its tree, and addresses tend to come in order.
+// Keeps each device's live allocations in a tree of address ranges.
 //
 // A launch has no time to walk the tree, nor to take its lock. Most pointers are the start of an
 // allocation, and a hash table has nearly all of those. For the rest it follows hints, which point
@@ -7,7 +6,10 @@
 // nothing need ever clear one. For that, nodes are reused and never freed.
 #include "runtime/allocations.h"
 
+#include "runtime/devices.h"
+#include "runtime/freed.h"
 #include "runtime/locks.h"
+#include "runtime/tree.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@
 enum { START_SET_BITS = 13, STARTS_PER_SET = 4, HINT_BITS = 16 };
 
 typedef struct AllocationNode {
+  Range range;
   // What a launch may take to be inside it. `changes` is odd while the two after it change.
   _Atomic uint64_t changes;
   _Atomic uintptr_t trusted_start;
@@ -22,17 +25,17 @@ typedef struct AllocationNode {
   const Device *device; // the same through every reuse
 
   Allocation allocation;
-  struct AllocationNode *lower, *higher;
-  uint32_t priority; // random, and no less than any beneath it, which keeps the tree shallow
+  struct AllocationNode *next_spare;
 } Node;
 
-static Node *trees[MAX_DEVICES];
-static Node *spare_nodes[MAX_DEVICES]; // linked through `higher`
+static Range *trees[MAX_DEVICES];
+static Node *spare_nodes[MAX_DEVICES];
 static AllocationHint hints[1 << HINT_BITS];
 
 // Each is a start, plus its device's index, or 0. One that finds its set full is left out.
 typedef _Atomic uintptr_t Start;
 static _Alignas(STARTS_PER_SET * sizeof(Start)) Start starts[1 << START_SET_BITS][STARTS_PER_SET];
+_Static_assert(MAX_DEVICES <= sizeof(DeviceSet) * CHAR_BIT, "a set must have room for all");
 _Static_assert(MAX_DEVICES <= ALLOCATION_ALIGNMENT, "an index must fit in a start's zeros");
 
 // Fibonacci hashing, which spreads evenly spaced addresses evenly.
@@ -82,76 +85,22 @@ static uintptr_t start_if_covered(const Node *node, uintptr_t address) {
   return is_covered && changes % 2 == 0 && changes == node->changes ? start : 0;
 }
 
-// Marsaglia's xorshift.
-static uint32_t next_priority(void) {
-  static uint32_t state = 1;
-  state ^= state << 13;
-  state ^= state >> 17;
-  state ^= state << 5;
-  return state;
+static Range **find_locked(const Device *device, uintptr_t start, size_t size) {
+  return tree_find(&trees[device->index], start, size);
 }
 
-static bool overlap(const Allocation *left, const Allocation *right) {
-  return left->start < right->start ? right->start - left->start < left->size
-                                    : left->start - right->start < right->size;
-}
-
-static Node **link_towards(Node *node, uintptr_t address) {
-  return address < node->allocation.start ? &node->lower : &node->higher;
-}
-
-// The link to an allocation that overlaps the range. It holds null if there is none.
-static Node **find_locked(const Allocation *range) {
-  Node **link = &trees[range->device->index];
-  while (*link && !overlap(&(*link)->allocation, range)) {
-    link = link_towards(*link, range->start);
-  }
-  return link;
-}
-
-static void split(Node *tree, uintptr_t address, Node **lower, Node **higher) {
-  if (!tree) {
-    *lower = *higher = NULL;
-  } else if (tree->allocation.start < address) {
-    *lower = tree;
-    split(tree->higher, address, &tree->higher, higher);
-  } else {
-    *higher = tree;
-    split(tree->lower, address, lower, &tree->lower);
-  }
-}
-
-static Node *join(Node *lower, Node *higher) {
-  if (!lower || !higher) {
-    return lower ? lower : higher;
-  }
-  if (lower->priority > higher->priority) {
-    lower->higher = join(lower->higher, higher);
-    return lower;
-  }
-  higher->lower = join(lower, higher->lower);
-  return higher;
-}
-
-static void insert_locked(Node *node) {
-  node->priority = next_priority();
-  Node **link = &trees[node->allocation.device->index];
-  while (*link && (*link)->priority > node->priority) {
-    link = link_towards(*link, node->allocation.start);
-  }
-  split(*link, node->allocation.start, &node->lower, &node->higher);
-  *link = node;
+static Node *node_at_locked(const Device *device, uintptr_t address) {
+  return (Node *)*find_locked(device, address, 1);
 }
 
 static bool remove_locked(const Allocation *range) {
-  Node **link = find_locked(range);
-  Node *found = *link;
-  if (!found) {
+  Range **link = find_locked(range->device, range->start, range->size);
+  if (!*link) {
     return false;
   }
-  *link = join(found->lower, found->higher);
+  Node *found = (Node *)tree_remove(link);
   trust_locked(found, false);
-  found->higher = spare_nodes[range->device->index];
+  found->next_spare = spare_nodes[range->device->index];
   spare_nodes[range->device->index] = found;
   return true;
 }
@@ -159,7 +108,7 @@ static bool remove_locked(const Allocation *range) {
 static Node *new_node_locked(const Device *device) {
   Node *node = spare_nodes[device->index];
   if (node) {
-    spare_nodes[device->index] = node->higher;
+    spare_nodes[device->index] = node->next_spare;
     return node;
   }
   node = calloc(1, sizeof *node);
@@ -169,20 +118,17 @@ static Node *new_node_locked(const Device *device) {
   return node;
 }
 
-static Node *node_at_locked(const Device *device, uintptr_t address) {
-  return *find_locked(&(Allocation){.device = (Device *)device, .start = address, .size = 1});
-}
-
-// Allocations have gaps after them, but a variable may not, and then a pointer to its end looks
-// like one to whatever follows.
+// What gpucc allocates has a gap after it. Other memory may not, and then a pointer to its end
+// looks like one to whatever follows.
 static void set_trust_locked(Node *node) {
   const Allocation *added = &node->allocation;
-  if (added->is_variable) {
+  if (added->kind == GPUCC_MEMORY_VARIABLE || added->kind == GPUCC_MEMORY_WRAPPED) {
     Node *next = node_at_locked(added->device, added->start + added->size);
     if (next) {
       trust_locked(next, false);
     }
-  } else if (!node_at_locked(added->device, added->start - 1)) {
+  } else if ((added->kind != GPUCC_MEMORY_PINNED || added->device->info.reaches_pinned_memory) &&
+             !node_at_locked(added->device, added->start - 1)) {
     trust_locked(node, true);
   }
 }
@@ -195,8 +141,10 @@ bool allocations_add(Allocation allocation) {
   Node *node = new_node_locked(allocation.device);
   if (node) {
     node->allocation = allocation;
-    insert_locked(node);
+    node->range = (Range){.start = allocation.start, .size = allocation.size};
+    tree_insert(&trees[allocation.device->index], &node->range);
     set_trust_locked(node);
+    freed_forget_locked(allocation.start, allocation.size);
   }
   pthread_mutex_unlock(&tables_lock);
   return node != NULL;
@@ -205,18 +153,51 @@ bool allocations_add(Allocation allocation) {
 bool allocations_remove(Allocation allocation) {
   pthread_mutex_lock(&tables_lock);
   bool removed = remove_locked(&allocation);
+  if (removed && allocation.kind != GPUCC_MEMORY_WRAPPED) {
+    freed_add_locked(&allocation);
+  }
   pthread_mutex_unlock(&tables_lock);
   return removed;
 }
 
-bool allocations_find(const Device *device, const void *address, Allocation *found) {
+bool allocations_find_range(const Device *device, uintptr_t start, size_t size, Allocation *found) {
   pthread_mutex_lock(&tables_lock);
-  const Node *node = node_at_locked(device, (uintptr_t)address);
+  const Node *node = (Node *)*find_locked(device, start, size);
   if (node) {
     *found = node->allocation;
   }
   pthread_mutex_unlock(&tables_lock);
   return node != NULL;
+}
+
+bool allocations_find(const Device *device, const void *address, Allocation *found) {
+  return allocations_find_range(device, (uintptr_t)address, 1, found);
+}
+
+int allocations_find_everywhere(const void *address, int preferred, Allocation *found) {
+  int matches = 0;
+  pthread_mutex_lock(&tables_lock);
+  for (int i = 0; i < devices_so_far(); i++) {
+    const Node *node = (Node *)*tree_find(&trees[i], (uintptr_t)address, 1);
+    if (node && (matches++ == 0 || i == preferred)) {
+      *found = node->allocation;
+    }
+  }
+  pthread_mutex_unlock(&tables_lock);
+  return matches;
+}
+
+void allocations_lend(const Allocation *allocation, const Device *borrower) {
+  DeviceSet added = (DeviceSet)1 << borrower->index;
+  if (allocation->device == borrower || (allocation->borrowers & added)) {
+    return;
+  }
+  pthread_mutex_lock(&tables_lock);
+  Node *node = node_at_locked(allocation->device, allocation->start);
+  if (node) {
+    node->allocation.borrowers |= added;
+  }
+  pthread_mutex_unlock(&tables_lock);
 }
 
 static const Node *likely_node(const Device *device, uintptr_t address) {

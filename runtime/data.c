@@ -2,6 +2,8 @@
 #include "runtime/data.h"
 
 #include "runtime/error.h"
+#include "runtime/freed.h"
+#include "runtime/locks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,7 +39,7 @@ static gpucc_status write_head(const DataBlock *block, const Device *device, siz
     address += (uintptr_t)block->start;
     memcpy(head + data->pointers[i], &address, sizeof address);
   }
-  gpucc_status status = device->driver->copy(device, block->start, head, bytes, NULL);
+  gpucc_status status = driver_upload(device, block->start, head, bytes);
   free(head);
   return status;
 }
@@ -48,7 +50,7 @@ static gpucc_status write_zeros(const Device *device, char *start, size_t bytes)
   gpucc_status status = zeros ? GPUCC_OK : FAIL_HOST_MEMORY();
   for (size_t done = 0; status == GPUCC_OK && done < bytes; done += piece) {
     size_t rest = bytes - done;
-    status = device->driver->copy(device, start + done, zeros, rest < piece ? rest : piece, NULL);
+    status = driver_upload(device, start + done, zeros, rest < piece ? rest : piece);
   }
   free(zeros);
   return status;
@@ -60,11 +62,15 @@ static gpucc_status allocate_and_fill(DataBlock *block, const Device *device) {
   gpucc_status status =
       allocation_bytes(data) > device->info.memory_bytes
           ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "the device has %zu", device->info.memory_bytes)
-          : device->driver->allocate(device, &memory, allocation_bytes(data));
+          : device->driver->allocate(device, GPUCC_MEMORY_DEVICE, &memory, allocation_bytes(data));
   if (status != GPUCC_OK) {
     return FAIL(status, "cannot allocate %" PRIu64 " bytes for its file's variables: %s",
                 data->size, gpucc_last_error());
   }
+  // A kernel may tell the host where a variable is.
+  pthread_mutex_lock(&tables_lock);
+  freed_forget_locked((uintptr_t)memory, allocation_bytes(data));
+  pthread_mutex_unlock(&tables_lock);
   block->allocation = memory;
   block->start = (char *)memory + -(uintptr_t)memory % data->alignment;
   size_t head = head_bytes(data);
@@ -86,9 +92,9 @@ gpucc_status data_create(DataBlock *block, const Device *device, const FatbinDat
 
 gpucc_status data_destroy(DataBlock *block, const Device *device) {
   if (block->allocation) {
-    device->driver->wait(device);
-    gpucc_status status =
-        device->driver->release(device, block->allocation, allocation_bytes(block->data));
+    device->driver->wait(device, ALL_QUEUES);
+    gpucc_status status = device->driver->release(device, GPUCC_MEMORY_DEVICE, block->allocation,
+                                                  allocation_bytes(block->data));
     if (status != GPUCC_OK) {
       return status;
     }

@@ -5,6 +5,7 @@
 #include "runtime/library.h"
 #include "runtime/log.h"
 #include "runtime/profile/profile.h"
+#include "runtime/streams.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,6 +21,8 @@ enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0] };
 // Opening OpenCL loads every vendor's driver, some with a whole LLVM. So it waits, with all that
 // follows it, until the program looks past the GPUs of the drivers before it.
 enum { EARLY_DRIVER_COUNT = 2 };
+
+char ALL_QUEUES[1];
 
 static pthread_once_t opened_early = PTHREAD_ONCE_INIT;
 static pthread_once_t opened_late = PTHREAD_ONCE_INIT;
@@ -37,6 +40,7 @@ static void open_driver(DriverReport *report, int room) {
     snprintf(report->absence, sizeof report->absence, "%s", gpucc_last_error());
   }
   for (int i = 0; i < report->device_count; i++) {
+    devices[device_count].info.ordinal = i;
     devices[device_count++].driver = report->driver;
   }
 }
@@ -66,6 +70,8 @@ static void publish_devices(void) {
     device->info.name = device->name;
     device->info.backend = device->driver->name;
     device->info.target = device->target;
+    device->info.is_gpu = !device->follows_cpu && !device->driver->uses_host_memory;
+    streams_start(device);
   }
   published_count = device_count;
 }
@@ -85,9 +91,7 @@ static void explain_empty_list(const char *wanted) {
 
 static void open_drivers(int first, int end) {
   DEFER_CANCELLATION();
-  // A missing driver is not a failure of the call that came here.
-  char message[ERROR_BYTES];
-  snprintf(message, sizeof message, "%s", gpucc_last_error());
+  KEEP_MESSAGE(); // A missing driver is not a failure of the call that came here.
   const char *wanted = getenv("GPUCC_BACKEND");
   wanted = wanted ? wanted : "";
   for (int i = first; i < end; i++) {
@@ -104,7 +108,6 @@ static void open_drivers(int first, int end) {
   if (end == DRIVER_COUNT && device_count == 0) {
     explain_empty_list(wanted);
   }
-  error_set("%s", message);
 }
 
 static void open_early_drivers(void) {
@@ -179,9 +182,26 @@ gpucc_status gpucc_get_device_info(int index, const gpucc_device_info **info) {
   return status;
 }
 
-gpucc_status device_sync(const Device *device) {
+gpucc_status gpucc_device_native(int device, void **native, void **context) {
+  DEFER_CANCELLATION();
+  void *handles[2] = {NULL, NULL};
+  Device *found = NULL;
+  gpucc_status status = device_at(device, &found);
+  if (status == GPUCC_OK && found->driver->native) {
+    status = found->driver->native(found, &handles[0], &handles[1]);
+  }
+  if (native) {
+    *native = handles[0];
+  }
+  if (context) {
+    *context = handles[1];
+  }
+  return status;
+}
+
+gpucc_status device_sync(const Device *device, void *queue) {
   Nanoseconds began = profile_begin_wait(device);
-  gpucc_status status = device->driver->sync(device);
+  gpucc_status status = device->driver->sync(device, queue);
   profile_end_wait(device, began, "sync");
   return log_flush(device, status);
 }
@@ -190,5 +210,12 @@ gpucc_status gpucc_sync(void) {
   DEFER_CANCELLATION();
   Device *device = NULL;
   gpucc_status status = device_current(&device);
-  return status == GPUCC_OK ? device_sync(device) : status;
+  return status == GPUCC_OK ? device_sync(device, ALL_QUEUES) : status;
+}
+
+gpucc_status gpucc_device_sync(int device) {
+  DEFER_CANCELLATION();
+  Device *found = NULL;
+  gpucc_status status = device_at(device, &found);
+  return status == GPUCC_OK ? device_sync(found, ALL_QUEUES) : status;
 }

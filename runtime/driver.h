@@ -4,6 +4,7 @@
 #define RUNTIME_DRIVER_H
 
 #include "fatbin/fatbin.h"
+#include "runtime/box.h"
 #include "runtime/timer.h"
 
 #include <gpucc/runtime.h>
@@ -22,6 +23,7 @@ typedef struct {
   int index;
   bool follows_cpu; // in the list of devices, because it is not a GPU
   bool is_profiled;
+  atomic_bool is_checked; // it has loaded a kernel from --check
   gpucc_device_info info;
   char name[DEVICE_NAME_BYTES];   // info.name
   char target[DEVICE_NAME_BYTES]; // info.target
@@ -54,38 +56,110 @@ typedef struct {
   void *state; // the driver's
 } Function;
 
+// A queue is a driver's own object behind a stream. Null is the device's default one, whose work
+// includes, for whoever waits or asks, that of all queues that are not independent. The functions
+// that wait for a queue also take ALL_QUEUES.
+extern char ALL_QUEUES[];
+
+// `count` units of 1, 2 or 4 bytes, at an address that is a multiple of that.
+typedef struct {
+  char *to;
+  size_t count, unit_bytes;
+  uint32_t word; // the unit, repeated
+} Fill;
+
+static inline bool is_one_byte(const Fill *fill) {
+  return fill->word == (fill->word & UINT8_MAX) * (UINT32_MAX / UINT8_MAX);
+}
+
+// Shared code does not destroy a queue or an event while it is in use.
+typedef struct {
+  // The flags are those of gpucc_stream_create.
+  gpucc_status (*create)(const Device *device, unsigned flags, void **queue);
+  // Null if the back end takes no queue from another library.
+  gpucc_status (*wrap)(const Device *device, void *native, void **queue);
+  // It has been waited for. A fault in its work stays to be reported.
+  void (*destroy)(const Device *device, void *queue, bool is_wrapped);
+  // Whether its work is over. It does not wait, and a fault stays to be reported.
+  gpucc_status (*poll)(const Device *device, void *queue, bool *is_done);
+  // The event has been recorded, and is of this device unless the driver `shares_events`.
+  gpucc_status (*follow)(const Device *device, void *queue, void *event);
+  // Null if there is no such thing.
+  gpucc_status (*native)(const Device *device, void *queue, void **native);
+} QueueFunctions;
+
+// For all but the first three, the event has been recorded.
+typedef struct {
+  gpucc_status (*create)(const Device *device, bool is_timed, void **event);
+  void (*destroy)(const Device *device, void *event);
+  gpucc_status (*record)(const Device *device, void *event, void *queue);
+  gpucc_status (*sync)(const Device *device, void *event);
+  gpucc_status (*poll)(const Device *device, void *event, bool *is_done);
+  // Both are timed, and done.
+  gpucc_status (*measure)(const Device *device, void *start, void *end, Nanoseconds *time);
+  // Null if there is no such thing. The event need not have been recorded.
+  void *(*native)(const Device *device, void *event);
+} EventFunctions;
+
 struct Driver {
   const char *name;
   bool uses_host_memory;
   // Its `copy` also reaches its other devices, and memory from the vendor's own allocator.
   bool has_unified_addresses;
+  // Its queues can wait for the events of its other devices.
+  bool shares_events;
   // Its allocations are never closer to each other than ALLOCATION_GAP.
   bool leaves_gaps;
   // Its timers count all that any thread queues during the call that starts them.
   bool times_between_events;
 
-  // Fills in `name`, `target`, `state` and the limits of up to `room` devices. Failure means that
-  // the machine has none, and the message says why.
+  // Fills in `name`, `target`, `state`, limits and features of up to `room` devices. Failure means
+  // that the machine has none, and the message says why.
   gpucc_status (*open)(Device *devices, int room, int *count);
   // What `open` has left out. It may be null.
   const LeftOut *(*left_out)(void);
+  // As gpucc_device_native. It may be null.
+  gpucc_status (*native)(const Device *device, void **native, void **context);
+  // Makes a device usable after a fault that has ended it, and with it all that was on it. It is
+  // null if no fault does that, or if nothing helps.
+  gpucc_status (*revive)(const Device *device);
 
-  // The address is a multiple of ALLOCATION_ALIGNMENT.
-  gpucc_status (*allocate)(const Device *device, void **pointer, size_t bytes);
+  const QueueFunctions *queues;
+  const EventFunctions *events;
+
+  // The kind is device, pinned or managed memory, and one that the device has. The address is a
+  // multiple of ALLOCATION_ALIGNMENT.
+  gpucc_status (*allocate)(const Device *device, gpucc_memory_kind kind, void **pointer,
+                           size_t bytes);
   // No queued work uses the memory. After a failure it is still allocated. A child of fork that
   // cannot use the device has nothing to release.
-  gpucc_status (*release)(const Device *device, void *pointer, size_t bytes);
+  gpucc_status (*release)(const Device *device, gpucc_memory_kind kind, void *pointer,
+                          size_t bytes);
+  // Lets kernels use another library's memory, until `release` gets it as wrapped. Null if they can
+  // anyway, and the native handle is the pointer.
+  gpucc_status (*wrap)(const Device *device, void *native, size_t bytes, void **pointer);
+  // Corrects `device_address` and `native`. It may be null.
+  void (*describe_pointer)(const Device *device, gpucc_pointer_info *info);
+  // Whether the address may be in use, by whatever allocator. It sets no message. It is null if
+  // kernels can use only memory that gpucc knows of.
+  bool (*knows_address)(const Device *device, const void *address);
   // Zeroed host memory for the device's one log, by the device's address for it. The host uses it
   // only between a wait and the next launch with FATBIN_USES_LOG. It is never released.
   gpucc_status (*allocate_on_host)(const Device *device, void **pointer, size_t bytes);
   // The host's address for that memory. Null if the two are the same.
   void *(*host_address)(const Device *device, void *pointer);
-  // Each side is in the device's memory or the host's. It follows earlier work, and blocks.
-  gpucc_status (*copy)(const Device *device, void *to, const void *from, size_t bytes,
+
+  // Each side is in the device's memory or the host's. One that blocks is also a `sync`, and need
+  // follow no more than that waits for.
+  gpucc_status (*copy)(const Device *device, void *queue, const Box *box, bool blocks,
                        Timer *timer);
-  gpucc_status (*sync)(const Device *device);
+  // Tries to let copies to and from another of its devices go directly. It sets no message, and may
+  // be null.
+  void (*connect)(const Device *device, const Device *peer);
+  gpucc_status (*fill)(const Device *device, void *queue, const Fill *fill, Timer *timer);
+  gpucc_status (*sync)(const Device *device, void *queue);
   // Waits for earlier work, and sets no message. A fault in that work stays to be reported.
-  void (*wait)(const Device *device);
+  void (*wait)(const Device *device, void *queue);
 
   // 0 if the device cannot run the image. Images with higher ranks are tried first.
   unsigned (*rank_image)(const Device *device, const FatbinImage *image);
@@ -100,16 +174,26 @@ struct Driver {
                                 void **address);
 
   // Queues a launch whose dimensions are all at least 1. It copies the arguments.
-  gpucc_status (*launch)(const Device *device, const Function *function, const gpucc_config *config,
-                         const void *const *arguments, Timer *timer);
+  gpucc_status (*launch)(const Device *device, void *queue, const Function *function,
+                         const gpucc_config *config, const void *const *arguments, Timer *timer);
+  // How many such blocks one compute unit can hold. It is null if the driver cannot tell.
+  gpucc_status (*count_resident_blocks)(const Device *device, const Function *function,
+                                        unsigned threads, size_t shared_bytes, int *blocks);
 
-  // `copy` and `launch` take a timer or null. One that cannot be started stays empty, and fails
-  // nothing. Only one thread at a time reads a device's timers.
+  // `copy`, `fill` and `launch` take a timer or null. One that cannot be started stays empty, and
+  // fails nothing. Only one thread at a time reads a device's timers.
   //
   // Ends a running timer if its work is over, and does not wait for that. It sets no message, and a
   // fault in the work stays to be reported. It is null if timers end by themselves.
   void (*read_timer)(const Device *device, Timer *timer);
 };
+
+// For the runtime's own data. It blocks.
+static inline gpucc_status driver_upload(const Device *device, void *to, const void *from,
+                                         size_t bytes) {
+  Box box = flat_box(to, from, bytes);
+  return device->driver->copy(device, NULL, &box, true, NULL);
+}
 
 extern const Driver CUDA_DRIVER;
 extern const Driver HIP_DRIVER;

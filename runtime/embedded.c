@@ -1,4 +1,5 @@
 // Launches from a fat binary that is linked into the program.
+#include "runtime/advice.h"
 #include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/launch.h"
@@ -55,16 +56,28 @@ gpucc_status embedded_module(gpucc_embedded *fatbin, Module **module) {
   return status;
 }
 
+static inline gpucc_status module_with(gpucc_embedded *fatbin, unsigned kernel, Module **module) {
+  *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
+  gpucc_status status = *module ? GPUCC_OK : embedded_module(fatbin, module);
+  if (status == GPUCC_OK && kernel >= (*module)->fatbin.kernel_count) {
+    return FAIL(GPUCC_ERROR_NO_KERNEL, "%s has no kernel number %u", (*module)->fatbin.source,
+                kernel);
+  }
+  return status;
+}
+
 gpucc_status gpucc_launch_embedded(gpucc_embedded *fatbin, unsigned kernel,
                                    const gpucc_config *config, const void *const *arguments) {
   DEFER_CANCELLATION();
-  Module *module = __atomic_load_n(&fatbin->state, __ATOMIC_ACQUIRE);
-  gpucc_status status = module ? GPUCC_OK : embedded_module(fatbin, &module);
-  if (status != GPUCC_OK) {
-    return status;
-  }
-  if (kernel >= module->fatbin.kernel_count) {
-    return FAIL(GPUCC_ERROR_NO_KERNEL, "%s has no kernel number %u", module->fatbin.source, kernel);
-  }
-  return launch_kernel(module, kernel, config, arguments);
+  Module *module = NULL;
+  gpucc_status status = module_with(fatbin, kernel, &module);
+  return status == GPUCC_OK ? launch_kernel(module, kernel, config, arguments) : status;
+}
+
+gpucc_status gpucc_suggest_block_embedded(gpucc_embedded *fatbin, unsigned kernel, int device,
+                                          size_t shared_bytes, gpucc_block_advice *advice) {
+  DEFER_CANCELLATION();
+  Module *module = NULL;
+  gpucc_status status = module_with(fatbin, kernel, &module);
+  return status == GPUCC_OK ? suggest_block(module, kernel, device, shared_bytes, advice) : status;
 }

@@ -7,13 +7,35 @@
 
 static _Thread_local char message[ERROR_BYTES];
 
-void error_set(const char *format, ...) {
+static void set_message(const char *format, va_list arguments) {
   char text[ERROR_BYTES];
+  vsnprintf(text, sizeof text, format, arguments);
+  memcpy(message, text, strlen(text) + 1);
+}
+
+void error_set(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  set_message(format, arguments);
   va_end(arguments);
-  memcpy(message, text, strlen(text) + 1);
+}
+
+gpucc_status gpucc_set_error(gpucc_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  set_message(format ? format : "", arguments);
+  va_end(arguments);
+  return status;
+}
+
+Message error_save(void) {
+  Message saved;
+  memcpy(saved.text, message, strlen(message) + 1);
+  return saved;
+}
+
+void error_restore(const Message *saved) {
+  memcpy(message, saved->text, strlen(saved->text) + 1);
 }
 
 void error_append(const char *format, ...) {
@@ -43,6 +65,8 @@ const char *gpucc_status_name(gpucc_status status) {
       NAME(GPUCC_ERROR_BAD_FATBIN),
       NAME(GPUCC_ERROR_SYSTEM),
       NAME(GPUCC_ERROR_NO_VARIABLE),
+      NAME(GPUCC_ERROR_OUT_OF_REACH),
+      NAME(GPUCC_ERROR_UNSUPPORTED),
   };
 #undef NAME
   return (size_t)status < sizeof NAMES / sizeof *NAMES ? NAMES[status] : "an unknown status";

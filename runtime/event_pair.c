@@ -14,17 +14,18 @@ static void release_events(const EventClock *clock, Timer *timer, TimerState sta
 }
 
 // Both are made first, because an idle device counts all that the host does between the two.
-void event_pair_record_first(const EventClock *clock, Timer *timer) {
+void event_pair_record_first(const EventClock *clock, void *stream, Timer *timer) {
   const EventCalls *calls = clock->calls;
   timer->state = TIMER_RUNNING;
   if (!calls->create(&timer->events[BEFORE]) || !calls->create(&timer->events[AFTER]) ||
-      !calls->record(timer->events[BEFORE])) {
+      !calls->record(timer->events[BEFORE], stream)) {
     release_events(clock, timer, TIMER_EMPTY);
   }
 }
 
-void event_pair_record_second(const EventClock *clock, Timer *timer, bool is_queued) {
-  if (timer->state == TIMER_RUNNING && !(is_queued && clock->calls->record(timer->events[AFTER]))) {
+void event_pair_record_second(const EventClock *clock, void *stream, Timer *timer, bool is_queued) {
+  if (timer->state == TIMER_RUNNING &&
+      !(is_queued && clock->calls->record(timer->events[AFTER], stream))) {
     release_events(clock, timer, TIMER_EMPTY);
   }
 }
@@ -32,7 +33,7 @@ void event_pair_record_second(const EventClock *clock, Timer *timer, bool is_que
 static bool measure(const EventClock *clock, void *from, void *to, Nanoseconds *time) {
   float milliseconds = 0;
   bool is_measured = clock->calls->measure(from, to, &milliseconds);
-  *time = (Nanoseconds)((double)milliseconds * MILLISECOND + 0.5);
+  *time = from_milliseconds(milliseconds);
   return is_measured;
 }
 

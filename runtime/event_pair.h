@@ -7,7 +7,7 @@
 // What a driver can do with events. A failure leaves nothing behind.
 typedef struct {
   bool (*create)(void **event);
-  bool (*record)(void *event);
+  bool (*record)(void *event, void *stream);
   TimerState (*poll)(void *event);
   bool (*measure)(void *from, void *to, float *milliseconds);
   void (*destroy)(void *event);
@@ -21,20 +21,21 @@ typedef struct {
   Nanoseconds time_of_latest;
 } EventClock;
 
-void event_pair_record_first(const EventClock *clock, Timer *timer);
-void event_pair_record_second(const EventClock *clock, Timer *timer, bool is_queued);
+void event_pair_record_first(const EventClock *clock, void *stream, Timer *timer);
+void event_pair_record_second(const EventClock *clock, void *stream, Timer *timer, bool is_queued);
 
 // Call these just before and after the work is queued, with the device current. The timer may be
 // null, which costs only the test.
-static inline void event_pair_begin(const EventClock *clock, Timer *timer) {
+static inline void event_pair_begin(const EventClock *clock, void *stream, Timer *timer) {
   if (__builtin_expect(timer != NULL, false)) {
-    event_pair_record_first(clock, timer);
+    event_pair_record_first(clock, stream, timer);
   }
 }
 
-static inline void event_pair_end(const EventClock *clock, Timer *timer, bool is_queued) {
+static inline void event_pair_end(const EventClock *clock, void *stream, Timer *timer,
+                                  bool is_queued) {
   if (__builtin_expect(timer != NULL, false)) {
-    event_pair_record_second(clock, timer, is_queued);
+    event_pair_record_second(clock, stream, timer, is_queued);
   }
 }
 

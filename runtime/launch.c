@@ -6,6 +6,8 @@
 #include "runtime/devices.h"
 #include "runtime/log.h"
 #include "runtime/profile/profile.h"
+#include "runtime/reach.h"
+#include "runtime/streams.h"
 
 #include <limits.h>
 
@@ -46,8 +48,8 @@ static gpucc_status check_form(const gpucc_config *config) {
                 ".block = {256}}; gpucc_cover_1d(n, 256) makes one with a thread for each of n "
                 "elements");
   }
-  if (config->stream || config->flags || config->next) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "the config's stream, flags and next must be zero");
+  if ((config->flags & ~(unsigned)GPUCC_LAUNCH_ANY_POINTERS) || config->next) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "the config has unknown flags, or its next is not null");
   }
   return GPUCC_OK;
 }
@@ -63,6 +65,18 @@ static gpucc_status fail_dimensions(const char *name, gpucc_dim3 size, gpucc_dim
 
 static bool is_within(gpucc_dim3 size, gpucc_dim3 limit) {
   return size.x <= limit.x && size.y <= limit.y && size.z <= limit.z;
+}
+
+gpucc_status check_shared_memory(const gpucc_device_info *device, const Function *function,
+                                 size_t dynamic_bytes) {
+  if (function->static_shared_bytes > device->max_shared_bytes ||
+      dynamic_bytes > device->max_shared_bytes - function->static_shared_bytes) {
+    return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
+                "it needs %zu static and %zu dynamic bytes of shared memory, and the limit for "
+                "their sum is %zu",
+                function->static_shared_bytes, dynamic_bytes, device->max_shared_bytes);
+  }
+  return GPUCC_OK;
 }
 
 static gpucc_status check_limits(const gpucc_device_info *device, const Function *function,
@@ -87,24 +101,21 @@ static gpucc_status check_limits(const gpucc_device_info *device, const Function
                 block.z, threads, function->max_block_threads,
                 is_the_kernels ? " for a kernel with this many registers and variables" : "");
   }
-  if (function->static_shared_bytes > device->max_shared_bytes ||
-      config->shared_bytes > device->max_shared_bytes - function->static_shared_bytes) {
-    return FAIL(GPUCC_ERROR_LAUNCH_SIZE,
-                "it needs %zu static and %zu dynamic bytes of shared memory, and the limit for "
-                "their sum is %zu",
-                function->static_shared_bytes, config->shared_bytes, device->max_shared_bytes);
+  return check_shared_memory(device, function, config->shared_bytes);
+}
+
+static gpucc_status submit(Stream *stream, const Function *function, const gpucc_config *config,
+                           const void *const *arguments, Timer *timer) {
+  const Device *device = stream->device;
+  if (function->variant->flags & FATBIN_USES_LOG) {
+    gpucc_status status = log_launch(device, stream->queue, function, config, arguments, timer);
+    stream->has_logged = true;
+    return status;
   }
-  return GPUCC_OK;
+  return device->driver->launch(device, stream->queue, function, config, arguments, timer);
 }
 
-static gpucc_status submit(const Device *device, const Function *function,
-                           const gpucc_config *config, const void *const *arguments, Timer *timer) {
-  bool uses_log = function->variant->flags & FATBIN_USES_LOG;
-  return (uses_log ? log_launch : device->driver->launch)(device, function, config, arguments,
-                                                          timer);
-}
-
-static gpucc_status submit_merged(const Device *device, const Candidate *chosen,
+static gpucc_status submit_merged(Stream *stream, const Candidate *chosen,
                                   const gpucc_config *config, const void *const *arguments,
                                   Timer *timer) {
   const uint32_t added[FATBIN_MERGE_ARGUMENT_COUNT] = {
@@ -120,29 +131,29 @@ static gpucc_status submit_merged(const Device *device, const Candidate *chosen,
   gpucc_config merged = *config;
   merged.grid = merged_grid(chosen, config);
   merged.shared_bytes = merged_shared_bytes(chosen, config);
-  return submit(device, &chosen->function, &merged, all, timer);
+  return submit(stream, &chosen->function, &merged, all, timer);
 }
 
-static gpucc_status submit_chosen(const Device *device, const Candidate *chosen,
+static gpucc_status submit_chosen(Stream *stream, const Candidate *chosen,
                                   const gpucc_config *config, const void *const *arguments,
                                   Timer *timer) {
-  return is_merged(chosen) ? submit_merged(device, chosen, config, arguments, timer)
-                           : submit(device, &chosen->function, config, arguments, timer);
+  return is_merged(chosen) ? submit_merged(stream, chosen, config, arguments, timer)
+                           : submit(stream, &chosen->function, config, arguments, timer);
 }
 
-__attribute__((cold, noinline)) static gpucc_status submit_profiled(const Device *device,
+__attribute__((cold, noinline)) static gpucc_status submit_profiled(Stream *stream,
                                                                     const Candidate *chosen,
                                                                     const gpucc_config *config,
                                                                     const void *const *arguments) {
-  Work work = {chosen->function.kernel->name, chosen->name, config->grid, config->block,
-               config->shared_bytes};
-  Timer *timer = profile_begin_work(device, &work);
-  gpucc_status status = submit_chosen(device, chosen, config, arguments, timer);
-  profile_end_work(device, status);
+  Work work = {chosen->function.kernel->name, chosen->name,   config->grid, config->block,
+               config->shared_bytes,          .blocks = false};
+  Timer *timer = profile_begin_work(stream, &work);
+  gpucc_status status = submit_chosen(stream, chosen, config, arguments, timer);
+  profile_end_work(stream, status);
   return status;
 }
 
-static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpucc_config config,
+static gpucc_status launch_on(Stream *stream, Module *module, size_t kernel, gpucc_config config,
                               const void *const *arguments) {
   gpucc_status status = check_form(&config);
   if (status != GPUCC_OK || config.grid.x == 0) {
@@ -151,28 +162,34 @@ static gpucc_status launch_on(Device *device, Module *module, size_t kernel, gpu
   config.grid = with_defaults(config.grid);
   config.block = with_defaults(config.block);
 
+  Device *device = stream->device;
   Variants *variants = *module_kernel_slot(module, device, kernel);
   status = variants ? GPUCC_OK : module_variants(module, device, kernel, &variants);
   if (status == GPUCC_OK) {
     status = check_limits(&device->info, &variants->general.function, &config);
   }
+  if (status == GPUCC_OK && !(config.flags & GPUCC_LAUNCH_ANY_POINTERS)) {
+    status = reach_check(variants->reach, device, arguments);
+  }
   if (status != GPUCC_OK) {
     return status;
   }
   const Candidate *chosen = choose_variant(variants, &config, arguments);
-  return device->is_profiled ? submit_profiled(device, chosen, &config, arguments)
-                             : submit_chosen(device, chosen, &config, arguments, NULL);
+  return device->is_profiled ? submit_profiled(stream, chosen, &config, arguments)
+                             : submit_chosen(stream, chosen, &config, arguments, NULL);
 }
 
 gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,
                            const void *const *arguments) {
   const FatbinKernel *described = &module->fatbin.kernels[kernel];
-  Device *device = NULL;
-  gpucc_status status = device_current(&device);
+  Stream *stream = NULL;
+  gpucc_status status = stream_acquire(config->stream, &stream);
   if (status != GPUCC_OK) {
     return FAIL(status, "cannot launch kernel '%s': %s", described->name, gpucc_last_error());
   }
-  status = launch_on(device, module, kernel, *config, arguments);
+  const Device *device = stream->device;
+  status = launch_on(stream, module, kernel, *config, arguments);
+  stream_release(stream);
   if (status != GPUCC_OK) {
     log_flush(device, status);
     return FAIL(status, "cannot launch kernel '%s' on " DEVICE_FORMAT ": %s", described->name,

@@ -4,9 +4,12 @@
 
 #include "runtime/module.h"
 
-// Checks `config` and queues a kernel on the current device. `arguments` holds the address of each
+// Checks `config` and queues a kernel on its stream. `arguments` holds the address of each
 // argument.
 gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,
                            const void *const *arguments);
+
+gpucc_status check_shared_memory(const gpucc_device_info *device, const Function *function,
+                                 size_t dynamic_bytes);
 
 #endif

@@ -1,4 +1,5 @@
 // Fat binaries that the program loads while it runs: their handles, and launches by name.
+#include "runtime/advice.h"
 #include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/launch.h"
@@ -243,6 +244,21 @@ gpucc_status gpucc_launch(gpucc_module module, const char *kernel, gpucc_config 
   if (status == GPUCC_OK) {
     status = check_and_launch(loaded, index, &config, arguments, count);
   }
+  loaded_release(loaded);
+  return status;
+}
+
+gpucc_status gpucc_suggest_block(gpucc_module module, const char *kernel, int device,
+                                 size_t shared_bytes, gpucc_block_advice *advice) {
+  DEFER_CANCELLATION();
+  Module *loaded = NULL;
+  gpucc_status status = kernel ? loaded_acquire(module, &loaded) : FAIL_NULL(kernel);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  size_t index = 0;
+  status = find_kernel(&loaded->fatbin, kernel, &index);
+  status = status == GPUCC_OK ? suggest_block(loaded, index, device, shared_bytes, advice) : status;
   loaded_release(loaded);
   return status;
 }

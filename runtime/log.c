@@ -77,17 +77,22 @@ static gpucc_status create(const Device *device, DeviceLog *state) {
 gpucc_status log_attach(const Device *device, void *pointer) {
   DeviceLog *state = &logs[device->index];
   gpucc_status status = state->log ? GPUCC_OK : create(device, state);
-  return status == GPUCC_OK ? device->driver->copy(device, pointer, (void *)&state->device_address,
-                                                   sizeof(void *), NULL)
-                            : status;
+  return status == GPUCC_OK
+             ? driver_upload(device, pointer, (void *)&state->device_address, sizeof(void *))
+             : status;
 }
 
-gpucc_status log_launch(const Device *device, const Function *function, const gpucc_config *config,
-                        const void *const *arguments, Timer *timer) {
+void log_forget(const Device *device) {
+  logs[device->index].log = NULL;
+  logs[device->index].is_dirty = false;
+}
+
+gpucc_status log_launch(const Device *device, void *queue, const Function *function,
+                        const gpucc_config *config, const void *const *arguments, Timer *timer) {
   DeviceLog *state = &logs[device->index];
   pthread_mutex_lock(&state->lock);
   state->is_dirty = true;
-  gpucc_status status = device->driver->launch(device, function, config, arguments, timer);
+  gpucc_status status = device->driver->launch(device, queue, function, config, arguments, timer);
   pthread_mutex_unlock(&state->lock);
   return status;
 }
@@ -145,11 +150,12 @@ gpucc_status log_flush(const Device *device, gpucc_status status) {
     return status;
   }
   pthread_mutex_lock(&state->lock);
-  // Another thread may have launched since the caller waited. After a fault the message must stay.
+  // Other streams may be writing, and another thread may have launched since the caller waited.
+  // After a fault the message must stay.
   if (status == GPUCC_OK) {
-    status = device->driver->sync(device);
+    status = device->driver->sync(device, ALL_QUEUES);
   } else {
-    device->driver->wait(device);
+    device->driver->wait(device, ALL_QUEUES);
   }
   print_log(state, status);
   clear(state);

@@ -1,94 +1,245 @@
-// Allocates, frees and copies device memory.
-#include "runtime/allocations.h"
+// Allocates, wraps, describes and frees memory.
+#include "runtime/memory.h"
+
 #include "runtime/cancellation.h"
 #include "runtime/devices.h"
-#include "runtime/log.h"
+#include "runtime/pool/pool.h"
 #include "runtime/profile/profile.h"
 
-#include <stdlib.h>
-
-// Where an address lies, if the caller has not said.
-enum { ANY_DEVICE = GPUCC_HOST - 1 };
-
-enum { STAGING_BYTES = 8 << 20 };
-
-typedef struct {
-  char *to;
-  const char *from;
-  size_t bytes;
-  const Device *target, *source; // null for memory that gpucc did not allocate
-} Copy;
+// ---- Allocating ----
 
 static size_t with_gap(const Device *device, size_t bytes) {
   return device->driver->leaves_gaps ? bytes : bytes + ALLOCATION_GAP;
 }
 
-gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
+gpucc_status memory_allocate(Device *device, gpucc_memory_kind kind, void **pointer, size_t bytes) {
+  // The host may have more than the device, and managed memory can be in either.
+  size_t limit = kind == GPUCC_MEMORY_DEVICE ? device->info.memory_bytes : PTRDIFF_MAX / 2;
+  if (bytes > limit) {
+    return kind == GPUCC_MEMORY_DEVICE ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "it has %zu bytes", limit)
+                                       : FAIL_HOST_MEMORY();
+  }
+  Message earlier = error_save();
+  gpucc_status status = device->driver->allocate(device, kind, pointer, with_gap(device, bytes));
+  if (status == GPUCC_ERROR_OUT_OF_MEMORY && pool_make_room(device)) {
+    error_restore(&earlier);
+    status = device->driver->allocate(device, kind, pointer, with_gap(device, bytes));
+  }
+  return status;
+}
+
+gpucc_status memory_release(const Device *device, gpucc_memory_kind kind, void *pointer,
+                            size_t bytes) {
+  return device->driver->release(device, kind, pointer, with_gap(device, bytes));
+}
+
+static gpucc_status allocate_and_record(Device *device, gpucc_memory_kind kind, void **pointer,
+                                        size_t bytes) {
+  if (kind == GPUCC_MEMORY_MANAGED && !device->info.has_managed_memory) {
+    return FAIL(GPUCC_ERROR_UNSUPPORTED, "it shares no memory with the host");
+  }
+  void *memory = NULL;
+  gpucc_status status = memory_allocate(device, kind, &memory, bytes);
+  if (status == GPUCC_OK &&
+      !allocations_add((Allocation){device, (uintptr_t)memory, bytes, .kind = kind})) {
+    memory_release(device, kind, memory, bytes);
+    status = FAIL_HOST_MEMORY();
+  }
+  *pointer = status == GPUCC_OK ? memory : NULL;
+  return status;
+}
+
+gpucc_status gpucc_alloc_on(void **pointer, size_t bytes, int device, gpucc_memory_kind kind) {
+  static const char *const KINDS[] = {[GPUCC_MEMORY_DEVICE] = "",
+                                      [GPUCC_MEMORY_PINNED] = " pinned",
+                                      [GPUCC_MEMORY_MANAGED] = " managed"};
   DEFER_CANCELLATION();
   if (!pointer) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_alloc: the result pointer is null");
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "cannot allocate: the result pointer is null");
   }
   *pointer = NULL;
-  Device *device = NULL;
-  gpucc_status status = device_current(&device);
+  if (kind < GPUCC_MEMORY_DEVICE || kind > GPUCC_MEMORY_MANAGED) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "gpucc_alloc_on: the kind must be GPUCC_MEMORY_DEVICE, _PINNED or _MANAGED");
+  }
+  Device *found = NULL;
+  gpucc_status status = device_at(device, &found);
   if (status != GPUCC_OK || bytes == 0) {
     return status;
   }
-
   Nanoseconds began = profile_begin_call();
-  void *memory = NULL;
-  status = bytes > device->info.memory_bytes
-               ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "it has %zu bytes", device->info.memory_bytes)
-               : device->driver->allocate(device, &memory, with_gap(device, bytes));
-  if (status == GPUCC_OK &&
-      !allocations_add((Allocation){device, (uintptr_t)memory, bytes, false})) {
-    device->driver->release(device, memory, with_gap(device, bytes));
+  status = allocate_and_record(found, kind, pointer, bytes);
+  profile_end_call(began, "allocate", NULL);
+  return status == GPUCC_OK ? GPUCC_OK
+                            : FAIL(status, "cannot allocate %zu%s bytes on " DEVICE_FORMAT ": %s",
+                                   bytes, KINDS[kind], DEVICE_ARGUMENTS(found), gpucc_last_error());
+}
+
+gpucc_status gpucc_alloc(void **pointer, size_t bytes) {
+  return gpucc_alloc_on(pointer, bytes, gpucc_get_device(), GPUCC_MEMORY_DEVICE);
+}
+
+gpucc_status gpucc_alloc_pinned(void **pointer, size_t bytes) {
+  return gpucc_alloc_on(pointer, bytes, gpucc_get_device(), GPUCC_MEMORY_PINNED);
+}
+
+gpucc_status gpucc_alloc_managed(void **pointer, size_t bytes) {
+  return gpucc_alloc_on(pointer, bytes, gpucc_get_device(), GPUCC_MEMORY_MANAGED);
+}
+
+// ---- Wrapping ----
+
+static gpucc_status check_unknown(const Device *device, const void *start, size_t bytes) {
+  Allocation known;
+  if (bytes > UINTPTR_MAX - (uintptr_t)start) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "they run past the last address");
+  }
+  // On one back end, an address is on only one device.
+  bool is_known = allocations_find_range(device, (uintptr_t)start, bytes, &known) ||
+                  (allocations_find_everywhere(start, device->index, &known) > 0 &&
+                   known.device->driver == device->driver);
+  if (is_known) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "they overlap %zu bytes at %p that " DEVICE_FORMAT " has", known.size,
+                start_of(&known), DEVICE_ARGUMENTS(known.device));
+  }
+  return pool_overlaps(device, (uintptr_t)start, bytes)
+             ? FAIL(GPUCC_ERROR_INVALID_VALUE, "they belong to its pool")
+             : GPUCC_OK;
+}
+
+static gpucc_status wrap_on(Device *device, void *native, size_t bytes, void **pointer) {
+  const Driver *driver = device->driver;
+  void *start = native;
+  // A native handle that is no address is for its driver to check.
+  gpucc_status status = driver->describe_pointer ? GPUCC_OK : check_unknown(device, start, bytes);
+  if (status == GPUCC_OK && driver->wrap) {
+    status = driver->wrap(device, native, bytes, &start);
+  }
+  if (status == GPUCC_OK && !allocations_add((Allocation){device, (uintptr_t)start, bytes,
+                                                          .kind = GPUCC_MEMORY_WRAPPED})) {
+    if (driver->wrap) {
+      driver->release(device, GPUCC_MEMORY_WRAPPED, start, bytes);
+    }
     status = FAIL_HOST_MEMORY();
   }
-  profile_end_call(began, "allocate", NULL);
-  if (status != GPUCC_OK) {
-    return FAIL(status, "cannot allocate %zu bytes on " DEVICE_FORMAT ": %s", bytes,
-                DEVICE_ARGUMENTS(device), gpucc_last_error());
+  *pointer = status == GPUCC_OK ? start : NULL;
+  return status;
+}
+
+gpucc_status gpucc_wrap(void **pointer, size_t bytes, int device, void *native) {
+  DEFER_CANCELLATION();
+  if (!pointer) {
+    return FAIL_NULL(pointer);
   }
-  *pointer = memory;
+  *pointer = NULL;
+  Device *found = NULL;
+  gpucc_status status = device_at(device, &found);
+  if (status != GPUCC_OK || bytes == 0) {
+    return status;
+  }
+  status = native ? wrap_on(found, native, bytes, pointer)
+                  : FAIL(GPUCC_ERROR_INVALID_VALUE, "the memory is null");
+  return status == GPUCC_OK ? GPUCC_OK
+                            : FAIL(status, "cannot wrap %zu bytes on " DEVICE_FORMAT ": %s", bytes,
+                                   DEVICE_ARGUMENTS(found), gpucc_last_error());
+}
+
+// ---- Finding ----
+
+static gpucc_status find_around(const char *function, const void *pointer, int preferred,
+                                Allocation *found) {
+  *found = (Allocation){0};
+  int matches = allocations_find_everywhere(pointer, preferred, found);
+  if (matches > 1 && found->device->index != preferred) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "%s: %p is in use on %d devices; choose one with gpucc_set_device", function,
+                pointer, matches);
+  }
   return GPUCC_OK;
 }
 
-// Returns how many devices have an allocation that holds `address`, and gives the current device's
-// if it is among them.
-static int find_everywhere(const void *address, Allocation *found) {
-  int matches = 0;
-  for (int i = 0; i < devices_so_far(); i++) {
-    Device *device = NULL;
-    Allocation allocation;
-    if (device_at(i, &device) == GPUCC_OK && allocations_find(device, address, &allocation)) {
-      if (matches++ == 0 || i == gpucc_get_device()) {
-        *found = allocation;
-      }
-    }
+gpucc_status memory_find(const char *function, const void *pointer, int preferred,
+                         Allocation *found) {
+  gpucc_status status = find_around(function, pointer, preferred, found);
+  if (status != GPUCC_OK) {
+    return status;
   }
-  return matches;
+  if (!found->device || found->kind == GPUCC_MEMORY_VARIABLE) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "%s: %p is not from gpucc_alloc, or is already freed",
+                function, pointer);
+  }
+  if (found->start != (uintptr_t)pointer) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "%s: %p is %zu bytes into an allocation, not at its start", function, pointer,
+                (size_t)((uintptr_t)pointer - found->start));
+  }
+  return GPUCC_OK;
 }
 
-static gpucc_status fail_not_allocated(const void *pointer) {
-  return FAIL(GPUCC_ERROR_INVALID_VALUE,
-              "gpucc_free: %p is not from gpucc_alloc, or is already freed", pointer);
+gpucc_status gpucc_get_pointer_info(const void *pointer, gpucc_pointer_info *info) {
+  if (!info) {
+    return FAIL_NULL(info);
+  }
+  *info = (gpucc_pointer_info){.device = GPUCC_HOST, .device_address = (void *)pointer};
+  Allocation found;
+  gpucc_status status = find_around(__func__, pointer, gpucc_get_device(), &found);
+  if (status != GPUCC_OK || !found.device) {
+    return status;
+  }
+  info->kind = found.kind;
+  info->device = found.device->index;
+  info->start = info->native = start_of(&found);
+  info->bytes = found.size;
+  if (found.device->driver->describe_pointer) {
+    found.device->driver->describe_pointer(found.device, info);
+  }
+  return GPUCC_OK;
 }
 
-static gpucc_status release(Allocation allocation, void *pointer) {
-  const Device *device = allocation.device;
+// ---- Freeing ----
+
+static void wait_for_users(const Allocation *allocation) {
+  DeviceSet users = allocation->borrowers | (DeviceSet)1 << allocation->device->index;
+  for (Device *user = NULL; users && device_at(__builtin_ctzll(users), &user) == GPUCC_OK;
+       users &= users - 1) {
+    user->driver->wait(user, ALL_QUEUES);
+  }
+}
+
+static gpucc_status give_back(const Allocation *allocation) {
+  const Device *device = allocation->device;
+  if (allocation->kind == GPUCC_MEMORY_POOL) {
+    pool_take_back(allocation);
+    return GPUCC_OK;
+  }
+  return allocation->kind != GPUCC_MEMORY_WRAPPED || device->driver->wrap
+             ? memory_release(device, allocation->kind, start_of(allocation), allocation->size)
+             : GPUCC_OK;
+}
+
+static gpucc_status wait_and_free(const Allocation *allocation) {
   // Queued kernels may still use it, and a checked one looks for it in the record.
-  device->driver->wait(device);
-  if (!allocations_remove(allocation)) {
-    return fail_not_allocated(pointer);
+  wait_for_users(allocation);
+  if (!allocations_remove(*allocation)) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "another thread has freed it");
   }
-  gpucc_status status = device->driver->release(device, pointer, with_gap(device, allocation.size));
+  gpucc_status status = give_back(allocation);
   if (status != GPUCC_OK) {
-    allocations_add(allocation); // so that the program can try again
-    return FAIL(status, "cannot free %p on " DEVICE_FORMAT ": %s", pointer,
-                DEVICE_ARGUMENTS(device), gpucc_last_error());
+    allocations_add(*allocation); // so that the program can try again
   }
-  return GPUCC_OK;
+  return status;
+}
+
+gpucc_status memory_free(const Allocation *allocation) {
+  const Device *device = allocation->device;
+  Nanoseconds began = profile_begin_wait(device);
+  gpucc_status status = wait_and_free(allocation);
+  profile_end_wait(device, began, "free");
+  return status == GPUCC_OK
+             ? GPUCC_OK
+             : FAIL(status, "cannot free %p on " DEVICE_FORMAT ": %s", start_of(allocation),
+                    DEVICE_ARGUMENTS(device), gpucc_last_error());
 }
 
 gpucc_status gpucc_free(void *pointer) {
@@ -96,154 +247,24 @@ gpucc_status gpucc_free(void *pointer) {
   if (!pointer) {
     return GPUCC_OK;
   }
-  Allocation found = {0};
-  int matches = find_everywhere(pointer, &found);
-  if (matches > 1 && found.device->index != gpucc_get_device()) {
+  Allocation found;
+  gpucc_status status = memory_find(__func__, pointer, gpucc_get_device(), &found);
+  if (status == GPUCC_OK && found.kind == GPUCC_MEMORY_WRAPPED) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "gpucc_free: %p is in use on %d devices; choose one with gpucc_set_device", pointer,
-                matches);
+                "gpucc_free: %p is another library's; gpucc_unwrap lets go of it", pointer);
   }
-  if (matches > 0 && found.start != (uintptr_t)pointer) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "gpucc_free: %p is %zu bytes into an allocation, not at its start", pointer,
-                (size_t)((uintptr_t)pointer - found.start));
-  }
-  if (matches == 0 || found.is_variable) {
-    return fail_not_allocated(pointer);
-  }
-  Nanoseconds began = profile_begin_wait(found.device);
-  gpucc_status status = release(found, pointer);
-  profile_end_wait(found.device, began, "free");
-  return status;
+  return status == GPUCC_OK ? memory_free(&found) : status;
 }
 
-// Finds the device of one side of a copy, or null for memory that gpucc did not allocate, and
-// checks the range.
-static gpucc_status locate(const char *side, int index, const void *address, size_t bytes,
-                           Device **device) {
-  *device = NULL;
-  if (!address) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "cannot copy %zu bytes: the %s is null", bytes, side);
-  }
-  Allocation found = {0};
-  if (index == ANY_DEVICE) {
-    if (find_everywhere(address, &found) > 1) {
-      return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                  "cannot copy: the %s %p is in use on several devices; name one with "
-                  "gpucc_copy_between",
-                  side, address);
-    }
-    *device = found.device;
-  } else if (index != GPUCC_HOST) {
-    gpucc_status status = device_at(index, device);
-    if (status != GPUCC_OK) {
-      return status;
-    }
-    allocations_find(*device, address, &found);
-  }
-
-  size_t offset = (uintptr_t)address - found.start;
-  if (found.device && bytes > found.size - offset) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "cannot copy %zu bytes: the %s is at offset %zu of an allocation of %zu bytes",
-                bytes, side, offset, found.size);
-  }
-  return GPUCC_OK;
-}
-
-// Memory that gpucc did not allocate may be from the current device's vendor, and only that driver
-// can tell. It need not be brought in if it already serves the `other` side.
-static Device *presume_device(Device *current, const Device *other) {
-  bool is_served = other && other->driver == current->driver;
-  return current->driver->has_unified_addresses && !is_served ? current : NULL;
-}
-
-// A null `other` is the host.
-static bool can_reach(const Device *device, const Device *other) {
-  return !other || other == device || other->driver->uses_host_memory ||
-         (other->driver == device->driver && device->driver->has_unified_addresses);
-}
-
-// To a GPU, the CPU device's memory is the host's.
-static bool is_device_side(const Device *copier, const Device *owner) {
-  return owner == copier || (owner && !owner->driver->uses_host_memory);
-}
-
-static const char *direction_of(const Device *copier, Copy copy) {
-  static const char *const NAMES[2][2] = {{"copy host to host", "copy host to device"},
-                                          {"copy device to host", "copy device to device"}};
-  return NAMES[is_device_side(copier, copy.source)][is_device_side(copier, copy.target)];
-}
-
-static gpucc_status copy_by(const Device *copier, const Device *other, Copy copy) {
-  gpucc_status status = other && other != copier ? device_sync(other) : GPUCC_OK;
-  if (status != GPUCC_OK) {
-    return status;
-  }
-  Work work = {.name = direction_of(copier, copy), .bytes = copy.bytes};
-  Timer *timer = copier->is_profiled ? profile_begin_work(copier, &work) : NULL;
-  status = copier->driver->copy(copier, copy.to, copy.from, copy.bytes, timer);
-  if (copier->is_profiled) {
-    profile_end_work(copier, status);
-  }
-  return log_flush(copier, status);
-}
-
-static gpucc_status copy_through_host(const Device *target, const Device *source, Copy copy) {
-  size_t piece = copy.bytes < STAGING_BYTES ? copy.bytes : STAGING_BYTES;
-  char *staging = malloc(piece);
-  gpucc_status status = staging ? GPUCC_OK : FAIL_HOST_MEMORY();
-  for (size_t done = 0; status == GPUCC_OK && done < copy.bytes; done += piece) {
-    piece = copy.bytes - done < piece ? copy.bytes - done : piece;
-    status = copy_by(source, NULL, (Copy){staging, copy.from + done, piece, NULL, copy.source});
-    if (status == GPUCC_OK) {
-      status = copy_by(target, NULL, (Copy){copy.to + done, staging, piece, copy.target, NULL});
-    }
-  }
-  free(staging);
-  return status;
-}
-
-static gpucc_status copy(int to_index, void *to, int from_index, const void *from, size_t bytes) {
+gpucc_status gpucc_unwrap(void *pointer) {
   DEFER_CANCELLATION();
-  Device *current = NULL;
-  gpucc_status status = device_current(&current);
-  if (status != GPUCC_OK || bytes == 0) {
-    return status;
+  if (!pointer) {
+    return GPUCC_OK;
   }
-  Device *target = NULL;
-  Device *source = NULL;
-  status = locate("destination", to_index, to, bytes, &target);
-  if (status == GPUCC_OK) {
-    status = locate("source", from_index, from, bytes, &source);
+  Allocation found;
+  gpucc_status status = find_around(__func__, pointer, gpucc_get_device(), &found);
+  if (status == GPUCC_OK && (found.kind != GPUCC_MEMORY_WRAPPED || start_of(&found) != pointer)) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_unwrap: %p is not from gpucc_wrap", pointer);
   }
-  if (status != GPUCC_OK) {
-    return status;
-  }
-
-  Copy whole = {to, from, bytes, target, source};
-  if (to_index == ANY_DEVICE) {
-    target = target ? target : presume_device(current, source);
-    source = source ? source : presume_device(current, target);
-  }
-  if (target && can_reach(target, source)) {
-    return copy_by(target, source, whole);
-  }
-  if (source && !can_reach(source, target)) {
-    return copy_through_host(target, source, whole);
-  }
-  return copy_by(source ? source : current, target, whole);
-}
-
-gpucc_status gpucc_copy(void *to, const void *from, size_t bytes) {
-  return copy(ANY_DEVICE, to, ANY_DEVICE, from, bytes);
-}
-
-gpucc_status gpucc_copy_between(int to_device, void *to, int from_device, const void *from,
-                                size_t bytes) {
-  if (to_device < GPUCC_HOST || from_device < GPUCC_HOST) {
-    return FAIL(GPUCC_ERROR_NO_DEVICE, "there is no device %d",
-                to_device < GPUCC_HOST ? to_device : from_device);
-  }
-  return copy(to_device, to, from_device, from, bytes);
+  return status == GPUCC_OK ? memory_free(&found) : status;
 }

@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static Module *modules;
+
 static gpucc_status read_copy(Module *module, const void *bytes, size_t size,
                               const char *description) {
   void *copy = NULL;
@@ -53,6 +55,10 @@ gpucc_status module_create(Module **module, const void *bytes, size_t size,
     module_destroy(created);
     return status;
   }
+  pthread_mutex_lock(&tables_lock);
+  created->next = modules;
+  modules = created;
+  pthread_mutex_unlock(&tables_lock);
   *module = created;
   return GPUCC_OK;
 }
@@ -71,14 +77,15 @@ static DataBlock *block_slot(const Module *module, const Device *device, size_t 
 
 static Allocation as_allocation(const Module *module, Device *device, size_t variable,
                                 void *address) {
-  return (Allocation){device, (uintptr_t)address, module->fatbin.variables[variable].size, true};
+  return (Allocation){device, (uintptr_t)address, module->fatbin.variables[variable].size,
+                      .kind = GPUCC_MEMORY_VARIABLE};
 }
 
 static void forget_variables(const Module *module, Device *device) {
   for (size_t variable = 0; variable < module->fatbin.variable_count; variable++) {
     void **slot = variable_slot(module, device, variable);
     if (*slot) {
-      device->driver->wait(device);
+      device->driver->wait(device, ALL_QUEUES);
       allocations_remove(as_allocation(module, device, variable, *slot));
       *slot = NULL;
     }
@@ -122,7 +129,34 @@ gpucc_status module_unload(Module *module) {
   return status;
 }
 
+static Module *follow_link(Module *const *link) {
+  pthread_mutex_lock(&tables_lock);
+  Module *module = *link;
+  pthread_mutex_unlock(&tables_lock);
+  return module;
+}
+
+gpucc_status modules_unload_from(Device *device) {
+  gpucc_status status = GPUCC_OK;
+  for (Module *module = follow_link(&modules); module && status == GPUCC_OK;
+       module = follow_link(&module->next)) {
+    status = unload_from(module, device);
+  }
+  return status;
+}
+
+static void remove_from_list(const Module *module) {
+  pthread_mutex_lock(&tables_lock);
+  Module **link = &modules;
+  while (*link && *link != module) {
+    link = &(*link)->next;
+  }
+  *link = module->next;
+  pthread_mutex_unlock(&tables_lock);
+}
+
 void module_destroy(Module *module) {
+  remove_from_list(module);
   free((void *)module->images);
   free((void *)module->variables);
   free(module->kernels);
@@ -221,8 +255,7 @@ static gpucc_status set_device_index(Module *module, const Device *device, size_
   void *address = NULL;
   gpucc_status status =
       find_symbol(module, device, image, DEVICE_INDEX_SYMBOL, sizeof index, &address);
-  return status == GPUCC_OK ? device->driver->copy(device, address, &index, sizeof index, NULL)
-                            : status;
+  return status == GPUCC_OK ? driver_upload(device, address, &index, sizeof index) : status;
 }
 
 static gpucc_status load_general(Module *module, Device *device, const FatbinVariant *variant,
@@ -292,6 +325,9 @@ static gpucc_status load_kernel(Module *module, Device *device, size_t kernel) {
     return status;
   }
   warn_if_unchecked(&module->fatbin, device, variants->general.function.variant);
+  if (variants->general.function.variant->flags & FATBIN_IS_CHECKED) {
+    device->is_checked = true;
+  }
   atomic_store_explicit(module_kernel_slot(module, device, kernel), variants, memory_order_release);
   return GPUCC_OK;
 }

@@ -8,7 +8,8 @@
 
 #include <stdatomic.h>
 
-typedef struct {
+typedef struct Module {
+  struct Module *next; // among all, guarded by tables_lock
   void *bytes;
   Fatbin fatbin;
   unsigned users; // of a loaded one: its handle, and each call under way; guarded by tables_lock
@@ -25,6 +26,9 @@ gpucc_status module_create(Module **module, const void *bytes, size_t size,
 // Waits for the module's kernels, and releases what the devices have of it. No other thread may be
 // using it. After a failure the module is still whole, and loads again what it has lost.
 gpucc_status module_unload(Module *module);
+
+// The same for every module, on one device. No other thread may use that, or destroy a module.
+gpucc_status modules_unload_from(Device *device);
 
 // Releases the host's part.
 void module_destroy(Module *module);

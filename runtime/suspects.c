@@ -37,7 +37,7 @@ void suspects_forget(Suspects *suspects, const void *image) {
   pthread_mutex_lock(&suspects->lock);
   for (Suspect **link = &suspects->first; *link;) {
     Suspect *kernel = *link;
-    if (kernel->image == image) {
+    if (!image || kernel->image == image) {
       *link = kernel->next;
       free(kernel);
     } else {

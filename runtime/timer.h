@@ -1,5 +1,6 @@
-// When one launch or copy ran on its device. A driver starts a timer as it queues the work, and it
-// is read later, so that timing waits for nothing. It belongs to one command, and not to a queue.
+// When one launch, copy or fill ran on its device. A driver starts a timer as it queues the work,
+// and it is read later, so that timing waits for nothing. It belongs to one command, and not to a
+// queue.
 #ifndef RUNTIME_TIMER_H
 #define RUNTIME_TIMER_H
 
@@ -10,6 +11,14 @@
 
 typedef int64_t Nanoseconds;
 enum { MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000 };
+
+static inline Nanoseconds from_seconds(double seconds) {
+  return (Nanoseconds)(seconds * SECOND + (seconds < 0 ? -0.5 : 0.5));
+}
+
+static inline Nanoseconds from_milliseconds(float milliseconds) {
+  return from_seconds((double)milliseconds * MILLISECOND / SECOND);
+}
 
 typedef enum {
   TIMER_EMPTY,   // it could not be started, or the work has failed

@@ -7,6 +7,7 @@
 
 // Either `to` or `from` is set for a copy, and neither to get the address.
 typedef struct {
+  int device;
   size_t offset, bytes;
   void *to;
   const void *from;
@@ -32,7 +33,7 @@ static gpucc_status serve_from(Module *module, const char *name, Request *reques
   size_t index = 0;
   Device *device = NULL;
   gpucc_status status = find(&module->fatbin, name, &index);
-  status = status == GPUCC_OK ? device_current(&device) : status;
+  status = status == GPUCC_OK ? device_at(request->device, &device) : status;
   status = status == GPUCC_OK ? module_variable(module, device, index, &request->address) : status;
   if (status != GPUCC_OK) {
     return status;
@@ -78,15 +79,20 @@ gpucc_variable gpucc_module_variable(gpucc_module module, const char *name) {
 
 gpucc_status gpucc_variable_write(gpucc_variable variable, size_t offset, const void *from,
                                   size_t bytes) {
-  return serve(variable, "write", &(Request){.offset = offset, .bytes = bytes, .from = from});
+  return serve(variable, "write", &(Request){gpucc_get_device(), offset, bytes, .from = from});
 }
 
 gpucc_status gpucc_variable_read(gpucc_variable variable, size_t offset, void *to, size_t bytes) {
-  return serve(variable, "read", &(Request){.offset = offset, .bytes = bytes, .to = to});
+  return serve(variable, "read", &(Request){gpucc_get_device(), offset, bytes, .to = to});
 }
 
 gpucc_status gpucc_variable_address(gpucc_variable variable, void **address, size_t *bytes) {
-  Request request = {0};
+  return gpucc_variable_address_on(variable, gpucc_get_device(), address, bytes);
+}
+
+gpucc_status gpucc_variable_address_on(gpucc_variable variable, int device, void **address,
+                                       size_t *bytes) {
+  Request request = {.device = device};
   gpucc_status status = serve(variable, "find", &request);
   if (address) {
     *address = request.address;

@@ -5,7 +5,6 @@
 #include "runtime/error.h"
 #include "runtime/locks.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,7 +152,8 @@ Variants *variants_create(const Fatbin *fatbin, const Device *device, void *imag
                                   .merged_x = 1,
                                   .merged_y = 1,
                                   .function = *general};
-  bool has_memory = count == 0 || variants->pointers;
+  variants->reach = reach_create(general->kernel);
+  bool has_memory = variants->reach && (count == 0 || variants->pointers);
   for (const FatbinVariant *variant = fatbin->variants; has_memory && variants->count < count;
        variant++) {
     has_memory = !is_sibling(variant, general->variant) || add_candidate(variants, variant);
@@ -174,12 +174,12 @@ void variants_destroy(Variants *variants) {
     free(variants->candidates[i].merged_kernel.parameters);
   }
   free(variants->pointers);
+  free(variants->reach);
   free(variants);
 }
 
 void variants_load(const Variants *variants, Candidate *candidate) {
-  char message[ERROR_BYTES];
-  snprintf(message, sizeof message, "%s", gpucc_last_error());
+  KEEP_MESSAGE();
   const Device *device = variants->device;
   pthread_mutex_lock(&loading_lock);
   if (candidate->state == CANDIDATE_UNLOADED) {
@@ -188,5 +188,4 @@ void variants_load(const Variants *variants, Candidate *candidate) {
     candidate->state = status == GPUCC_OK ? CANDIDATE_LOADED : CANDIDATE_REFUSED;
   }
   pthread_mutex_unlock(&loading_lock);
-  error_set("%s", message);
 }

@@ -3,6 +3,7 @@
 #define RUNTIME_VARIANTS_H
 
 #include "runtime/allocations.h"
+#include "runtime/reach.h"
 
 // A set of a kernel's pointers, with a bit for each index in `Variants.pointers`.
 typedef uint64_t PointerSet;
@@ -52,6 +53,7 @@ typedef struct {
   void *image; // as the driver has loaded it
   uint32_t count, pointer_count;
   Pointer *pointers;
+  Reach *reach;
   Candidate general;
   Candidate candidates[]; // the others, best first
 } Variants;

@@ -5,6 +5,7 @@
 #include "runtime/cpu/pages.h"
 #include "runtime/cpu/races.h"
 #include "runtime/error.h"
+#include "runtime/reach.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -115,7 +116,8 @@ static bool find_buffer(uintptr_t address, Place *found) {
   }
   Allocation allocation;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only compared.
-  if (!allocations_find(checker.device, (const void *)address, &allocation)) {
+  if (allocations_find_everywhere((const void *)address, checker.device->index, &allocation) == 0 ||
+      !can_use(checker.device, &allocation)) {
     return false;
   }
   *found = (Place){PLACE_BUFFER, NULL, allocation.start, allocation.size};

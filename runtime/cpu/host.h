@@ -4,16 +4,18 @@
 
 #include "runtime/driver.h"
 
-// Fills in what a driver's `open` must.
-void host_describe(Device *device, unsigned compute_units);
+// As a driver's `open`: one device, or as many as GPUCC_CPU_DEVICES says. It returns their number.
+int host_list_devices(Device *devices, int room, unsigned compute_units);
 
-// As a driver's functions. The copy waits for nothing.
-gpucc_status host_allocate(const Device *device, void **pointer, size_t bytes);
-gpucc_status host_release(const Device *device, void *pointer, size_t bytes);
-gpucc_status host_copy(const Device *device, void *to, const void *from, size_t bytes,
-                       Timer *timer);
+// As a driver's functions.
+gpucc_status host_allocate(const Device *device, gpucc_memory_kind kind, void **pointer,
+                           size_t bytes);
+gpucc_status host_release(const Device *device, gpucc_memory_kind kind, void *pointer,
+                          size_t bytes);
+bool host_knows_address(const Device *device, const void *address);
 
-// Fails if the process lacks some of the "source" or the "destination" of a copy.
-gpucc_status host_check_side(const char *side, const void *start, size_t bytes);
+// These do the work at once. The copy fails if the process lacks some of a side.
+gpucc_status host_copy(const Box *box, Timer *timer);
+void host_fill(const Fill *fill, Timer *timer);
 
 #endif

@@ -15,8 +15,32 @@ typedef struct CUfunc_st *CudaFunction;
 typedef struct CUstream_st *CudaStream;
 typedef struct CUevent_st *CudaEvent;
 
+enum { CUDA_STREAM_PER_THREAD = 2 }; // a handle
+
+// CUDA_MEMCPY3D, whose two halves have one layout.
+typedef struct {
+  size_t x_bytes, y, z, level;
+  unsigned type;
+  const void *host;
+  CudaAddress address;
+  void *array, *reserved;
+  size_t pitch, height;
+} CudaCopySide;
+
+struct CudaCopy {
+  CudaCopySide from, to;
+  size_t width, height, depth;
+};
+
+#ifdef CUDA_VERSION
+typedef CUDA_MEMCPY3D CudaCopy;
+#else
+typedef struct CudaCopy CudaCopy;
+#endif
+
 #define CUDA_CONSTANTS(X)                                                                          \
   X(CUDA_SUCCESS, 0)                                                                               \
+  X(CUDA_ERROR_INVALID_VALUE, 1)                                                                   \
   X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                   \
   X(CUDA_ERROR_INVALID_IMAGE, 200)                                                                 \
   X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                             \
@@ -42,11 +66,19 @@ typedef struct CUevent_st *CudaEvent;
   X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                  \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                              \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                              \
+  X(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 83)                                                        \
   X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                     \
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                    \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                        \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                            \
   X(CU_EVENT_DEFAULT, 0)                                                                           \
+  X(CU_EVENT_DISABLE_TIMING, 2)                                                                    \
+  X(CU_STREAM_DEFAULT, 0)                                                                          \
+  X(CU_STREAM_NON_BLOCKING, 1)                                                                     \
+  X(CU_MEM_ATTACH_GLOBAL, 1)                                                                       \
+  X(CU_MEMORYTYPE_UNIFIED, 4)                                                                      \
+  X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                                           \
+  X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                   \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                  \
   X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                    \
   X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
@@ -63,6 +95,10 @@ typedef struct CUevent_st *CudaEvent;
   X(cuDeviceTotalMem_v2, size_t *, int)                                                            \
   X(cuDevicePrimaryCtxRetain, CudaContext *, int)                                                  \
   X(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                            \
+  X(cuDevicePrimaryCtxReset_v2, int)                                                               \
+  X(cuDeviceCanAccessPeer, int *, int, int)                                                        \
+  X(cuCtxEnablePeerAccess, CudaContext, unsigned)                                                  \
+  X(cuCtxGetStreamPriorityRange, int *, int *)                                                     \
   X(cuCtxGetCurrent, CudaContext *)                                                                \
   X(cuCtxSetCurrent, CudaContext)                                                                  \
   X(cuCtxSynchronize, void)                                                                        \
@@ -70,11 +106,24 @@ typedef struct CUevent_st *CudaEvent;
   X(cuMemAlloc_v2, CudaAddress *, size_t)                                                          \
   X(cuMemFree_v2, CudaAddress)                                                                     \
   X(cuMemHostAlloc, void **, size_t, unsigned)                                                     \
-  X(cuMemcpy, CudaAddress, CudaAddress, size_t)                                                    \
+  X(cuMemFreeHost, void *)                                                                         \
+  X(cuMemAllocManaged, CudaAddress *, size_t, unsigned)                                            \
+  X(cuPointerGetAttribute, void *, unsigned, CudaAddress)                                          \
+  X(cuMemcpyAsync, CudaAddress, CudaAddress, size_t, CudaStream)                                   \
+  X(cuMemcpy3DAsync_v2, const CudaCopy *, CudaStream)                                              \
+  X(cuMemsetD8Async, CudaAddress, unsigned char, size_t, CudaStream)                               \
+  X(cuMemsetD16Async, CudaAddress, unsigned short, size_t, CudaStream)                             \
+  X(cuMemsetD32Async, CudaAddress, unsigned, size_t, CudaStream)                                   \
+  X(cuStreamCreateWithPriority, CudaStream *, unsigned, int)                                       \
+  X(cuStreamDestroy_v2, CudaStream)                                                                \
+  X(cuStreamGetCtx, CudaStream, CudaContext *)                                                     \
+  X(cuStreamQuery, CudaStream)                                                                     \
+  X(cuStreamWaitEvent, CudaStream, CudaEvent, unsigned)                                            \
   X(cuStreamSynchronize, CudaStream)                                                               \
   X(cuEventCreate, CudaEvent *, unsigned)                                                          \
   X(cuEventRecord, CudaEvent, CudaStream)                                                          \
   X(cuEventQuery, CudaEvent)                                                                       \
+  X(cuEventSynchronize, CudaEvent)                                                                 \
   X(cuEventElapsedTime, float *, CudaEvent, CudaEvent)                                             \
   X(cuEventDestroy_v2, CudaEvent)                                                                  \
   X(cuModuleLoadDataEx, CudaModule *, const void *, unsigned, unsigned *, void **)                 \
@@ -83,6 +132,7 @@ typedef struct CUevent_st *CudaEvent;
   X(cuModuleGetGlobal_v2, CudaAddress *, size_t *, CudaModule, const char *)                       \
   X(cuFuncGetAttribute, int *, unsigned, CudaFunction)                                             \
   X(cuFuncSetAttribute, CudaFunction, unsigned, int)                                               \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, CudaFunction, int, size_t)                 \
   X(cuLaunchKernel, CudaFunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,      \
     unsigned, CudaStream, void **, void **)
 

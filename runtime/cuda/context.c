@@ -3,21 +3,26 @@
 
 #include "runtime/error.h"
 
-CudaResult cuda_enter(const Device *device, CudaContext *displaced) {
+CudaResult cuda_context(const Device *device, CudaContext *context) {
   CudaDevice *state = device->state;
-  *displaced = NULL;
-  CudaContext context = atomic_load_explicit(&state->context, memory_order_acquire);
-  if (!context) {
-    // Threads that race here get the same context, which is never released.
-    CudaResult result = cuda.cuDevicePrimaryCtxRetain(&context, state->handle);
-    if (result != CUDA_SUCCESS) {
-      return result;
-    }
-    atomic_store_explicit(&state->context, context, memory_order_release);
+  *context = atomic_load_explicit(&state->context, memory_order_acquire);
+  if (*context) {
+    return CUDA_SUCCESS;
   }
+  // Threads that race here get the same context, which is never released.
+  CudaResult result = cuda.cuDevicePrimaryCtxRetain(context, state->handle);
+  if (result == CUDA_SUCCESS) {
+    atomic_store_explicit(&state->context, *context, memory_order_release);
+  }
+  return result;
+}
 
+CudaResult cuda_enter(const Device *device, CudaContext *displaced) {
+  *displaced = NULL;
+  CudaContext context = NULL;
   CudaContext current = NULL;
-  CudaResult result = cuda.cuCtxGetCurrent(&current);
+  CudaResult result = cuda_context(device, &context);
+  result = result == CUDA_SUCCESS ? cuda.cuCtxGetCurrent(&current) : result;
   if (result != CUDA_SUCCESS || current == context) {
     return result;
   }
@@ -68,11 +73,12 @@ gpucc_status cuda_leave(const Device *device, CudaContext displaced, CudaResult 
   }
 }
 
-CudaResult cuda_wait(const Device *device, bool whole_context) {
+CudaResult cuda_wait(const Device *device, void *queue) {
   CudaDevice *state = device->state;
   uint64_t epoch = suspects_begin_wait(&state->suspects);
-  CudaResult result = whole_context ? cuda.cuCtxSynchronize() : cuda.cuStreamSynchronize(NULL);
-  if (result == CUDA_SUCCESS) {
+  CudaResult result =
+      queue == ALL_QUEUES ? cuda.cuCtxSynchronize() : cuda.cuStreamSynchronize(queue);
+  if (result == CUDA_SUCCESS && (queue == ALL_QUEUES || !state->has_streams)) {
     suspects_acquit(&state->suspects, epoch);
   }
   return result;

@@ -1,6 +1,8 @@
-// The driver for NVIDIA GPUs. It works in each device's primary context and on the legacy default
-// stream, so its memory and its order of work are shared with CUDA's own libraries.
+// The driver for NVIDIA GPUs. It works in each device's primary context, and its default stream is
+// the legacy one, so its memory and its order of work are shared with CUDA's own libraries.
 #include "runtime/cuda/context.h"
+#include "runtime/cuda/memory.h"
+#include "runtime/cuda/streams.h"
 #include "runtime/cuda/timer.h"
 #include "runtime/error.h"
 
@@ -23,6 +25,7 @@ static CudaResult describe(Device *device, CudaDevice *state) {
   unsigned major = 0;
   unsigned minor = 0;
   unsigned shared_bytes = 0;
+  unsigned has_managed_memory = 0;
   const struct {
     unsigned attribute;
     unsigned *value;
@@ -38,6 +41,7 @@ static CudaResult describe(Device *device, CudaDevice *state) {
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &info->max_grid.y},
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &info->max_grid.z},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &shared_bytes},
+      {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, &has_managed_memory},
   };
   CudaResult result = cuda.cuDeviceGetName(device->name, sizeof device->name, state->handle);
   for (size_t i = 0; result == CUDA_SUCCESS && i < sizeof queries / sizeof *queries; i++) {
@@ -45,6 +49,8 @@ static CudaResult describe(Device *device, CudaDevice *state) {
         cuda.cuDeviceGetAttribute((int *)queries[i].value, queries[i].attribute, state->handle);
   }
   info->max_shared_bytes = shared_bytes;
+  info->has_managed_memory = has_managed_memory != 0;
+  info->reaches_pinned_memory = true;
   state->capability = major * 10 + minor;
   snprintf(device->target, sizeof device->target, "ptx:sm_%u", state->capability);
   return result == CUDA_SUCCESS ? cuda.cuDeviceTotalMem_v2(&info->memory_bytes, state->handle)
@@ -73,68 +79,37 @@ static gpucc_status open_devices(Device *devices, int room, int *count) {
   return *count > 0 ? GPUCC_OK : FAIL(GPUCC_ERROR_NO_DEVICE, "the NVIDIA driver finds no GPU");
 }
 
-static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
-  CudaContext displaced = NULL;
-  CudaAddress address = 0;
-  CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda.cuMemAlloc_v2(&address, bytes) : result;
-  size_t free_bytes = 0;
-  size_t total_bytes = 0;
-  bool is_full = result == CUDA_ERROR_OUT_OF_MEMORY &&
-                 cuda.cuMemGetInfo_v2(&free_bytes, &total_bytes) == CUDA_SUCCESS;
-  gpucc_status status = cuda_leave(device, displaced, result);
-  memcpy((void *)pointer, &address, sizeof address);
-  return is_full ? FAIL(status, "%zu of its %zu bytes are free", free_bytes, total_bytes) : status;
+static gpucc_status native_handles(const Device *device, void **native, void **context) {
+  (void)native;
+  return IN_CONTEXT(device, cuda_context(device, (CudaContext *)context));
 }
 
-static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
-  (void)bytes;
-  CudaContext displaced = NULL;
-  CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda.cuMemFree_v2((uintptr_t)pointer) : result;
-  return cuda_leave(device, displaced, result);
-}
-
-// With unified addressing, which every supported GPU has, the device uses the host's address.
-static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
-  CudaContext displaced = NULL;
-  CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda.cuMemHostAlloc(pointer, bytes, CU_MEMHOSTALLOC_DEVICEMAP)
-                                  : result;
-  if (result == CUDA_SUCCESS) {
-    memset(*pointer, 0, bytes);
+// The context must be retained again before it works.
+static gpucc_status revive(const Device *device) {
+  CudaDevice *state = device->state;
+  CudaResult result = cuda.cuDevicePrimaryCtxReset_v2(state->handle);
+  if (result != CUDA_SUCCESS) {
+    return cuda_leave(device, NULL, result);
   }
-  return cuda_leave(device, displaced, result);
+  state->context = NULL;
+  state->clock.latest = NULL;
+  for (int i = 0; i < MAX_DEVICES; i++) {
+    state->has_tried_peer[i] = cuda_devices[i].has_tried_peer[device->info.ordinal] = false;
+  }
+  suspects_forget(&state->suspects, NULL);
+  return IN_CONTEXT(device, cuda_wait(device, ALL_QUEUES));
 }
 
-static void wait_for_device(const Device *device) {
+static void wait_for_queue(const Device *device, void *queue) {
   CudaContext displaced = NULL;
   if (cuda_enter(device, &displaced) == CUDA_SUCCESS) {
-    cuda_wait(device, false);
+    cuda_wait(device, queue);
   }
   cuda_leave(device, displaced, CUDA_SUCCESS);
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
-                         Timer *timer) {
-  const CudaDevice *state = device->state;
-  CudaContext displaced = NULL;
-  CudaResult result = cuda_enter(device, &displaced);
-  if (result == CUDA_SUCCESS) {
-    event_pair_begin(&state->clock, timer);
-    result = cuda.cuMemcpy((uintptr_t)to, (uintptr_t)from, bytes);
-    event_pair_end(&state->clock, timer, result == CUDA_SUCCESS);
-  }
-  // cuMemcpy may return before a copy to the device is done.
-  result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
-  return cuda_leave(device, displaced, result);
-}
-
-static gpucc_status sync_device(const Device *device) {
-  CudaContext displaced = NULL;
-  CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda_wait(device, true) : result;
-  return cuda_leave(device, displaced, result);
+static gpucc_status sync_queue(const Device *device, void *queue) {
+  return IN_CONTEXT(device, cuda_wait(device, queue));
 }
 
 // PTX runs on its own architecture and on all later ones, and a cubin within one major version.
@@ -188,7 +163,7 @@ static gpucc_status load_image(const Device *device, const FatbinImage *image, v
 static gpucc_status unload_image(const Device *device, void *loaded) {
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
-  result = result == CUDA_SUCCESS ? cuda_wait(device, false) : result;
+  result = result == CUDA_SUCCESS ? cuda_wait(device, ALL_QUEUES) : result;
   // After a fault the kernels stay on the list, so that later calls can name them.
   if (result == CUDA_SUCCESS) {
     CudaDevice *state = device->state;
@@ -236,20 +211,19 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
 
 static gpucc_status find_variable(const Device *device, void *loaded, const char *symbol,
                                   void **address) {
-  CudaContext displaced = NULL;
   CudaAddress found = 0;
-  CudaResult result = cuda_enter(device, &displaced);
-  result =
-      result == CUDA_SUCCESS ? cuda.cuModuleGetGlobal_v2(&found, NULL, loaded, symbol) : result;
+  gpucc_status status = IN_CONTEXT(device, cuda.cuModuleGetGlobal_v2(&found, NULL, loaded, symbol));
   memcpy((void *)address, &found, sizeof found);
-  return cuda_leave(device, displaced, result);
+  return status;
 }
 
 // CUDA asks a program to opt in to much shared memory. That slows every later launch of the kernel
 // a little, so it waits for the first that needs it.
-static CudaResult allow_all_shared_memory(const Device *device, const Function *function) {
+static CudaResult allow_shared_memory(const Device *device, const Function *function,
+                                      size_t bytes) {
   CudaKernel *kernel = function->state;
-  if (kernel->has_all_shared_memory) {
+  if (function->static_shared_bytes + bytes <= USUAL_SHARED_BYTES ||
+      kernel->has_all_shared_memory) {
     return CUDA_SUCCESS;
   }
   CudaResult result =
@@ -259,22 +233,20 @@ static CudaResult allow_all_shared_memory(const Device *device, const Function *
   return result;
 }
 
-static gpucc_status launch(const Device *device, const Function *function,
+static gpucc_status launch(const Device *device, void *queue, const Function *function,
                            const gpucc_config *config, const void *const *arguments, Timer *timer) {
   CudaDevice *state = device->state;
   CudaKernel *kernel = function->state;
   CudaContext displaced = NULL;
   CudaResult result = cuda_enter(device, &displaced);
-  if (result == CUDA_SUCCESS &&
-      function->static_shared_bytes + config->shared_bytes > USUAL_SHARED_BYTES) {
-    result = allow_all_shared_memory(device, function);
-  }
+  result =
+      result == CUDA_SUCCESS ? allow_shared_memory(device, function, config->shared_bytes) : result;
   if (result == CUDA_SUCCESS) {
-    event_pair_begin(&state->clock, timer);
+    event_pair_begin(&state->clock, queue, timer);
     result = cuda.cuLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
                                  config->block.x, config->block.y, config->block.z,
-                                 (unsigned)config->shared_bytes, NULL, (void **)arguments, NULL);
-    event_pair_end(&state->clock, timer, result == CUDA_SUCCESS);
+                                 (unsigned)config->shared_bytes, queue, (void **)arguments, NULL);
+    event_pair_end(&state->clock, queue, timer, result == CUDA_SUCCESS);
   }
   if (result == CUDA_SUCCESS) {
     suspects_note_launch(&state->suspects, &kernel->suspect);
@@ -282,22 +254,41 @@ static gpucc_status launch(const Device *device, const Function *function,
   return cuda_leave(device, displaced, result);
 }
 
+static gpucc_status count_resident_blocks(const Device *device, const Function *function,
+                                          unsigned threads, size_t shared_bytes, int *blocks) {
+  const CudaKernel *kernel = function->state;
+  gpucc_status status = IN_CONTEXT(device, allow_shared_memory(device, function, shared_bytes));
+  return status == GPUCC_OK
+             ? IN_CONTEXT(device, cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                                      blocks, kernel->function, (int)threads, shared_bytes))
+             : status;
+}
+
 const Driver CUDA_DRIVER = {
     .name = "cuda",
     .has_unified_addresses = true,
+    .shares_events = true,
     .times_between_events = true,
     .open = open_devices,
-    .allocate = allocate,
-    .release = release,
-    .allocate_on_host = allocate_on_host,
-    .copy = copy,
-    .sync = sync_device,
-    .wait = wait_for_device,
+    .native = native_handles,
+    .revive = revive,
+    .queues = &CUDA_QUEUES,
+    .events = &CUDA_EVENTS,
+    .allocate = cuda_allocate,
+    .release = cuda_release,
+    .knows_address = cuda_knows_address,
+    .allocate_on_host = cuda_allocate_on_host,
+    .copy = cuda_copy,
+    .connect = cuda_connect,
+    .fill = cuda_fill,
+    .sync = sync_queue,
+    .wait = wait_for_queue,
     .rank_image = rank_image,
     .load_image = load_image,
     .unload_image = unload_image,
     .load_function = load_function,
     .find_variable = find_variable,
     .launch = launch,
+    .count_resident_blocks = count_resident_blocks,
     .read_timer = cuda_read_timer,
 };

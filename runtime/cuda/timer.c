@@ -1,4 +1,4 @@
-// CUDA's events, on the legacy default stream.
+// CUDA's events, for timers.
 #include "runtime/cuda/timer.h"
 
 #include "runtime/cuda/context.h"
@@ -10,8 +10,8 @@ static bool create(void **event) {
   return is_created;
 }
 
-static bool record(void *event) {
-  return cuda.cuEventRecord(event, NULL) == CUDA_SUCCESS;
+static bool record(void *event, void *stream) {
+  return cuda.cuEventRecord(event, stream) == CUDA_SUCCESS;
 }
 
 static TimerState poll(void *event) {

@@ -27,14 +27,19 @@ struct HipProperties {
   char also_unused[56];
 };
 
+enum { HIP_STREAM_PER_THREAD = 2 }; // a handle
+
 #define HIP_CONSTANTS(X)                                                                           \
   X(hipSuccess, 0)                                                                                 \
+  X(hipErrorInvalidValue, 1)                                                                       \
   X(hipErrorOutOfMemory, 2)                                                                        \
+  X(hipErrorInvalidDevicePointer, 17)                                                              \
   X(hipErrorNoDevice, 100)                                                                         \
   X(hipErrorInvalidDevice, 101)                                                                    \
   X(hipErrorInvalidImage, 200)                                                                     \
   X(hipErrorNoBinaryForGpu, 209)                                                                   \
   X(hipErrorInvalidKernelFile, 218)                                                                \
+  X(hipErrorNotFound, 500)                                                                         \
   X(hipErrorNotReady, 600)                                                                         \
   X(hipErrorLaunchOutOfResources, 701)                                                             \
   X(hipDeviceAttributeHostNativeAtomicSupported, 15)                                               \
@@ -44,6 +49,13 @@ struct HipProperties {
   X(HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                   \
   X(HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                       \
   X(hipMemcpyDefault, 4)                                                                           \
+  X(hipStreamDefault, 0)                                                                           \
+  X(hipStreamNonBlocking, 1)                                                                       \
+  X(hipEventDefault, 0)                                                                            \
+  X(hipEventDisableTiming, 2)                                                                      \
+  X(hipMemAttachGlobal, 1)                                                                         \
+  X(hipHostMallocPortable, 1)                                                                      \
+  X(hipHostMallocMapped, 2)                                                                        \
   X(hipHostMallocCoherent, 0x40000000)                                                             \
   X(hipHostMallocNonCoherent, 0x80000000)
 
@@ -59,15 +71,32 @@ struct HipProperties {
   X(HipResult, hipGetDevice, int *)                                                                \
   X(HipResult, hipSetDevice, int)                                                                  \
   X(HipResult, hipDeviceSynchronize, void)                                                         \
+  X(HipResult, hipDeviceCanAccessPeer, int *, int, int)                                            \
+  X(HipResult, hipDeviceEnablePeerAccess, int, unsigned)                                           \
+  X(HipResult, hipDeviceGetStreamPriorityRange, int *, int *)                                      \
+  X(HipResult, hipStreamCreateWithPriority, HipStream *, unsigned, int)                            \
+  X(HipResult, hipStreamDestroy, HipStream)                                                        \
+  X(HipResult, hipStreamGetDevice, HipStream, int *)                                               \
+  X(HipResult, hipStreamQuery, HipStream)                                                          \
+  X(HipResult, hipStreamWaitEvent, HipStream, HipEvent, unsigned)                                  \
   X(HipResult, hipStreamSynchronize, HipStream)                                                    \
   X(HipResult, hipMemGetInfo, size_t *, size_t *)                                                  \
   X(HipResult, hipMalloc, void **, size_t)                                                         \
   X(HipResult, hipFree, void *)                                                                    \
   X(HipResult, hipHostMalloc, void **, size_t, unsigned)                                           \
-  X(HipResult, hipMemcpy, void *, const void *, size_t, unsigned)                                  \
-  X(HipResult, hipEventCreate, HipEvent *)                                                         \
+  X(HipResult, hipHostFree, void *)                                                                \
+  X(HipResult, hipMallocManaged, void **, size_t, unsigned)                                        \
+  X(HipResult, hipMemGetAddressRange, void **, size_t *, void *)                                   \
+  X(HipResult, hipMemcpyAsync, void *, const void *, size_t, unsigned, HipStream)                  \
+  X(HipResult, hipMemcpy2DAsync, void *, size_t, const void *, size_t, size_t, size_t, unsigned,   \
+    HipStream)                                                                                     \
+  X(HipResult, hipMemsetD8Async, void *, unsigned char, size_t, HipStream)                         \
+  X(HipResult, hipMemsetD16Async, void *, unsigned short, size_t, HipStream)                       \
+  X(HipResult, hipMemsetD32Async, void *, int, size_t, HipStream)                                  \
+  X(HipResult, hipEventCreateWithFlags, HipEvent *, unsigned)                                      \
   X(HipResult, hipEventRecord, HipEvent, HipStream)                                                \
   X(HipResult, hipEventQuery, HipEvent)                                                            \
+  X(HipResult, hipEventSynchronize, HipEvent)                                                      \
   X(HipResult, hipEventElapsedTime, float *, HipEvent, HipEvent)                                   \
   X(HipResult, hipEventDestroy, HipEvent)                                                          \
   X(HipResult, hipModuleLoadData, HipModule *, const void *)                                       \
@@ -75,6 +104,8 @@ struct HipProperties {
   X(HipResult, hipModuleGetFunction, HipFunction *, HipModule, const char *)                       \
   X(HipResult, hipModuleGetGlobal, void **, size_t *, HipModule, const char *)                     \
   X(HipResult, hipFuncGetAttribute, int *, unsigned, HipFunction)                                  \
+  X(HipResult, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, int *, HipFunction, int,        \
+    size_t)                                                                                        \
   X(HipResult, hipModuleLaunchKernel, HipFunction, unsigned, unsigned, unsigned, unsigned,         \
     unsigned, unsigned, unsigned, HipStream, void **, void **)
 

@@ -92,13 +92,23 @@ gpucc_status hip_leave(const Device *device, int displaced, HipResult result) {
   }
 }
 
-HipResult hip_wait(const Device *device, bool whole_device) {
+bool hip_succeeds(HipResult result) {
+  if (result != hipSuccess) {
+    hip.hipGetLastError();
+  }
+  return result == hipSuccess;
+}
+
+HipResult hip_after_wait(HipResult result) {
+  return result == hipSuccess ? lasting_fault() : result;
+}
+
+HipResult hip_wait(const Device *device, void *queue) {
   const HipDevice *state = device->state;
   uint64_t epoch = suspects_begin_wait(state->suspects);
-  HipResult result = whole_device ? hip.hipDeviceSynchronize() : hip.hipStreamSynchronize(NULL);
-  // A fault cuts the wait short, and the wait itself need not say so.
-  result = result == hipSuccess ? lasting_fault() : result;
-  if (result == hipSuccess) {
+  HipResult result = hip_after_wait(queue == ALL_QUEUES ? hip.hipDeviceSynchronize()
+                                                        : hip.hipStreamSynchronize(queue));
+  if (result == hipSuccess && (queue == ALL_QUEUES || !state->has_streams)) {
     suspects_acquit(state->suspects, epoch);
   }
   return result;

@@ -1,8 +1,10 @@
-// The driver for AMD GPUs. It works on each device's default stream, so its memory and its order of
+// The driver for AMD GPUs. Its default stream is HIP's own, so its memory and its order of
 // work are shared with ROCm's own libraries.
 #include "runtime/error.h"
 #include "runtime/hip/current.h"
 #include "runtime/hip/image.h"
+#include "runtime/hip/memory.h"
+#include "runtime/hip/streams.h"
 #include "runtime/hip/timer.h"
 
 #include <inttypes.h>
@@ -45,6 +47,8 @@ static HipResult describe(Device *device, HipDevice *state) {
         hip.hipDeviceGetAttribute((int *)queries[i].value, queries[i].attribute, state->ordinal);
   }
   info->max_shared_bytes = shared_bytes;
+  // Where pages cannot move, HIP gives pinned memory for managed.
+  info->has_managed_memory = info->reaches_pinned_memory = true;
   limit_dimensions_as_cuda(info);
   return result == hipSuccess ? hip.hipDeviceTotalMem(&info->memory_bytes, state->ordinal) : result;
 }
@@ -65,68 +69,16 @@ static gpucc_status open_devices(Device *devices, int room, int *count) {
   return GPUCC_OK;
 }
 
-static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
-  int displaced = 0;
-  HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip.hipMalloc(pointer, bytes) : result;
-  size_t free_bytes = 0;
-  size_t total_bytes = 0;
-  bool is_full =
-      result == hipErrorOutOfMemory && hip.hipMemGetInfo(&free_bytes, &total_bytes) == hipSuccess;
-  gpucc_status status = hip_leave(device, displaced, result);
-  return is_full ? FAIL(status, "%zu of its %zu bytes are free", free_bytes, total_bytes) : status;
-}
-
-static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
-  (void)bytes;
-  int displaced = 0;
-  HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip.hipFree(pointer) : result;
-  return hip_leave(device, displaced, result);
-}
-
-// An atomic on coherent memory goes over the bus, and not every bus carries one. On other memory it
-// happens in the GPU's cache, which the host sees only once the kernel has ended.
-static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
-  const HipDevice *state = device->state;
-  unsigned flags = state->has_host_atomics ? hipHostMallocCoherent : hipHostMallocNonCoherent;
-  int displaced = 0;
-  HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip.hipHostMalloc(pointer, bytes, flags) : result;
-  if (result == hipSuccess) {
-    memset(*pointer, 0, bytes);
-  }
-  return hip_leave(device, displaced, result);
-}
-
-static void wait_for_device(const Device *device) {
+static void wait_for_queue(const Device *device, void *queue) {
   int displaced = 0;
   if (hip_enter(device, &displaced) == hipSuccess) {
-    hip_wait(device, false);
+    hip_wait(device, queue);
   }
   hip_leave_quietly(device, displaced);
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
-                         Timer *timer) {
-  const HipDevice *state = device->state;
-  int displaced = 0;
-  HipResult result = hip_enter(device, &displaced);
-  if (result == hipSuccess) {
-    event_pair_begin(&state->clock, timer);
-    result = hip.hipMemcpy(to, from, bytes, hipMemcpyDefault);
-    event_pair_end(&state->clock, timer, result == hipSuccess);
-  }
-  // hipMemcpy returns before a copy within the device is done.
-  result = result == hipSuccess ? hip_wait(device, false) : result;
-  return hip_leave(device, displaced, result);
-}
-
-static gpucc_status sync_device(const Device *device) {
-  int displaced = 0;
-  HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip_wait(device, true) : result;
-  return hip_leave(device, displaced, result);
+static gpucc_status sync_queue(const Device *device, void *queue) {
+  return ON_DEVICE(device, hip_wait(device, queue));
 }
 
 // HIP keeps the pointer to the image, whose module outlives the loaded one.
@@ -153,7 +105,7 @@ static gpucc_status unload_image(const Device *device, void *loaded) {
   const HipDevice *state = device->state;
   int displaced = 0;
   HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip_wait(device, false) : result;
+  result = result == hipSuccess ? hip_wait(device, ALL_QUEUES) : result;
   // After a fault the kernels stay on the list, so that later calls can name them.
   if (result == hipSuccess) {
     suspects_forget(state->suspects, loaded);
@@ -199,10 +151,7 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
 static gpucc_status find_variable(const Device *device, void *loaded, const char *symbol,
                                   void **address) {
   size_t bytes = 0;
-  int displaced = 0;
-  HipResult result = hip_enter(device, &displaced);
-  result = result == hipSuccess ? hip.hipModuleGetGlobal(address, &bytes, loaded, symbol) : result;
-  return hip_leave(device, displaced, result);
+  return ON_DEVICE(device, hip.hipModuleGetGlobal(address, &bytes, loaded, symbol));
 }
 
 // The hardware counts a grid in threads, with 32 bits for each dimension. Only x can be so large.
@@ -216,7 +165,7 @@ static gpucc_status check_extent(const gpucc_config *config) {
 }
 
 // HIP copies each argument to the offset in the image's metadata, and adds the hidden ones.
-static gpucc_status launch(const Device *device, const Function *function,
+static gpucc_status launch(const Device *device, void *queue, const Function *function,
                            const gpucc_config *config, const void *const *arguments, Timer *timer) {
   gpucc_status status = check_extent(config);
   if (status != GPUCC_OK) {
@@ -227,34 +176,48 @@ static gpucc_status launch(const Device *device, const Function *function,
   HipResult result = hip_enter(device, &displaced);
   if (result == hipSuccess) {
     const HipDevice *state = device->state;
-    event_pair_begin(&state->clock, timer);
+    event_pair_begin(&state->clock, queue, timer);
     result =
         hip.hipModuleLaunchKernel(kernel->function, config->grid.x, config->grid.y, config->grid.z,
                                   config->block.x, config->block.y, config->block.z,
-                                  (unsigned)config->shared_bytes, NULL, (void **)arguments, NULL);
-    event_pair_end(&state->clock, timer, result == hipSuccess);
+                                  (unsigned)config->shared_bytes, queue, (void **)arguments, NULL);
+    event_pair_end(&state->clock, queue, timer, result == hipSuccess);
     // Whatever the result: a short kernel can fault before the call returns.
     suspects_note_launch(state->suspects, &kernel->suspect);
   }
   return hip_leave(device, displaced, result);
 }
 
+static gpucc_status count_resident_blocks(const Device *device, const Function *function,
+                                          unsigned threads, size_t shared_bytes, int *blocks) {
+  const HipKernel *kernel = function->state;
+  return ON_DEVICE(device, hip.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+                               blocks, kernel->function, (int)threads, shared_bytes));
+}
+
 const Driver HIP_DRIVER = {
     .name = "hip",
     .has_unified_addresses = true,
+    .shares_events = true,
     .times_between_events = true,
     .open = open_devices,
-    .allocate = allocate,
-    .release = release,
-    .allocate_on_host = allocate_on_host,
-    .copy = copy,
-    .sync = sync_device,
-    .wait = wait_for_device,
+    .queues = &HIP_QUEUES,
+    .events = &HIP_EVENTS,
+    .allocate = hip_allocate,
+    .release = hip_release,
+    .knows_address = hip_knows_address,
+    .allocate_on_host = hip_allocate_on_host,
+    .copy = hip_copy,
+    .connect = hip_connect,
+    .fill = hip_fill,
+    .sync = sync_queue,
+    .wait = wait_for_queue,
     .rank_image = hip_rank_image,
     .load_image = load_image,
     .unload_image = unload_image,
     .load_function = load_function,
     .find_variable = find_variable,
     .launch = launch,
+    .count_resident_blocks = count_resident_blocks,
     .read_timer = hip_read_timer,
 };

@@ -1,40 +1,32 @@
-// HIP's events, on the default stream.
+// HIP's events, for timers.
 #include "runtime/hip/timer.h"
 
 #include "runtime/hip/current.h"
 
-// The program must not take a failure here for one of its own.
-static bool succeeds(HipResult result) {
-  if (result != hipSuccess) {
-    hip.hipGetLastError();
-  }
-  return result == hipSuccess;
-}
-
 static bool create(void **event) {
   HipEvent created = NULL;
-  *event = succeeds(hip.hipEventCreate(&created)) ? created : NULL;
+  *event = hip_succeeds(hip.hipEventCreateWithFlags(&created, hipEventDefault)) ? created : NULL;
   return *event != NULL;
 }
 
-static bool record(void *event) {
-  return succeeds(hip.hipEventRecord(event, NULL));
+static bool record(void *event, void *stream) {
+  return hip_succeeds(hip.hipEventRecord(event, stream));
 }
 
 static TimerState poll(void *event) {
   HipResult result = hip.hipEventQuery(event);
-  if (succeeds(result)) {
+  if (hip_succeeds(result)) {
     return TIMER_STOPPED;
   }
   return result == hipErrorNotReady ? TIMER_RUNNING : TIMER_EMPTY;
 }
 
 static bool measure(void *from, void *to, float *milliseconds) {
-  return succeeds(hip.hipEventElapsedTime(milliseconds, from, to));
+  return hip_succeeds(hip.hipEventElapsedTime(milliseconds, from, to));
 }
 
 static void destroy(void *event) {
-  succeeds(hip.hipEventDestroy(event));
+  hip_succeeds(hip.hipEventDestroy(event));
 }
 
 const EventCalls HIP_EVENT_CALLS = {create, record, poll, measure, destroy};

@@ -21,6 +21,10 @@ typedef struct {
 } MTLSize;
 
 typedef struct {
+  size_t location, length;
+} NSRange;
+
+typedef struct {
   long major, minor, patch;
 } NSOperatingSystemVersion;
 
@@ -69,6 +73,8 @@ enum {
   X(new_residency_set, "newResidencySetWithDescriptor:error:", Object, Object, Object *)           \
   /* MTLBuffer, MTLResidencySet */                                                                 \
   X(contents, "contents", void *)                                                                  \
+  X(length, "length", size_t)                                                                      \
+  X(owner, "device", Object)                                                                       \
   X(gpu_address, "gpuAddress", uint64_t)                                                           \
   X(add_allocation, "addAllocation:", void, Object)                                                \
   X(remove_allocation, "removeAllocation:", void, Object)                                          \
@@ -81,6 +87,7 @@ enum {
   X(add_residency_set, "addResidencySet:", void, Object)                                           \
   X(command_buffer, "commandBuffer", Object)                                                       \
   X(compute_encoder, "computeCommandEncoder", Object)                                              \
+  X(blit_encoder, "blitCommandEncoder", Object)                                                    \
   X(commit, "commit", void)                                                                        \
   X(wait, "waitUntilCompleted", void)                                                              \
   X(status, "status", size_t)                                                                      \
@@ -97,6 +104,10 @@ enum {
   X(update_fence, "updateFence:", void, Object)                                                    \
   X(dispatch, "dispatchThreadgroups:threadsPerThreadgroup:", void, MTLSize, MTLSize)               \
   X(end_encoding, "endEncoding", void)                                                             \
+  /* MTLBlitCommandEncoder, which also has the last one's messages for fences and for its end */   \
+  X(copy_buffer, "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:", void, Object,     \
+    size_t, Object, size_t, size_t)                                                                \
+  X(fill_buffer, "fillBuffer:range:value:", void, Object, NSRange, uint8_t)                        \
   /* MTLCaptureManager, MTLCaptureDescriptor */                                                    \
   X(capture_manager, "sharedCaptureManager", Object)                                               \
   X(supports_destination, "supportsDestination:", ObjcBool, long)                                  \

@@ -39,7 +39,7 @@ static void stop_capture(void) {
   if (metal_is_inherited(captured)) {
     return;
   }
-  captured->driver->wait(captured);
+  captured->driver->wait(captured, ALL_QUEUES);
   void *pool = metal.objc_autoreleasePoolPush();
   Object manager = shared_manager();
   SEND(manager, stop_capture);

@@ -16,9 +16,10 @@ typedef struct {
   uint64_t address;
   char *contents;
   size_t bytes;
+  bool has_host_pointer; // the program knows it by `contents`
 } MetalRange;
 
-// A launch whose result has not been looked at.
+// A command buffer whose result has not been looked at.
 typedef struct {
   Object commands;
   const char *kernel;
@@ -35,7 +36,7 @@ typedef struct {
   // For memory.c. Both arrays are in the order of the addresses.
   Object *buffers;
   MetalRange *ranges;
-  size_t buffer_count, buffer_room, allocated_bytes;
+  size_t buffer_count, buffer_room, allocated_bytes, host_pointer_count;
   Object residency_set; // null if each launch lists the buffers instead
   bool has_uncommitted_buffers;
   void *placeholder; // an allocation to bind for pointers that lie in none

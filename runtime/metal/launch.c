@@ -34,14 +34,36 @@ static gpucc_status check_grid(const gpucc_config *config) {
   return GPUCC_OK;
 }
 
+static void translate_pointer(const MetalDevice *state, char *place) {
+  uint64_t address = 0;
+  memcpy(&address, place, sizeof address);
+  address = metal_device_address(state, address);
+  memcpy(place, &address, sizeof address);
+}
+
+static bool is_pointer(const FatbinParameter *parameter) {
+  return parameter->kind == GPUCC_KIND_POINTER && parameter->size == sizeof(uint64_t);
+}
+
+// The program has the host's addresses for pinned and managed memory.
+static void translate_pointers(const MetalDevice *state, const FatbinKernel *kernel, char *block) {
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    if (is_pointer(&kernel->parameters[i])) {
+      translate_pointer(state, block + kernel->parameters[i].offset);
+    }
+  }
+  for (uint32_t i = 0; i < kernel->member_pointer_count; i++) {
+    translate_pointer(state, block + kernel->member_pointers[i].offset);
+  }
+}
+
 // Leaves in the block, for each pointer that is bound, only what its binding lacks.
 static void split_pointers(const MetalDevice *state, const FatbinKernel *kernel, char *block,
                            Arguments *packed) {
   for (uint32_t i = 0; i < kernel->parameter_count; i++) {
     const FatbinParameter *parameter = &kernel->parameters[i];
     uint64_t address = 0;
-    if (parameter->kind == GPUCC_KIND_POINTER && parameter->size == sizeof address &&
-        packed->pointer_count < AIR_POINTER_SLOTS) {
+    if (is_pointer(parameter) && packed->pointer_count < AIR_POINTER_SLOTS) {
       memcpy(&address, block + parameter->offset, sizeof address);
       MetalBinding binding = metal_binding(state, address);
       memcpy(block + parameter->offset, &binding.rest, sizeof binding.rest);
@@ -61,6 +83,7 @@ static gpucc_status pack(MetalDevice *state, const FatbinKernel *kernel,
   packed->block = state->argument_block;
   packed->block_bytes = round_up(kernel->argument_bytes, BLOCK_GRANULE);
   pack_arguments(kernel, arguments, state->argument_block, packed->block_bytes);
+  translate_pointers(state, kernel, state->argument_block);
   split_pointers(state, kernel, state->argument_block, packed);
   if (packed->block_bytes <= MAX_INLINE_BYTES) {
     return GPUCC_OK;
@@ -96,12 +119,12 @@ static MTLSize as_size(gpucc_dim3 size) {
   return (MTLSize){size.x, size.y, size.z};
 }
 
-static gpucc_status submit(const Device *device, const Function *function,
+static gpucc_status submit(const Device *device, MetalStream *stream, const Function *function,
                            const gpucc_config *config, const Arguments *packed, Timer *timer) {
   MetalDevice *state = device->state;
   MetalKernel *kernel = function->state;
   MetalPass pass;
-  gpucc_status status = metal_begin(device, &pass);
+  gpucc_status status = metal_begin(device, METAL_COMPUTE, &pass);
   if (status != GPUCC_OK) {
     return status;
   }
@@ -112,12 +135,12 @@ static gpucc_status submit(const Device *device, const Function *function,
   SEND(pass.encoder, set_shared_bytes, dynamic_shared_bytes(device, function, config),
        AIR_SHARED_SLOT);
   SEND(pass.encoder, dispatch, as_size(config->grid), as_size(config->block));
-  metal_submit(state, pass, function->kernel->name, timer);
+  metal_submit(state, stream, pass, function->kernel->name, timer);
   faults_note_launch(&state->faults, &kernel->fault);
   return GPUCC_OK;
 }
 
-gpucc_status metal_launch(const Device *device, const Function *function,
+gpucc_status metal_launch(const Device *device, void *queue, const Function *function,
                           const gpucc_config *config, const void *const *arguments, Timer *timer) {
   gpucc_status status = check_grid(config);
   status = status == GPUCC_OK ? metal_enter(device) : status;
@@ -126,7 +149,7 @@ gpucc_status metal_launch(const Device *device, const Function *function,
   }
   Arguments packed = {0};
   status = pack(device->state, function->kernel, arguments, &packed);
-  status = status == GPUCC_OK ? submit(device, function, config, &packed, timer) : status;
+  status = status == GPUCC_OK ? submit(device, queue, function, config, &packed, timer) : status;
   // The command buffer keeps what is bound.
   SEND(packed.block_buffer, release);
   return metal_leave(device, status);

@@ -4,7 +4,7 @@
 
 #include "runtime/driver.h"
 
-gpucc_status metal_launch(const Device *device, const Function *function,
+gpucc_status metal_launch(const Device *device, void *queue, const Function *function,
                           const gpucc_config *config, const void *const *arguments, Timer *timer);
 
 #endif

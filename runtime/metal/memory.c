@@ -1,5 +1,5 @@
 // Each allocation is a buffer that the host shares with the GPU. Its pointer is the GPU's address,
-// which means nothing on the host.
+// which means nothing on the host, or for pinned and managed memory the host's address.
 #include "runtime/metal/memory.h"
 
 #include <stdlib.h>
@@ -58,6 +58,7 @@ static void remember(MetalDevice *state, Object buffer, MetalRange range) {
   state->buffers[index] = buffer;
   state->ranges[index] = range;
   state->allocated_bytes += range.bytes;
+  state->host_pointer_count += range.has_host_pointer;
   SEND(state->residency_set, add_allocation, buffer);
   state->has_uncommitted_buffers = true;
 }
@@ -70,7 +71,7 @@ static gpucc_status check_size(const Device *device, size_t bytes) {
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "Metal allocates less than %zu bytes at once",
                 state->facts.max_buffer_bytes);
   }
-  if (bytes > device->info.memory_bytes - state->allocated_bytes) {
+  if (state->allocated_bytes + bytes > device->info.memory_bytes) {
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "%zu of its %zu bytes are in use",
                 state->allocated_bytes, device->info.memory_bytes);
   }
@@ -78,7 +79,8 @@ static gpucc_status check_size(const Device *device, size_t bytes) {
 }
 
 // Metal promises no alignment. The padding also keeps a pointer just past the end in its buffer.
-gpucc_status metal_allocate(const Device *device, void **pointer, size_t bytes) {
+gpucc_status metal_allocate(const Device *device, gpucc_memory_kind kind, void **pointer,
+                            size_t bytes) {
   MetalDevice *state = device->state;
   size_t padded = round_up(bytes, ALLOCATION_ALIGNMENT) + ALLOCATION_ALIGNMENT;
   gpucc_status status = check_size(device, padded);
@@ -87,15 +89,36 @@ gpucc_status metal_allocate(const Device *device, void **pointer, size_t bytes) 
     return status;
   }
   Object buffer = SEND(state->facts.handle, new_buffer, padded, MTLResourceStorageModeShared);
-  MetalRange range = {SEND(buffer, gpu_address), SEND(buffer, contents), padded};
+  MetalRange range = {SEND(buffer, gpu_address), SEND(buffer, contents), padded,
+                      kind != GPUCC_MEMORY_DEVICE};
   if (!range.address || !range.contents) {
     SEND(buffer, release);
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "Metal gives no buffer");
   }
   remember(state, buffer, range);
-  uint64_t aligned = round_up(range.address, ALLOCATION_ALIGNMENT);
-  memcpy((void *)pointer, &aligned, sizeof aligned);
+  // It is the GPU's address that must be aligned. Both are at the start of a page, in practice.
+  uint64_t start = range.has_host_pointer ? (uintptr_t)range.contents : range.address;
+  start += -range.address % ALLOCATION_ALIGNMENT;
+  memcpy((void *)pointer, &start, sizeof start);
   return GPUCC_OK;
+}
+
+gpucc_status metal_wrap(MetalDevice *state, Object buffer, size_t bytes, void **pointer) {
+  MetalRange range = {SEND(buffer, gpu_address), SEND(buffer, contents), SEND(buffer, length),
+                      false};
+  if (SEND(buffer, owner) != state->facts.handle || !range.contents || range.bytes < bytes) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "the buffer must be the device's, have shared storage, and be that long");
+  }
+  if (range_around(state, range.address)) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "they overlap memory that the device has");
+  }
+  gpucc_status status = make_room(state);
+  if (status == GPUCC_OK) {
+    remember(state, SEND(buffer, retain), range);
+    memcpy((void *)pointer, &range.address, sizeof range.address);
+  }
+  return status;
 }
 
 static void commit_buffers(MetalDevice *state) {
@@ -104,9 +127,10 @@ static void commit_buffers(MetalDevice *state) {
 }
 
 void metal_release(MetalDevice *state, void *pointer) {
-  size_t index = search(state, (uintptr_t)pointer);
+  size_t index = search(state, metal_device_address(state, (uintptr_t)pointer));
   Object buffer = state->buffers[index];
   state->allocated_bytes -= state->ranges[index].bytes;
+  state->host_pointer_count -= state->ranges[index].has_host_pointer;
   shift(state, index, index + 1);
   SEND(state->residency_set, remove_allocation, buffer);
   commit_buffers(state);
@@ -130,16 +154,42 @@ gpucc_status metal_start_memory(const Device *device) {
   if (state->facts.has_residency_sets && !state->residency_set) {
     create_residency_set(state);
   }
-  return metal_allocate(device, &state->placeholder, 0);
+  return metal_allocate(device, GPUCC_MEMORY_DEVICE, &state->placeholder, 0);
+}
+
+uint64_t metal_device_address(const MetalDevice *state, uint64_t pointer) {
+  if (state->host_pointer_count == 0 || range_around(state, pointer)) {
+    return pointer;
+  }
+  for (const MetalRange *range = state->ranges; range < state->ranges + state->buffer_count;
+       range++) {
+    uint64_t offset = pointer - (uintptr_t)range->contents;
+    if (range->has_host_pointer && offset < range->bytes) {
+      return range->address + offset;
+    }
+  }
+  return pointer;
+}
+
+// Null unless one buffer has all of the bytes.
+static const MetalRange *locate(const MetalDevice *state, const void *pointer, size_t bytes,
+                                size_t *offset) {
+  uint64_t address = metal_device_address(state, (uintptr_t)pointer);
+  const MetalRange *range = range_around(state, address);
+  *offset = range ? address - range->address : 0;
+  return range && bytes <= range->bytes - *offset ? range : NULL;
+}
+
+MetalPlace metal_place(const MetalDevice *state, const void *pointer, size_t bytes) {
+  size_t offset = 0;
+  const MetalRange *range = locate(state, pointer, bytes, &offset);
+  return (MetalPlace){range ? state->buffers[range - state->ranges] : NULL, offset};
 }
 
 void *metal_contents(const MetalDevice *state, const void *pointer, size_t bytes) {
-  const MetalRange *range = range_around(state, (uintptr_t)pointer);
-  if (!range) {
-    return NULL;
-  }
-  size_t offset = (uintptr_t)pointer - range->address;
-  return bytes <= range->bytes - offset ? range->contents + offset : NULL;
+  size_t offset = 0;
+  const MetalRange *range = locate(state, pointer, bytes, &offset);
+  return range ? range->contents + offset : NULL;
 }
 
 // Metal wants an offset to be aligned for the parameter's type, and to leave room for one element.

@@ -1,30 +1,63 @@
 // The driver for Apple's GPUs. Each device has a command queue of its own.
-#include "runtime/cpu/host.h"
+#include "runtime/metal/copy.h"
 #include "runtime/metal/launch.h"
 #include "runtime/metal/memory.h"
 #include "runtime/metal/program.h"
 #include "runtime/metal/queue.h"
+#include "runtime/metal/streams.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
+static gpucc_status native_handles(const Device *device, void **native, void **context) {
+  (void)context;
+  *native = ((const MetalDevice *)device->state)->facts.handle;
+  return GPUCC_OK;
+}
+
+static gpucc_status allocate(const Device *device, gpucc_memory_kind kind, void **pointer,
+                             size_t bytes) {
   gpucc_status status = metal_enter(device);
-  return status == GPUCC_OK ? metal_leave(device, metal_allocate(device, pointer, bytes)) : status;
+  return status == GPUCC_OK ? metal_leave(device, metal_allocate(device, kind, pointer, bytes))
+                            : status;
 }
 
 // Another thread may have launched since the caller waited.
-static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
+static gpucc_status release(const Device *device, gpucc_memory_kind kind, void *pointer,
+                            size_t bytes) {
+  (void)kind;
   (void)bytes;
   if (metal_is_inherited(device)) {
     return GPUCC_OK;
   }
-  gpucc_status status = metal_enter_when_idle(device);
+  gpucc_status status = metal_enter(device);
   if (status != GPUCC_OK) {
     return status;
   }
+  metal_finish(device);
   metal_release(device->state, pointer);
   return metal_leave(device, GPUCC_OK);
+}
+
+static gpucc_status wrap(const Device *device, void *native, size_t bytes, void **pointer) {
+  gpucc_status status = metal_enter(device);
+  return status == GPUCC_OK ? metal_leave(device, metal_wrap(device->state, native, bytes, pointer))
+                            : status;
+}
+
+static void describe_pointer(const Device *device, gpucc_pointer_info *info) {
+  MetalDevice *state = device->state;
+  if (metal_is_inherited(device)) {
+    return;
+  }
+  pthread_mutex_lock(&state->lock);
+  uint64_t address = metal_device_address(state, (uintptr_t)info->device_address);
+  info->native = metal_place(state, info->start, 1).buffer;
+  pthread_mutex_unlock(&state->lock);
+  memcpy((void *)&info->device_address, &address, sizeof address);
+}
+
+static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
+  return allocate(device, GPUCC_MEMORY_DEVICE, pointer, bytes);
 }
 
 static void *host_address(const Device *device, void *pointer) {
@@ -35,41 +68,23 @@ static void *host_address(const Device *device, void *pointer) {
   return contents;
 }
 
-static gpucc_status sync_device(const Device *device) {
+static gpucc_status finish(const Device *device, void *queue, bool takes_fault) {
   MetalDevice *state = device->state;
-  gpucc_status status = metal_enter_when_idle(device);
-  return status == GPUCC_OK ? metal_leave(device, faults_report(&state->faults)) : status;
-}
-
-static void wait_for_device(const Device *device) {
-  char message[ERROR_BYTES];
-  snprintf(message, sizeof message, "%s", gpucc_last_error());
-  if (metal_enter_when_idle(device) == GPUCC_OK) {
-    metal_leave(device, GPUCC_OK);
-  } else {
-    error_set("%s", message);
-  }
-}
-
-// The GPU's memory is the host's, so the host copies in every direction.
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
-                         Timer *timer) {
-  MetalDevice *state = device->state;
-  gpucc_status status = metal_enter_when_idle(device);
+  gpucc_status status = metal_enter(device);
   if (status != GPUCC_OK) {
     return status;
   }
-  void *target = metal_contents(state, to, bytes);
-  const void *source = metal_contents(state, from, bytes);
-  status = metal_leave(device, faults_report(&state->faults));
-  status = status == GPUCC_OK && !target ? host_check_side("destination", to, bytes) : status;
-  status = status == GPUCC_OK && !source ? host_check_side("source", from, bytes) : status;
-  if (status == GPUCC_OK) {
-    timer_start_on_host(timer);
-    memmove(target ? target : to, source ? source : from, bytes);
-    timer_stop_on_host(timer);
-  }
-  return status;
+  metal_wait_until(device, metal_end_of(state, queue));
+  return metal_leave(device, takes_fault ? faults_report(&state->faults) : GPUCC_OK);
+}
+
+static gpucc_status sync_queue(const Device *device, void *queue) {
+  return finish(device, queue, true);
+}
+
+static void wait_for_queue(const Device *device, void *queue) {
+  KEEP_MESSAGE();
+  finish(device, queue, false);
 }
 
 const Driver METAL_DRIVER = {
@@ -77,13 +92,19 @@ const Driver METAL_DRIVER = {
     .leaves_gaps = true,
     .open = metal_list_devices,
     .left_out = metal_left_out,
+    .native = native_handles,
+    .queues = &METAL_QUEUES,
+    .events = &METAL_EVENTS,
     .allocate = allocate,
     .release = release,
-    .allocate_on_host = allocate,
+    .wrap = wrap,
+    .describe_pointer = describe_pointer,
+    .allocate_on_host = allocate_on_host,
     .host_address = host_address,
-    .copy = copy,
-    .sync = sync_device,
-    .wait = wait_for_device,
+    .copy = metal_copy,
+    .fill = metal_fill,
+    .sync = sync_queue,
+    .wait = wait_for_queue,
     .rank_image = metal_rank_image,
     .load_image = metal_load_image,
     .unload_image = metal_unload_image,

@@ -73,7 +73,8 @@ static void release_objects(MetalDevice *state, const Program *program) {
 
 gpucc_status metal_unload_image(const Device *device, void *loaded) {
   Program *program = loaded;
-  if (!metal_is_inherited(device) && metal_enter_when_idle(device) == GPUCC_OK) {
+  if (!metal_is_inherited(device) && metal_enter(device) == GPUCC_OK) {
+    metal_finish(device);
     release_objects(device->state, program);
     metal_leave(device, GPUCC_OK);
   }
@@ -121,9 +122,10 @@ static gpucc_status read_limits(Object pipeline, Function *function) {
 
 static gpucc_status create_fault_word(const Device *device, FaultWord *word) {
   gpucc_status status = metal_enter(device);
-  return status == GPUCC_OK ? metal_leave(device, metal_allocate(device, (void **)&word->address,
-                                                                 sizeof *word->address))
-                            : status;
+  return status == GPUCC_OK
+             ? metal_leave(device, metal_allocate(device, GPUCC_MEMORY_DEVICE,
+                                                  (void **)&word->address, sizeof *word->address))
+             : status;
 }
 
 static gpucc_status create_kernel(const Device *device, Object library, Function *function,

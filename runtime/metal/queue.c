@@ -19,8 +19,8 @@ static MetalPending *pending_at(MetalDevice *state, uint64_t launch) {
 
 // Metal gives the host's time in seconds, or zero if it has none.
 static void stop_timer(Timer *timer, Object commands, bool has_completed) {
-  timer->start = (Nanoseconds)(SEND(commands, start_time) * SECOND + 0.5);
-  timer->end = (Nanoseconds)(SEND(commands, end_time) * SECOND + 0.5);
+  timer->start = from_seconds(SEND(commands, start_time));
+  timer->end = from_seconds(SEND(commands, end_time));
   timer->state = has_completed && timer->start > 0 ? TIMER_STOPPED : TIMER_EMPTY;
 }
 
@@ -42,13 +42,14 @@ static void retire_oldest(const Device *device) {
 
 // Metal lets command buffers overlap unless it sees that they share a buffer. It cannot see through
 // a pointer in memory, so a fence joins each to the one before.
-gpucc_status metal_begin(const Device *device, MetalPass *pass) {
+gpucc_status metal_begin(const Device *device, MetalPassKind kind, MetalPass *pass) {
   MetalDevice *state = device->state;
   if (state->submitted - state->retired == METAL_MAX_PENDING) {
     retire_oldest(device);
   }
   pass->commands = SEND(state->queue, command_buffer);
-  pass->encoder = SEND(pass->commands, compute_encoder);
+  pass->encoder = kind == METAL_COMPUTE ? SEND(pass->commands, compute_encoder)
+                                        : SEND(pass->commands, blit_encoder);
   if (!pass->encoder) {
     return FAIL(GPUCC_ERROR_SYSTEM, "Metal gives no command %s",
                 pass->commands ? "encoder" : "buffer");
@@ -56,16 +57,22 @@ gpucc_status metal_begin(const Device *device, MetalPass *pass) {
   if (state->submitted > state->retired) {
     SEND(pass->encoder, wait_for_fence, state->fence);
   }
-  metal_make_resident(state, pass->encoder);
+  if (kind == METAL_COMPUTE) {
+    metal_make_resident(state, pass->encoder);
+  }
   return GPUCC_OK;
 }
 
-void metal_submit(MetalDevice *state, MetalPass pass, const char *kernel, Timer *timer) {
+void metal_submit(MetalDevice *state, MetalStream *stream, MetalPass pass, const char *kernel,
+                  Timer *timer) {
   SEND(pass.encoder, update_fence, state->fence);
   SEND(pass.encoder, end_encoding);
   SEND(pass.commands, commit);
   *pending_at(state, state->submitted++) =
       (MetalPending){SEND(pass.commands, retain), kernel, timer};
+  if (stream) {
+    stream->end = state->submitted;
+  }
   if (timer) {
     timer->state = TIMER_RUNNING;
   }
@@ -78,41 +85,61 @@ static gpucc_status take_word(const Device *device, uint32_t *address, uint32_t 
   return GPUCC_OK;
 }
 
+uint64_t metal_end_of(const MetalDevice *state, const void *queue) {
+  return queue && queue != ALL_QUEUES ? ((const MetalStream *)queue)->end : state->submitted;
+}
+
+Object metal_retain_pending(MetalDevice *state, uint64_t place) {
+  return place > state->retired ? SEND(pending_at(state, place - 1)->commands, retain) : NULL;
+}
+
+static void wait_outside(const Device *device, uint64_t place) {
+  MetalDevice *state = device->state;
+  Object commands = metal_retain_pending(state, place);
+  if (commands) {
+    void *pool = state->pool;
+    pthread_mutex_unlock(&state->lock);
+    SEND(commands, wait);
+    SEND(commands, release);
+    pthread_mutex_lock(&state->lock);
+    state->pool = pool;
+  }
+}
+
 void metal_finish(const Device *device) {
   MetalDevice *state = device->state;
+  wait_outside(device, state->submitted);
   while (state->retired < state->submitted) {
     retire_oldest(device);
   }
   faults_collect(&state->faults, device, take_word);
 }
 
-// Takes over the caller's reference.
-static void wait_unlocked(Object commands) {
-  void *pool = metal.objc_autoreleasePoolPush();
-  SEND(commands, wait);
-  SEND(commands, release);
-  metal.objc_autoreleasePoolPop(pool);
-}
-
-gpucc_status metal_enter_when_idle(const Device *device) {
+void metal_wait_until(const Device *device, uint64_t place) {
   MetalDevice *state = device->state;
-  gpucc_status status = metal_enter(device);
-  if (status == GPUCC_OK && state->submitted > state->retired) {
-    Object latest = SEND(pending_at(state, state->submitted - 1)->commands, retain);
-    metal_leave(device, GPUCC_OK);
-    wait_unlocked(latest);
-    status = metal_enter(device);
-  }
-  if (status == GPUCC_OK) {
+  // A kernel's fault word can be read only when no launch of it is left.
+  if (state->faults.unread) {
     metal_finish(device);
+    return;
   }
-  return status;
+  wait_outside(device, place);
+  while (state->retired < place) {
+    retire_oldest(device);
+  }
 }
 
 // The only status after that of completion is that of failure.
 static bool is_oldest_over(MetalDevice *state) {
   Object commands = pending_at(state, state->retired)->commands;
   return SEND(commands, status) >= MTLCommandBufferStatusCompleted;
+}
+
+bool metal_has_reached(const Device *device, uint64_t place) {
+  MetalDevice *state = device->state;
+  while (state->retired < place && is_oldest_over(state)) {
+    retire_oldest(device);
+  }
+  return state->retired >= place;
 }
 
 // Whoever retires the launch ends its timer. One who has the lock may be waiting for a kernel.

@@ -74,6 +74,7 @@ const char *metal_survey(MetalFacts *facts, Device *device) {
   device->info.compute_units = count_cores();
   device->info.max_block_threads = MAX_THREADS;
   device->info.max_shared_bytes = SEND(facts->handle, max_shared_bytes);
+  device->info.has_managed_memory = device->info.reaches_pinned_memory = true;
   limit_dimensions_as_cuda(&device->info);
   return NULL;
 }

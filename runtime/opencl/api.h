@@ -29,6 +29,7 @@ typedef struct _cl_event *ClEvent;
   X(CL_OUT_OF_HOST_MEMORY, -6)                                                                     \
   X(CL_MEM_COPY_OVERLAP, -8)                                                                       \
   X(CL_BUILD_PROGRAM_FAILURE, -11)                                                                 \
+  X(CL_PROFILING_INFO_NOT_AVAILABLE, -7)                                                           \
   X(CL_INVALID_VALUE, -30)                                                                         \
   X(CL_INVALID_BINARY, -42)                                                                        \
   X(CL_INVALID_BUILD_OPTIONS, -43)                                                                 \
@@ -74,14 +75,20 @@ typedef struct _cl_event *ClEvent;
   X(CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0x4108)                                                       \
   X(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0x4190)                                                 \
   X(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0x4191)                                               \
+  X(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0x4192)                                 \
   X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 0x80)                                                     \
   X(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 1)                                                          \
+  X(CL_DEVICE_SVM_FINE_GRAIN_BUFFER, 2)                                                            \
+  X(CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL, 1)                                                      \
   X(CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL, 2)                                               \
   X(CL_CONTEXT_PLATFORM, 0x1084)                                                                   \
+  X(CL_QUEUE_CONTEXT, 0x1090)                                                                      \
   X(CL_QUEUE_PROPERTIES, 0x1093)                                                                   \
+  X(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 1)                                                     \
   X(CL_QUEUE_PROFILING_ENABLE, 2)                                                                  \
   X(CL_MEM_FLAGS, 0x1101)                                                                          \
   X(CL_MEM_READ_WRITE, 1)                                                                          \
+  X(CL_MEM_SVM_FINE_GRAIN_BUFFER, 0x400)                                                           \
   X(CL_MAP_READ, 1)                                                                                \
   X(CL_MAP_WRITE, 2)                                                                               \
   X(CL_PROGRAM_BINARY_SIZES, 0x1165)                                                               \
@@ -97,10 +104,11 @@ typedef struct _cl_event *ClEvent;
   X(CL_PROFILING_COMMAND_END, 0x1283)                                                              \
   X(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, 0x4200)                                        \
   X(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, 0x4201)                                      \
+  X(CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, 0x4202)                                      \
   X(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, 0x4203)
 
 // The last three parameters of each function that queues a command.
-#define OPENCL_EVENTS uint32_t, const ClEvent *, ClEvent *
+#define EVENT_PARAMETERS uint32_t, const ClEvent *, ClEvent *
 #define NO_EVENTS 0, NULL, NULL
 #define EVENT_IF(is_wanted, event) 0, NULL, (is_wanted) ? &(event) : NULL
 
@@ -115,16 +123,25 @@ typedef struct _cl_event *ClEvent;
     void (*)(const char *, const void *, size_t, void *), void *, ClResult *)                      \
   X(ClQueue, clCreateCommandQueueWithProperties, ClContext, ClDevice, const uint64_t *,            \
     ClResult *)                                                                                    \
+  X(ClResult, clGetCommandQueueInfo, ClQueue, uint32_t, size_t, void *, size_t *)                  \
+  X(ClResult, clReleaseCommandQueue, ClQueue)                                                      \
+  X(ClResult, clEnqueueMarkerWithWaitList, ClQueue, EVENT_PARAMETERS)                              \
+  X(ClResult, clEnqueueBarrierWithWaitList, ClQueue, EVENT_PARAMETERS)                             \
   X(ClResult, clFlush, ClQueue)                                                                    \
   X(ClResult, clFinish, ClQueue)                                                                   \
   X(ClResult, clGetEventInfo, ClEvent, uint32_t, size_t, void *, size_t *)                         \
   X(ClResult, clGetEventProfilingInfo, ClEvent, uint32_t, size_t, void *, size_t *)                \
+  X(ClResult, clWaitForEvents, uint32_t, const ClEvent *)                                          \
+  X(ClResult, clRetainEvent, ClEvent)                                                              \
   X(ClResult, clReleaseEvent, ClEvent)                                                             \
   X(void *, clSVMAlloc, ClContext, uint64_t, size_t, uint32_t)                                     \
   X(void, clSVMFree, ClContext, void *)                                                            \
-  X(ClResult, clEnqueueSVMMemcpy, ClQueue, uint32_t, void *, const void *, size_t, OPENCL_EVENTS)  \
-  X(ClResult, clEnqueueSVMMap, ClQueue, uint32_t, uint64_t, void *, size_t, OPENCL_EVENTS)         \
-  X(ClResult, clEnqueueSVMUnmap, ClQueue, void *, OPENCL_EVENTS)                                   \
+  X(ClResult, clEnqueueSVMMemcpy, ClQueue, uint32_t, void *, const void *, size_t,                 \
+    EVENT_PARAMETERS)                                                                              \
+  X(ClResult, clEnqueueSVMMemFill, ClQueue, void *, const void *, size_t, size_t,                  \
+    EVENT_PARAMETERS)                                                                              \
+  X(ClResult, clEnqueueSVMMap, ClQueue, uint32_t, uint64_t, void *, size_t, EVENT_PARAMETERS)      \
+  X(ClResult, clEnqueueSVMUnmap, ClQueue, void *, EVENT_PARAMETERS)                                \
   X(ClProgram, clCreateProgramWithIL, ClContext, const void *, size_t, ClResult *)                 \
   X(ClProgram, clCreateProgramWithBinary, ClContext, uint32_t, const ClDevice *, const size_t *,   \
     const unsigned char **, ClResult *, ClResult *)                                                \
@@ -139,15 +156,20 @@ typedef struct _cl_event *ClEvent;
   X(ClResult, clSetKernelExecInfo, ClKernel, uint32_t, size_t, const void *)                       \
   X(ClResult, clReleaseKernel, ClKernel)                                                           \
   X(ClResult, clEnqueueNDRangeKernel, ClQueue, ClKernel, uint32_t, const size_t *, const size_t *, \
-    const size_t *, OPENCL_EVENTS)
+    const size_t *, EVENT_PARAMETERS)
 
 // Each platform with Intel's unified shared memory (USM) has its own of these.
 #define OPENCL_USM_FUNCTIONS(X)                                                                    \
   X(void *, clDeviceMemAllocINTEL, ClContext, ClDevice, const uint64_t *, size_t, uint32_t,        \
     ClResult *)                                                                                    \
   X(void *, clHostMemAllocINTEL, ClContext, const uint64_t *, size_t, uint32_t, ClResult *)        \
+  X(void *, clSharedMemAllocINTEL, ClContext, ClDevice, const uint64_t *, size_t, uint32_t,        \
+    ClResult *)                                                                                    \
+  X(ClResult, clEnqueueMemFillINTEL, ClQueue, void *, const void *, size_t, size_t,                \
+    EVENT_PARAMETERS)                                                                              \
   X(ClResult, clMemFreeINTEL, ClContext, void *)                                                   \
-  X(ClResult, clEnqueueMemcpyINTEL, ClQueue, uint32_t, void *, const void *, size_t, OPENCL_EVENTS)
+  X(ClResult, clEnqueueMemcpyINTEL, ClQueue, uint32_t, void *, const void *, size_t,               \
+    EVENT_PARAMETERS)
 
 #ifndef CL_VERSION_1_0 // Khronos's headers have their own
 #define OPENCL_ENUMERATOR(name, value) name = (value),

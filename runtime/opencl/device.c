@@ -2,7 +2,7 @@
 #include "runtime/opencl/device.h"
 
 #include "runtime/left_out.h"
-#include "runtime/profile/profile.h"
+#include "runtime/opencl/queue.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -130,10 +130,7 @@ static gpucc_status start(OpenclDevice *state) {
   if (result != CL_SUCCESS) {
     return opencl_check("clCreateContext", result);
   }
-  const uint64_t profiling[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
-  state->queue = opencl.clCreateCommandQueueWithProperties(
-      state->context, facts->handle, profile_is_on() ? profiling : NULL, &result);
-  return opencl_check("clCreateCommandQueueWithProperties", result);
+  return opencl_create_queue(state, &state->queue.handle);
 }
 
 bool opencl_is_inherited(const OpenclDevice *state) {
@@ -146,7 +143,7 @@ gpucc_status opencl_enter(OpenclDevice *state) {
     return FAIL(GPUCC_ERROR_SYSTEM, "a child of fork cannot use its parent's OpenCL devices");
   }
   pthread_mutex_lock(&state->lock);
-  gpucc_status status = state->queue ? GPUCC_OK : start(state);
+  gpucc_status status = state->queue.handle ? GPUCC_OK : start(state);
   return status == GPUCC_OK ? GPUCC_OK : opencl_leave(state, status);
 }
 

@@ -2,7 +2,7 @@
 // real addresses, which OpenCL's buffers do not.
 #include "runtime/opencl/memory.h"
 
-#include "runtime/opencl/timer.h"
+#include "runtime/opencl/queue.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -66,12 +66,36 @@ static gpucc_status check_allocation(const char *call, ClResult result) {
   return is_full ? GPUCC_ERROR_OUT_OF_MEMORY : status;
 }
 
-static gpucc_status allocate_unaligned(const OpenclDevice *state, void **start, size_t bytes) {
+static gpucc_status allocate_in_host(const OpenclDevice *state, void **start, size_t bytes) {
+  ClResult result = CL_SUCCESS;
+  *start = state->facts.usm.clHostMemAllocINTEL(state->context, NULL, bytes, 0, &result);
+  return check_allocation("clHostMemAllocINTEL", result);
+}
+
+static gpucc_status allocate_for_both(const OpenclDevice *state, gpucc_memory_kind kind,
+                                      void **start, size_t bytes) {
+  const OpenclFacts *facts = &state->facts;
+  if (!facts->has_usm) {
+    return allocate_svm(state, start, bytes, CL_MEM_SVM_FINE_GRAIN_BUFFER);
+  }
+  if (kind == GPUCC_MEMORY_PINNED) {
+    return allocate_in_host(state, start, bytes);
+  }
+  ClResult result = CL_SUCCESS;
+  *start = facts->usm.clSharedMemAllocINTEL(state->context, facts->handle, NULL, bytes, 0, &result);
+  return check_allocation("clSharedMemAllocINTEL", result);
+}
+
+static gpucc_status allocate_unaligned(const OpenclDevice *state, gpucc_memory_kind kind,
+                                       void **start, size_t bytes) {
   const OpenclFacts *facts = &state->facts;
   bool is_large = bytes > facts->max_allocation_bytes;
-  if (is_large && !facts->is_intel_gpu) {
+  if (is_large && (!facts->is_intel_gpu || kind != GPUCC_MEMORY_DEVICE)) {
     return FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "its driver allocates at most %" PRIu64 " bytes at once",
                 facts->max_allocation_bytes);
+  }
+  if (kind != GPUCC_MEMORY_DEVICE) {
+    return allocate_for_both(state, kind, start, bytes);
   }
   if (!facts->has_usm) {
     return allocate_svm(state, start, bytes, is_large ? INTEL_UNRESTRICTED_SIZE : 0);
@@ -95,14 +119,16 @@ static gpucc_status free_unaligned(const OpenclDevice *state, void *start) {
 
 // A driver may refuse to align to more than 128 bytes. Padding can cost a GPU a whole large page,
 // so it is the second choice.
-gpucc_status opencl_allocate(OpenclDevice *state, void **pointer, size_t bytes) {
+gpucc_status opencl_allocate(OpenclDevice *state, gpucc_memory_kind kind, void **pointer,
+                             size_t bytes) {
   void *start = NULL;
   gpucc_status status = make_room(state);
-  status = status == GPUCC_OK ? allocate_unaligned(state, &start, bytes) : status;
+  status = status == GPUCC_OK ? allocate_unaligned(state, kind, &start, bytes) : status;
   if (status == GPUCC_OK && (uintptr_t)start % ALLOCATION_ALIGNMENT != 0) {
     status = free_unaligned(state, start);
-    status = status == GPUCC_OK ? allocate_unaligned(state, &start, bytes + ALLOCATION_ALIGNMENT)
-                                : status;
+    status = status == GPUCC_OK
+                 ? allocate_unaligned(state, kind, &start, bytes + ALLOCATION_ALIGNMENT)
+                 : status;
   }
   if (status == GPUCC_OK) {
     remember(state, start);
@@ -112,33 +138,29 @@ gpucc_status opencl_allocate(OpenclDevice *state, void **pointer, size_t bytes) 
 }
 
 // Another thread may have queued a kernel to which the allocation was declared.
-gpucc_status opencl_release(OpenclDevice *state, void *pointer) {
+gpucc_status opencl_release(OpenclDevice *state, gpucc_memory_kind kind, void *pointer) {
   size_t index = count_up_to(state, pointer) - 1;
-  gpucc_status status = OPENCL_CALL(clFinish, state->queue);
-  status = status == GPUCC_OK ? free_unaligned(state, state->allocations[index]) : status;
+  gpucc_status status = opencl_finish_all(state);
+  if (status == GPUCC_OK && kind != GPUCC_MEMORY_WRAPPED) {
+    status = free_unaligned(state, state->allocations[index]);
+  }
   if (status == GPUCC_OK) {
     forget(state, index);
   }
   return status;
 }
 
-gpucc_status opencl_copy(const OpenclDevice *state, void *to, const void *from, size_t bytes,
-                         bool blocks, Timer *timer) {
-  ClEvent event = NULL;
-  gpucc_status status =
-      state->facts.has_usm
-          ? opencl_check("clEnqueueMemcpyINTEL",
-                         state->facts.usm.clEnqueueMemcpyINTEL(state->queue, blocks, to, from,
-                                                               bytes, EVENT_IF(timer, event)))
-          : OPENCL_CALL(clEnqueueSVMMemcpy, state->queue, blocks, to, from, bytes,
-                        EVENT_IF(timer, event));
-  opencl_start_timer(timer, event);
+gpucc_status opencl_wrap(OpenclDevice *state, void *pointer) {
+  gpucc_status status = make_room(state);
+  if (status == GPUCC_OK) {
+    remember(state, pointer);
+  }
   return status;
 }
 
 static gpucc_status map(const OpenclDevice *state, void *start, size_t bytes) {
-  return OPENCL_CALL(clEnqueueSVMMap, state->queue, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, start,
-                     bytes, NO_EVENTS);
+  return OPENCL_CALL(clEnqueueSVMMap, state->queue.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                     start, bytes, NO_EVENTS);
 }
 
 static gpucc_status allocate_mapped(OpenclDevice *state, void **start, size_t bytes) {
@@ -154,12 +176,6 @@ static gpucc_status allocate_mapped(OpenclDevice *state, void **start, size_t by
   state->mapped_log = *start;
   state->mapped_log_bytes = bytes;
   return GPUCC_OK;
-}
-
-static gpucc_status allocate_in_host(const OpenclDevice *state, void **start, size_t bytes) {
-  ClResult result = CL_SUCCESS;
-  *start = state->facts.usm.clHostMemAllocINTEL(state->context, NULL, bytes, 0, &result);
-  return check_allocation("clHostMemAllocINTEL", result);
 }
 
 // A kernel is told of USM and of SVM in separate lists.
@@ -185,11 +201,16 @@ gpucc_status opencl_allocate_log(OpenclDevice *state, void **pointer, size_t byt
   return GPUCC_OK;
 }
 
-gpucc_status opencl_give_log_to_device(OpenclDevice *state) {
-  if (!state->mapped_log || state->device_has_log) {
+gpucc_status opencl_give_log_to_device(OpenclDevice *state, OpenclQueue *queue) {
+  if (!state->mapped_log) {
     return GPUCC_OK;
   }
-  gpucc_status status = OPENCL_CALL(clEnqueueSVMUnmap, state->queue, state->mapped_log, NO_EVENTS);
+  if (state->device_has_log) {
+    bool is_ordered = !state->log_queue || state->log_queue == queue;
+    return is_ordered ? GPUCC_OK : opencl_follow_queue(queue, state->log_queue);
+  }
+  gpucc_status status = OPENCL_CALL(clEnqueueSVMUnmap, queue->handle, state->mapped_log, NO_EVENTS);
+  state->log_queue = queue;
   state->device_has_log = status == GPUCC_OK;
   return status;
 }
@@ -216,8 +237,11 @@ static gpucc_status allow(ClKernel kernel, uint32_t kind) {
 // A kernel that uses the log is made after the log is.
 static gpucc_status declare_once(const OpenclDevice *state, ClKernel kernel) {
   gpucc_status status = allow(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
-  if (status == GPUCC_OK && state->facts.has_host_atomics) {
-    return allow(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL);
+  if (status == GPUCC_OK && state->facts.has_host_usm) {
+    status = allow(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL);
+  }
+  if (status == GPUCC_OK && state->facts.has_shared_usm) {
+    status = allow(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL);
   }
   return status == GPUCC_OK && has_log_of_other_kind(state)
              ? declare(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, &state->mapped_log, 1)

@@ -51,8 +51,9 @@ gpucc_status opencl_load_image(const Device *device, const FatbinImage *image, v
 
 static gpucc_status release_kernel(OpenclDevice *state, OpenclKernel *kernel) {
   faults_forget(&state->faults, &kernel->fault);
-  gpucc_status status =
-      kernel->fault.address ? opencl_release(state, kernel->fault.address) : GPUCC_OK;
+  gpucc_status status = kernel->fault.address
+                            ? opencl_release(state, GPUCC_MEMORY_DEVICE, kernel->fault.address)
+                            : GPUCC_OK;
   if (status == GPUCC_OK) {
     kernel->fault.address = NULL;
     status = kernel->handle ? OPENCL_CALL(clReleaseKernel, kernel->handle) : GPUCC_OK;
@@ -80,7 +81,7 @@ static gpucc_status release_objects(const Device *device, Program *program) {
 gpucc_status opencl_unload_image(const Device *device, void *loaded) {
   OpenclDevice *state = device->state;
   Program *program = loaded;
-  device->driver->wait(device);
+  device->driver->wait(device, ALL_QUEUES);
   gpucc_status status = !opencl_is_inherited(state) && opencl_enter(state) == GPUCC_OK
                             ? opencl_leave(state, release_objects(device, program))
                             : GPUCC_OK;

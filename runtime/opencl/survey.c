@@ -96,8 +96,16 @@ static void read_features(OpenclFacts *facts) {
   facts->has_usm = has_extension(facts, "cl_intel_unified_shared_memory") &&
                    (number(facts, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL) & atomics) &&
                    opencl_find_usm(facts->platform, &facts->usm);
-  facts->has_host_atomics =
-      facts->has_usm && (number(facts, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL) & atomics);
+  if (!facts->has_usm) {
+    facts->has_fine_svm =
+        number(facts, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+    return;
+  }
+  uint64_t on_host = number(facts, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
+  facts->has_host_atomics = on_host & atomics;
+  facts->has_host_usm = on_host & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL;
+  facts->has_shared_usm =
+      number(facts, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) & atomics;
 }
 
 static size_t smaller(size_t left, size_t right) {
@@ -115,6 +123,8 @@ static void read_limits(const OpenclFacts *facts, gpucc_device_info *info) {
       .compute_units = (unsigned)number(facts, CL_DEVICE_MAX_COMPUTE_UNITS),
       .max_block_threads = threads,
       .max_shared_bytes = number(facts, CL_DEVICE_LOCAL_MEM_SIZE),
+      .has_managed_memory = facts->has_shared_usm || facts->has_fine_svm,
+      .reaches_pinned_memory = facts->has_host_usm || facts->has_fine_svm,
   };
   limit_dimensions_as_cuda(info);
 }

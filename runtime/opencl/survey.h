@@ -18,6 +18,8 @@ typedef struct {
   bool rounds_correctly; // float division and square roots, on request
   bool has_usm;          // otherwise it has coarse-grained SVM
   bool has_host_atomics; // in USM on the host; otherwise it has coarse-grained SVM
+  bool has_host_usm, has_shared_usm;
+  bool has_fine_svm; // and no USM
   uint64_t max_allocation_bytes;
   UsmApi usm;
 } OpenclFacts;

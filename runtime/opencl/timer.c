@@ -1,18 +1,25 @@
 // Reads a command's times from its event.
 #include "runtime/opencl/timer.h"
 
-void opencl_start_timer(Timer *timer, ClEvent event) {
-  if (event) {
-    timer->events[0] = event;
+#include "runtime/error.h"
+#include "runtime/opencl/events.h"
+
+enum { FIRST, LAST };
+
+void opencl_start_timer(Timer *timer, ClEvent first, ClEvent last) {
+  if (last) {
+    timer->events[FIRST] = first;
+    timer->events[LAST] = last;
     timer->state = TIMER_RUNNING;
+  } else {
+    opencl_release_event(first);
   }
 }
 
-// The status counts down to CL_COMPLETE, and is negative after a failure.
 static bool is_under_way(ClEvent event) {
-  int32_t status = CL_COMPLETE;
-  opencl.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-  return status > CL_COMPLETE;
+  KEEP_MESSAGE();
+  bool is_done = false;
+  return opencl_poll_event(event, &is_done) == GPUCC_OK && !is_done;
 }
 
 // It fails unless the command is complete.
@@ -22,14 +29,16 @@ static bool read_time(ClEvent event, uint32_t which, Nanoseconds *time) {
 
 void opencl_read_timer(const Device *device, Timer *timer) {
   (void)device;
-  ClEvent event = timer->events[0];
-  if (is_under_way(event)) {
+  ClEvent last = timer->events[LAST];
+  ClEvent first = timer->events[FIRST] ? timer->events[FIRST] : last;
+  if (is_under_way(last)) {
     return;
   }
-  bool has_times = read_time(event, CL_PROFILING_COMMAND_QUEUED, &timer->queued) &&
-                   read_time(event, CL_PROFILING_COMMAND_START, &timer->start) &&
-                   read_time(event, CL_PROFILING_COMMAND_END, &timer->end);
-  opencl.clReleaseEvent(event);
+  bool has_times = read_time(first, CL_PROFILING_COMMAND_QUEUED, &timer->queued) &&
+                   read_time(first, CL_PROFILING_COMMAND_START, &timer->start) &&
+                   read_time(last, CL_PROFILING_COMMAND_END, &timer->end);
+  opencl_release_event(timer->events[FIRST]);
+  opencl_release_event(last);
   timer->has_own_clock = true;
   timer->state = has_times ? TIMER_STOPPED : TIMER_EMPTY;
 }

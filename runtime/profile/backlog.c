@@ -26,6 +26,7 @@ typedef struct Entry {
   struct Entry *next;
   Timer timer;
   Work work;
+  unsigned stream_number;
   Row *row, *range;
   Nanoseconds called, queued; // by the host's clock: before any wait, and just before the driver
   Flow flow;
@@ -99,7 +100,7 @@ static void record(Backlog *backlog, const Entry *entry) {
   results_lock();
   totals_add(entry->row, duration, entry->work.variant ? 0 : entry->work.bytes);
   totals_add_to_ranges(entry->range, duration);
-  trace_work(backlog->device, &entry->work, start, duration, entry->flow);
+  trace_work(backlog->device, entry->stream_number, &entry->work, start, duration, entry->flow);
   results_unlock();
 }
 
@@ -213,18 +214,19 @@ static void watch_for_exit(Backlog *backlog) {
 // two events.
 static Turn *turn_for(const Device *device, const Work *work) {
   Backlog *backlog = &backlogs[device->index];
-  bool shares_turn = work->variant || device->driver->times_between_events;
+  bool shares_turn = !work->blocks || device->driver->times_between_events;
   return shares_turn ? &backlog->launch_turn : &backlog->copy_turn;
 }
 
 // A copy would wait for earlier kernels anyway. By doing so before its turn, it seldom keeps other
 // threads waiting for longer than it copies.
-static Ticket take_turn_when_idle(const Device *device, Turn *turn) {
+static Ticket take_turn_when_idle(const Stream *stream, Turn *turn) {
+  const Device *device = stream->device;
   Backlog *backlog = &backlogs[device->index];
   for (int waits = 1;; waits++) {
     uint64_t launches = backlog->launches;
     save_before_wait(backlog);
-    device->driver->wait(device);
+    device->driver->wait(device, stream->queue);
     Ticket ticket = turn_take(turn);
     if (backlog->launches == launches || waits == MAX_WAITS_BEFORE_COPY) {
       return ticket;
@@ -233,14 +235,16 @@ static Ticket take_turn_when_idle(const Device *device, Turn *turn) {
   }
 }
 
-Timer *profile_begin_work(const Device *device, const Work *work) {
+Timer *profile_begin_work(const Stream *stream, const Work *work) {
+  const Device *device = stream->device;
   Nanoseconds called = host_time();
   enter(device);
   Entry *entry = malloc(sizeof *entry);
   Turn *turn = turn_for(device, work);
-  thread.ticket = work->variant ? turn_take(turn) : take_turn_when_idle(device, turn);
+  thread.ticket = work->blocks ? take_turn_when_idle(stream, turn) : turn_take(turn);
   thread.entry = entry ? entry : &thread.without_memory;
   *thread.entry = (Entry){.work = *work,
+                          .stream_number = stream->number,
                           .range = ranges_innermost(),
                           .called = called,
                           .queued = host_time(),
@@ -266,16 +270,17 @@ static void append(const Device *device, Entry *entry) {
   *(backlog->oldest ? &backlog->newest->next : &backlog->oldest) = entry;
   backlog->newest = entry;
   backlog->submitted++;
-  backlog->launches += entry->work.variant != NULL;
+  backlog->launches += !entry->work.blocks;
   watch_for_exit(backlog);
   pthread_mutex_unlock(&backlog->lock);
 }
 
-void profile_end_work(const Device *device, gpucc_status status) {
+void profile_end_work(const Stream *stream, gpucc_status status) {
+  const Device *device = stream->device;
   Backlog *backlog = &backlogs[device->index];
   Entry *entry = thread.entry;
   Turn *turn = turn_for(device, &entry->work);
-  bool is_copy = !entry->work.variant;
+  bool has_waited = entry->work.blocks;
   if (status == GPUCC_OK) {
     announce(device, entry);
   }
@@ -289,10 +294,10 @@ void profile_end_work(const Device *device, gpucc_status status) {
 
   if (is_exiting) {
     drain(backlog); // after drain_all, nobody comes back for it
-  } else if (is_copy || backlog->submitted - backlog->retired > UNPOLLED_ENTRIES) {
+  } else if (has_waited || backlog->submitted - backlog->retired > UNPOLLED_ENTRIES) {
     collect(backlog);
   }
-  if (is_copy) {
+  if (has_waited) {
     save_after_wait();
   }
   leave();

@@ -3,24 +3,25 @@
 #ifndef RUNTIME_PROFILE_PROFILE_H
 #define RUNTIME_PROFILE_PROFILE_H
 
-#include "runtime/driver.h"
+#include "runtime/streams.h"
 
 // Whether either variable is set. The first call reads them.
 bool profile_is_on(void);
 
-// A launch or a copy.
+// A launch, a copy or a fill.
 typedef struct {
   const char *name;    // the kernel's, or the direction
-  const char *variant; // null for a copy; it must last as long as the program
+  const char *variant; // null unless it is a launch; it must last as long as the program
   gpucc_dim3 grid, block;
-  size_t bytes; // copied, or of dynamic shared memory
+  size_t bytes; // written, or of dynamic shared memory
+  bool blocks;
 } Work;
 
-// Call these around the driver's `launch` or `copy`, on a device that `is_profiled`. Other
+// Call these around the driver's `launch`, `copy` or `fill`, on a device that `is_profiled`. Other
 // threads wait their turn meanwhile, but not for ever. The timer is for the driver, and may be
 // null.
-Timer *profile_begin_work(const Device *device, const Work *work);
-void profile_end_work(const Device *device, gpucc_status status);
+Timer *profile_begin_work(const Stream *stream, const Work *work);
+void profile_end_work(const Stream *stream, gpucc_status status);
 
 // Call these around any other call that waits for the device. They take the times of the work that
 // is done and write the trace, in case the program hangs or is killed.

@@ -21,8 +21,10 @@ enum {
   ESCAPE_BYTES = sizeof "\\u0000" - 1,
   MAX_EVENT_BYTES = 2 * MAX_NAME_BYTES * ESCAPE_BYTES + 1024, // two names, and all the rest
   THREAD_NAME_BYTES = 64,
-  FIRST_THREAD_TRACK = 1000, // after those of the devices
-  FLOW_BITS = 40,            // below the process's number, so that traces can be joined
+  STREAM_TRACKS = 128, // of a device. Further streams share them.
+  DEVICE_TRACKS = 2 + STREAM_TRACKS,
+  FIRST_THREAD_TRACK = 10000, // after those of the devices
+  FLOW_BITS = 40,             // below the process's number, so that traces can be joined
   // A viewer rounds times, and drops a slice that then overlaps its neighbour.
   SLICE_GAP = 2,
   // A write takes a few microseconds. After a burst, those that can wait keep this far apart.
@@ -30,7 +32,8 @@ enum {
   FLUSH_BURST = 100,
 };
 
-// Kernels and copies have a track each, because on some devices they can overlap.
+// On the default stream kernels and copies have a track each, because on some devices those of two
+// threads can overlap. Any other stream has one.
 typedef struct {
   bool is_named;
   Nanoseconds free_from;
@@ -41,7 +44,7 @@ static struct {
   long process;
   unsigned thread_count;
   Nanoseconds last_written, next_flush;
-  DeviceTrack tracks[2 * MAX_DEVICES];
+  DeviceTrack tracks[DEVICE_TRACKS * MAX_DEVICES];
   size_t used;
 } trace;
 
@@ -226,12 +229,17 @@ void trace_range_ends(Nanoseconds time) {
   }
 }
 
-static unsigned track_of_work(const Device *device, const Work *work) {
-  unsigned index = 2 * (unsigned)device->index + !work->variant;
+static unsigned track_of_work(const Device *device, unsigned stream_number, const Work *work) {
+  unsigned stream_track = (stream_number - 1) % STREAM_TRACKS;
+  unsigned index = DEVICE_TRACKS * (unsigned)device->index +
+                   (stream_number > 0 ? 2 + stream_track : !work->variant);
   if (!trace.tracks[index].is_named) {
+    char stream[sizeof "stream 4294967295 on"];
+    snprintf(stream, sizeof stream, "stream %u on", stream_track + 1);
+    const char *kind = work->variant ? "kernels on" : "copies on";
     char name[2 * DEVICE_NAME_BYTES];
     snprintf(name, sizeof name, DEVICE_FORMAT, DEVICE_ARGUMENTS(device));
-    name_track("thread", index + 1, work->variant ? "kernels on" : "copies on", name);
+    name_track("thread", index + 1, stream_number > 0 ? stream : kind, name);
     trace.tracks[index].is_named = true;
   }
   return index + 1;
@@ -248,12 +256,12 @@ static void put_details(const Work *work) {
       work->grid.y, work->grid.z, work->block.x, work->block.y, work->block.z, work->bytes);
 }
 
-void trace_work(const Device *device, const Work *work, Nanoseconds start, Nanoseconds duration,
-                Flow flow) {
+void trace_work(const Device *device, unsigned stream_number, const Work *work, Nanoseconds start,
+                Nanoseconds duration, Flow flow) {
   if (!prepare(start)) {
     return;
   }
-  unsigned track = track_of_work(device, work);
+  unsigned track = track_of_work(device, stream_number, work);
   Nanoseconds *free_from = &trace.tracks[track - 1].free_from;
   start = start > *free_from ? start : *free_from;
   *free_from = start + duration + SLICE_GAP;

@@ -23,8 +23,8 @@ void trace_call(const char *verb, const char *subject, Nanoseconds began, Flow f
 void trace_range_begins(const char *name, Nanoseconds time);
 void trace_range_ends(Nanoseconds time);
 
-// On one of the device's tracks, in the order of the work. `start` is on the host's clock.
-void trace_work(const Device *device, const Work *work, Nanoseconds start, Nanoseconds duration,
-                Flow flow);
+// On one of the device's tracks, in the order of its stream's work. `start` is on the host's clock.
+void trace_work(const Device *device, unsigned stream_number, const Work *work, Nanoseconds start,
+                Nanoseconds duration, Flow flow);
 
 #endif

@@ -25,33 +25,40 @@ static gpucc_status open_device(Device *devices, int room, int *count) {
   return GPUCC_OK;
 }
 
-static gpucc_status allocate(const Device *device, void **pointer, size_t bytes) {
+static gpucc_status allocate_on_host(const Device *device, void **pointer, size_t bytes) {
   (void)device;
   REQUIRE(posix_memalign(pointer, ALLOCATION_ALIGNMENT, bytes) == 0);
   memset(*pointer, 0, bytes);
   return GPUCC_OK;
 }
 
-static gpucc_status release(const Device *device, void *pointer, size_t bytes) {
-  (void)device, (void)bytes;
+static gpucc_status allocate(const Device *device, gpucc_memory_kind kind, void **pointer,
+                             size_t bytes) {
+  (void)kind;
+  return allocate_on_host(device, pointer, bytes);
+}
+
+static gpucc_status release(const Device *device, gpucc_memory_kind kind, void *pointer,
+                            size_t bytes) {
+  (void)device, (void)kind, (void)bytes;
   free(pointer);
   return GPUCC_OK;
 }
 
-static gpucc_status copy(const Device *device, void *to, const void *from, size_t bytes,
+static gpucc_status copy(const Device *device, void *queue, const Box *box, bool blocks,
                          Timer *timer) {
-  (void)device, (void)timer;
-  memmove(to, from, bytes);
+  (void)device, (void)queue, (void)blocks, (void)timer;
+  box_copy(box);
   return GPUCC_OK;
 }
 
-static gpucc_status synchronize(const Device *device) {
-  (void)device;
+static gpucc_status synchronize(const Device *device, void *queue) {
+  (void)device, (void)queue;
   return GPUCC_OK;
 }
 
-static void wait_for_device(const Device *device) {
-  (void)device;
+static void wait_for_device(const Device *device, void *queue) {
+  (void)device, (void)queue;
 }
 
 static unsigned rank_image(const Device *device, const FatbinImage *image) {
@@ -106,9 +113,9 @@ static gpucc_status load_function(const Device *device, void *loaded, Function *
   return *function->variant->symbol ? GPUCC_OK : FAIL(GPUCC_ERROR_NO_IMAGE, "it has no symbol");
 }
 
-static gpucc_status launch(const Device *device, const Function *function,
+static gpucc_status launch(const Device *device, void *queue, const Function *function,
                            const gpucc_config *config, const void *const *arguments, Timer *timer) {
-  (void)timer;
+  (void)queue, (void)timer;
   const FatbinKernel *kernel = function->kernel;
   REQUIRE(kernel->argument_bytes <= FATBIN_MAX_ARGUMENT_BYTES && config->grid.x > 0 &&
           config->grid.y > 0);
@@ -128,7 +135,7 @@ const Driver CUDA_DRIVER = {
     .open = open_device,
     .allocate = allocate,
     .release = release,
-    .allocate_on_host = allocate,
+    .allocate_on_host = allocate_on_host,
     .copy = copy,
     .sync = synchronize,
     .wait = wait_for_device,

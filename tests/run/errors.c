@@ -25,7 +25,7 @@ static void test_launch_sizes(int *place) {
   FAILS(store_launch(gpucc_cover_1d(100, 0), place, 1), GPUCC_ERROR_LAUNCH_SIZE, "block.x is 0");
 
   gpucc_config config = blocks_of(1, 1);
-  config.flags = 1;
+  config.flags = 2;
   FAILS(store_launch(config, place, 1), GPUCC_ERROR_INVALID_VALUE, "flags");
 }
 

@@ -23,7 +23,9 @@ SAME_OFFSET(name)
 SAME_OFFSET(gcnArchName)
 _Static_assert(sizeof(struct HipProperties) == sizeof(hipDeviceProp_t), "the properties' size");
 #else
-HipResult hipGetDevicePropertiesR0600(HipProperties *, int); // which this header is too old to have
+// This header is too old to have these.
+HipResult hipGetDevicePropertiesR0600(HipProperties *, int);
+HipResult hipStreamGetDevice(HipStream, int *);
 #endif
 
 #define SAME_TYPE(Result, name, ...)                                                               \

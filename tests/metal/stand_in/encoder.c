@@ -7,16 +7,10 @@
 enum { MAX_INLINE_BYTES = 4096, OFFSET_ALIGNMENT = 4, THREADGROUP_ALIGNMENT = 16 };
 
 typedef struct {
-  Object object;
-  Commands *commands; // retained
-  Work *next;         // null once the encoding has ended
-} Encoder;
-
-typedef struct {
   size_t axes[3];
 } Size;
 
-static Encoder *open_encoder(void *self) {
+Encoder *open_encoder(void *self) {
   Encoder *encoder = self;
   REQUIRE(encoder->next, "the encoding has ended");
   return encoder;
@@ -27,7 +21,7 @@ static size_t expect_slot(size_t index) {
   return index;
 }
 
-static void *keep(const Encoder *encoder, void *object, const Class *class) {
+void *keep(const Encoder *encoder, void *object, const Class *class) {
   Commands *commands = encoder->commands;
   list_add(&commands->kept, retain(expect_child(object, class, commands->child.gpu)));
   return object;
@@ -84,15 +78,16 @@ METHOD(use_resources) {
   return 0;
 }
 
-METHOD(wait_for_fence) {
+Word wait_for_fence(void *self, va_list *arguments) {
   Encoder *encoder = open_encoder(self);
   Commands *commands = encoder->commands;
-  REQUIRE(!commands->updated && commands->work.count == 0, "the wait comes too late");
+  REQUIRE(!commands->updated && commands->work.count + commands->blits.count == 0,
+          "the wait comes too late");
   commands->awaited = keep(encoder, NEXT(void *), &FENCE);
   return 0;
 }
 
-METHOD(update_fence) {
+Word update_fence(void *self, va_list *arguments) {
   Encoder *encoder = open_encoder(self);
   encoder->commands->updated = keep(encoder, NEXT(void *), &FENCE);
   return 0;
@@ -129,7 +124,8 @@ METHOD(dispatch_threadgroups) {
   return 0;
 }
 
-METHOD(end_encoding) {
+Word end_encoding(void *self, va_list *arguments) {
+  (void)arguments;
   Encoder *encoder = open_encoder(self);
   encoder->commands->is_encoding = false;
   free(encoder->next);
@@ -137,13 +133,13 @@ METHOD(end_encoding) {
   return 0;
 }
 
-static void destroy_encoder(void *self) {
+void destroy_encoder(void *self) {
   Encoder *encoder = self;
   REQUIRE(!encoder->next, "an encoder is released without endEncoding");
   release(encoder->commands);
 }
 
-static const Class ENCODER = {
+const Class COMPUTE_ENCODER = {
     .name = "MTLComputeCommandEncoder",
     .bytes = sizeof(Encoder),
     .methods = METHODS({"setComputePipelineState:", set_pipeline, 0},
@@ -157,8 +153,8 @@ static const Class ENCODER = {
     .destroy = destroy_encoder,
 };
 
-void *make_encoder(Commands *commands) {
-  Encoder *encoder = create(&ENCODER);
+void *make_encoder(const Class *class, Commands *commands) {
+  Encoder *encoder = create(class);
   encoder->commands = retain(commands);
   encoder->next = memset(resize(NULL, sizeof(Work)), 0, sizeof(Work));
   commands->has_encoder = commands->is_encoding = true;

@@ -46,6 +46,14 @@ METHOD(contents) {
   return (Word)((Buffer *)self)->range.memory;
 }
 
+METHOD(length) {
+  return ((Buffer *)self)->range.size;
+}
+
+METHOD(owner) {
+  return (Word)((Buffer *)self)->child.gpu;
+}
+
 METHOD(gpu_address) {
   return ((Buffer *)self)->range.address;
 }
@@ -60,7 +68,8 @@ const Class BUFFER = {
     .name = "MTLBuffer",
     .bytes = sizeof(Buffer),
     .may_outlive_calls = true,
-    .methods = METHODS({"contents", contents, 0}, {"gpuAddress", gpu_address, 13}),
+    .methods = METHODS({"contents", contents, 0}, {"length", length, 0}, {"device", owner, 0},
+                       {"gpuAddress", gpu_address, 13}),
     .destroy = destroy_buffer,
 };
 

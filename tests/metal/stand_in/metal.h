@@ -57,6 +57,14 @@ typedef struct {
   size_t used_count; // of the command buffer's `used`, which were declared before it
 } Work;
 
+// A copy, or without `from` a fill.
+typedef struct {
+  char *to;
+  const char *from;
+  size_t bytes;
+  uint8_t value;
+} Blit;
+
 typedef struct Commands Commands;
 
 typedef struct {
@@ -73,6 +81,8 @@ struct Commands {
   Queue *queue;
   Status status;
   bool has_encoder, is_encoding, is_doomed;
+  int polls;
+  List blits;
   List work, kept, copies; // `kept` objects are retained, and `copies` are from setBytes
   List used, from_sets;    // the buffers whose `users` count it
   Fence *awaited, *updated;
@@ -82,14 +92,30 @@ struct Commands {
 };
 
 extern const Class GPU, BUFFER, RESIDENCY_DESCRIPTOR, RESIDENCY_SET, PIPELINE, FENCE,
-    CAPTURE_MANAGER, CAPTURE_DESCRIPTOR;
+    COMPUTE_ENCODER, BLIT_ENCODER, CAPTURE_MANAGER, CAPTURE_DESCRIPTOR;
 
 // MTLDevice's methods that other files define.
 Implementation new_buffer_with_length, new_buffer_with_bytes, new_residency_set, new_library,
     new_pipeline, new_command_queue, new_fence;
 
+typedef struct {
+  Object object;
+  Commands *commands; // retained
+  Work *next;         // null once the encoding has ended
+} Encoder;
+
 // It belongs to the pool.
-void *make_encoder(Commands *commands);
+void *make_encoder(const Class *class, Commands *commands);
+
+// What both kinds of encoder have.
+Implementation wait_for_fence, update_fence, end_encoding;
+Encoder *open_encoder(void *self);
+void destroy_encoder(void *self);
+
+// Checks an object, which its command buffer then retains.
+void *keep(const Encoder *encoder, void *object, const Class *class);
+
+void run_blit(const Blit *blit);
 
 bool is_capturing(void);
 void capture_commands(const Commands *commands);

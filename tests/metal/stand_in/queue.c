@@ -1,13 +1,14 @@
 // MTLCommandQueue, MTLCommandBuffer and MTLFence. A command buffer runs only when it is waited for,
 // and of the earlier ones only those run first that a fence puts before it. With
-// STAND_IN_TIMES it also runs when it is asked for its status after its time.
+// STAND_IN_TIMES it also runs when it is asked for its status after its time, and otherwise when
+// it has been asked many times.
 #include "tests/metal/stand_in/metal.h"
 #include "tests/runtime/inputs/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_UNFINISHED = 64, TIMEOUT_ERROR = 2 };
+enum { MAX_UNFINISHED = 64, TIMEOUT_ERROR = 2, MAX_POLLS = 100 };
 
 static Timeline timeline;
 
@@ -30,6 +31,7 @@ static void discard_work(Commands *commands) {
   stop_using(&commands->used);
   stop_using(&commands->from_sets);
   free_all(&commands->work);
+  free_all(&commands->blits);
   free_all(&commands->copies);
   list_release(&commands->kept);
 }
@@ -68,6 +70,9 @@ static void run(Commands *commands) {
   for (size_t i = 0; i < commands->work.count && !commands->error; i++) {
     execute(commands, commands->work.items[i]);
   }
+  for (size_t i = 0; i < commands->blits.count && !commands->error; i++) {
+    run_blit(commands->blits.items[i]);
+  }
   commands->status = commands->error ? FAILED : COMPLETED;
   discard_work(commands);
   release(commands);
@@ -80,10 +85,18 @@ static Commands *uncommitted(void *self) {
   return commands;
 }
 
-METHOD(compute_encoder) {
+static Word new_encoder(void *self, const Class *class) {
   Commands *commands = uncommitted(self);
   REQUIRE(!commands->has_encoder, "only one encoder a command buffer is known here");
-  return is_told_to_fail() ? 0 : (Word)make_encoder(commands);
+  return is_told_to_fail() ? 0 : (Word)make_encoder(class, commands);
+}
+
+METHOD(compute_encoder) {
+  return new_encoder(self, &COMPUTE_ENCODER);
+}
+
+METHOD(blit_encoder) {
+  return new_encoder(self, &BLIT_ENCODER);
 }
 
 static void use_residency_set(Commands *commands, const ResidencySet *set) {
@@ -131,7 +144,8 @@ METHOD(wait_until_completed) {
 
 METHOD(status) {
   Commands *commands = self;
-  if (getenv("STAND_IN_TIMES") && timeline_now(&timeline) >= commands->end) {
+  if (getenv("STAND_IN_TIMES") ? timeline_now(&timeline) >= commands->end
+                               : ++commands->polls > MAX_POLLS) {
     run(commands);
   }
   return commands->status;
@@ -170,7 +184,8 @@ static const Class COMMANDS = {
     .bytes = sizeof(Commands),
     .may_outlive_calls = true,
     .methods =
-        METHODS({"computeCommandEncoder", compute_encoder, 0}, {"commit", commit, 0},
+        METHODS({"computeCommandEncoder", compute_encoder, 0},
+                {"blitCommandEncoder", blit_encoder, 0}, {"commit", commit, 0},
                 {"waitUntilCompleted", wait_until_completed, 0}, {"status", status, 0},
                 {"error", error, 0}, {"GPUStartTime", start_time, 0}, {"GPUEndTime", end_time, 0}),
     .destroy = destroy_commands,

@@ -3,9 +3,11 @@
 // SM (90), GPUS (1), INIT_RESULT (0), CUBIN_RESULT (0) and PTX_RESULT (0). Its memory holds
 // nothing unless REAL_MEMORY is 1. With PACKED=1 each allocation starts where the last one ends.
 // With MERGED=1 a launch shows its sizes, and the three arguments that merging adds. A kernel whose
-// name begins with "faults" faults. Like the real one, it is torn down by a handler for exit.
+// name begins with "faults" faults. PEERS=0 denies peer access. Like the real one,
+// it is torn down by a handler for exit.
 #include "runtime/cuda/api.h"
 #include "tests/runtime/inputs/events.h"
+#include "tests/runtime/inputs/memory.h"
 #include "tests/runtime/inputs/stand_in.h"
 
 #include <stdio.h>
@@ -18,7 +20,10 @@ CUDA_FUNCTIONS(DECLARE)
 // The first packed allocation follows the variables' place, if they have this size.
 enum { PACKED_ALIGNMENT = 256, VARIABLE_ADDRESS = 0x20000, PACKED_START = VARIABLE_ADDRESS + 256 };
 
-enum { UNKNOWN_ERROR = 999, VARIABLE_BYTES = 256, MAX_MODULES = 64 };
+enum { UNKNOWN_ERROR = 999, VARIABLE_BYTES = 256, MAX_MODULES = 64, MEMORY_BYTES = 1 << 30 };
+
+static const char DEVICE_MEMORY[] = "device memory";
+static const char PINNED_MEMORY[] = "pinned memory";
 
 enum { OWN_ARGUMENTS = 5 }; // of the kernels in variant_kernels.c
 
@@ -64,13 +69,21 @@ static CudaResult begin(const char *function) {
 GIVES(cuDriverGetVersion, *version, 11040, int *version)
 GIVES(cuDeviceGetCount, *count, setting("GPUS", 1), int *count)
 GIVES(cuDeviceGet, *device, index, int *device, int index)
-GIVES(cuDeviceTotalMem_v2, *bytes, 1 << 30, size_t *bytes, UNUSED int device)
-GIVES(cuDevicePrimaryCtxRetain, *context, &contexts[device], CudaContext *context, int device)
+GIVES(cuDeviceTotalMem_v2, *bytes, MEMORY_BYTES, size_t *bytes, UNUSED int device)
+GIVES(cuDevicePrimaryCtxRetain, *context, (is_reset = false, &contexts[device]),
+      CudaContext *context, int device)
+GIVES(cuDeviceCanAccessPeer, *can, setting("PEERS", 1), int *can, UNUSED int device,
+      UNUSED int peer)
+GIVES(cuCtxGetStreamPriorityRange, *greatest, -5, UNUSED int *const least, int *greatest)
+GIVES(cuStreamGetCtx, *context, &contexts[((Stream *)stream)->device], CudaStream stream,
+      CudaContext *context)
+GIVES(cuOccupancyMaxActiveBlocksPerMultiprocessor, *count, resident_blocks(threads, shared_bytes),
+      int *count, UNUSED CudaFunction function, int threads, size_t shared_bytes)
 GIVES(cuDevicePrimaryCtxGetState, *is_active, (*flags = 0, !is_reset), UNUSED int device,
       unsigned *flags, int *is_active)
 GIVES(cuCtxGetCurrent, *context, current, CudaContext *context)
 GIVES(cuCtxSetCurrent, current, context, CudaContext context)
-GIVES(cuMemGetInfo_v2, *unused, *total = 1 << 30, size_t *unused, size_t *total)
+GIVES(cuMemGetInfo_v2, *unused, *total = MEMORY_BYTES, size_t *unused, size_t *total)
 GIVES(cuModuleGetFunction, *function, &functions[module->device][strstr(name, "faults") == name],
       CudaFunction *function, CudaModule module, const char *name)
 GIVES(cuFuncGetAttribute, *value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 640 : 0,
@@ -114,29 +127,47 @@ CudaResult cuDeviceGetAttribute(int *value, unsigned attribute, UNUSED int devic
 CudaResult cuMemAlloc_v2(CudaAddress *address, size_t bytes) {
   BEGIN();
   static CudaAddress packed = PACKED_START;
-  count_object("device memory", 1);
+  if (setting("REAL_MEMORY", 0)) {
+    if (blocks_total(DEVICE_MEMORY) + bytes > MEMORY_BYTES) {
+      return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *address = (uintptr_t)marked(block_allocate(DEVICE_MEMORY, bytes), NVIDIA_MARK);
+    return CUDA_SUCCESS;
+  }
   if (setting("PACKED", 0)) {
     *address = packed;
     packed += bytes + -bytes % PACKED_ALIGNMENT;
     return CUDA_SUCCESS;
   }
-  *address = setting("REAL_MEMORY", 0) ? (uintptr_t)marked(malloc(bytes), NVIDIA_MARK) : 0x10000;
+  *address = 0x10000;
   return CUDA_SUCCESS;
 }
 
 CudaResult cuMemFree_v2(CudaAddress address) {
   BEGIN();
   if (setting("REAL_MEMORY", 0)) {
-    free(unmarked(address, NVIDIA_MARK));
+    block_free(DEVICE_MEMORY, unmarked(address, NVIDIA_MARK));
   }
-  count_object("device memory", -1);
   return CUDA_SUCCESS;
 }
 
 CudaResult cuMemHostAlloc(void **pointer, size_t bytes, UNUSED unsigned flags) {
   BEGIN();
-  *pointer = malloc(bytes);
-  count_object("pinned memory", 1);
+  *pointer = block_allocate(PINNED_MEMORY, bytes);
+  return CUDA_SUCCESS;
+}
+
+RETURNS(CudaResult, cuMemFreeHost, (block_free(PINNED_MEMORY, pointer), CUDA_SUCCESS),
+        void *pointer)
+GIVES(cuMemAllocManaged, *address, (uintptr_t)block_allocate(DEVICE_MEMORY, bytes),
+      CudaAddress *address, size_t bytes, UNUSED unsigned flags)
+RETURNS(CudaResult, cuPointerGetAttribute,
+        block_exists(unmarked(address, NVIDIA_MARK)) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE,
+        UNUSED void *answer, UNUSED unsigned attribute, CudaAddress address)
+
+CudaResult cuCtxEnablePeerAccess(CudaContext peer, UNUSED unsigned flags) {
+  BEGIN();
+  printf("%d reaches %d\n", current->device, peer->device);
   return CUDA_SUCCESS;
 }
 
@@ -151,8 +182,9 @@ CudaResult cuModuleGetGlobal_v2(CudaAddress *address, UNUSED size_t *bytes,
   return CUDA_SUCCESS;
 }
 
-CudaResult cuMemcpy(CudaAddress to, CudaAddress from, size_t bytes) {
+CudaResult cuMemcpyAsync(CudaAddress to, CudaAddress from, size_t bytes, CudaStream stream) {
   BEGIN();
+  stream_use(stream, current->device);
   printf("copy on %d\n", current->device);
   stream_copy(current->device, bytes);
   if (setting("REAL_MEMORY", 0)) {
@@ -160,6 +192,42 @@ CudaResult cuMemcpy(CudaAddress to, CudaAddress from, size_t bytes) {
   }
   return CUDA_SUCCESS;
 }
+
+static char *row_of(const CudaCopySide *side, size_t plane, size_t row) {
+  return (char *)unmarked(side->address, NVIDIA_MARK) + (plane * side->height + row) * side->pitch;
+}
+
+static bool is_valid(const CudaCopy *copy, const CudaCopySide *side) {
+  return side->type == CU_MEMORYTYPE_UNIFIED && side->pitch >= copy->width &&
+         side->pitch <= INT32_MAX && side->height >= copy->height;
+}
+
+CudaResult cuMemcpy3DAsync_v2(const CudaCopy *copy, CudaStream stream) {
+  BEGIN();
+  if (!is_valid(copy, &copy->from) || !is_valid(copy, &copy->to)) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  stream_use(stream, current->device);
+  printf("copy %zux%zux%zu on %d\n", copy->width, copy->height, copy->depth, current->device);
+  for (size_t plane = 0; plane < copy->depth; plane++) {
+    for (size_t row = 0; row < copy->height; row++) {
+      memcpy(row_of(&copy->to, plane, row), row_of(&copy->from, plane, row), copy->width);
+    }
+  }
+  return CUDA_SUCCESS;
+}
+
+#define SETS(name, Unit)                                                                           \
+  CudaResult name(CudaAddress to, Unit unit, size_t count, CudaStream stream) {                    \
+    BEGIN();                                                                                       \
+    stream_use(stream, current->device);                                                           \
+    printf("set %zu of %zu bytes\n", count, sizeof unit);                                          \
+    set_units(unmarked(to, NVIDIA_MARK), &unit, sizeof unit, count);                               \
+    return CUDA_SUCCESS;                                                                           \
+  }
+SETS(cuMemsetD8Async, unsigned char)
+SETS(cuMemsetD16Async, unsigned short)
+SETS(cuMemsetD32Async, unsigned)
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the driver's type is so.
 CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, UNUSED unsigned count,
@@ -185,9 +253,10 @@ CudaResult cuModuleUnload(UNUSED CudaModule module) {
 
 CudaResult cuLaunchKernel(CudaFunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                           unsigned block_x, unsigned block_y, unsigned block_z,
-                          unsigned shared_bytes, UNUSED CudaStream stream, void **arguments,
+                          unsigned shared_bytes, CudaStream stream, void **arguments,
                           UNUSED void **extra) {
   BEGIN();
+  stream_use(stream, current->device);
   printf("launch on %d, loaded on %d\n", current->device, function->device);
   stream_launch(current->device, grid_x, grid_y, grid_z);
   if (function->faults) {
@@ -217,8 +286,22 @@ CudaResult cuStreamSynchronize(UNUSED CudaStream stream) {
 }
 
 // It is what cudaDeviceReset calls.
-CudaResult cuDevicePrimaryCtxReset_v2(int device);
-GIVES(cuDevicePrimaryCtxReset_v2, is_reset, true, UNUSED int device)
+CudaResult cuDevicePrimaryCtxReset_v2(int device) {
+  printf("reset %d\n", device);
+  will_fault = false;
+  fault = CUDA_SUCCESS;
+  is_reset = true;
+  return CUDA_SUCCESS;
+}
+
+RETURNS(CudaResult, cuStreamCreateWithPriority,
+        stream_create((void *)stream, current->device, flags, priority), CudaStream *stream,
+        unsigned flags, int priority)
+RETURNS(CudaResult, cuStreamQuery, stream_poll(current->device), UNUSED CudaStream stream)
+RETURNS(CudaResult, cuStreamWaitEvent, stream_follow(stream, current->device, event),
+        CudaStream stream, CudaEvent event, UNUSED unsigned flags)
+RETURNS(CudaResult, cuEventSynchronize,
+        will_fault ? finish_work() : (event_wait(event), CUDA_SUCCESS), CudaEvent event)
 
 RETURNS(CudaResult, cuEventCreate, event_create((void *)event, current->device), CudaEvent *event,
         UNUSED unsigned flags)
@@ -228,7 +311,12 @@ RETURNS(CudaResult, cuEventQuery, will_fault ? finish_work() : event_poll(event)
 RETURNS(CudaResult, cuEventElapsedTime, event_measure(milliseconds, from, to), float *milliseconds,
         CudaEvent from, CudaEvent to)
 
-// The event goes even if the call fails, because the runtime can do nothing about that.
+// These go even if the call fails, because the runtime can do nothing about that.
+CudaResult cuStreamDestroy_v2(CudaStream stream) {
+  stream_destroy(stream);
+  return begin(__func__);
+}
+
 CudaResult cuEventDestroy_v2(CudaEvent event) {
   event_destroy(event);
   return begin(__func__);

@@ -1,10 +1,12 @@
-// The events and the streams' times that the stand-ins for CUDA and HIP have in common. The two
-// drivers also agree on these results.
+// The streams and events that the stand-ins for CUDA and HIP have in common. The two drivers also
+// agree on these results. A device does the work of all its streams in turn.
 #ifndef TESTS_RUNTIME_INPUTS_EVENTS_H
 #define TESTS_RUNTIME_INPUTS_EVENTS_H
 
 #include "tests/runtime/inputs/injection.h"
 #include "tests/runtime/inputs/timeline.h"
+
+#include <stdio.h>
 
 enum { EVENT_DONE = 0, EVENT_INVALID = 400, EVENT_NOT_READY = 600, STREAMS = 4 };
 
@@ -13,11 +15,57 @@ typedef struct {
   int64_t time; // 0 until it is recorded
 } Event;
 
+typedef struct {
+  int device, number;
+} Stream;
+
 static Timeline streams[STREAMS] = {{.origin = FAR_ORIGIN}, {.origin = FAR_ORIGIN / 2}};
 
 // Work starts at the event before it, and the event after it follows at once. So the time between
 // the two is exact, however slow the host is.
 static _Thread_local bool follows_work;
+
+static inline unsigned stream_create(void *result, int device, unsigned flags, int priority) {
+  static _Atomic int last_number;
+  Stream *stream = malloc(sizeof *stream);
+  if (!stream) {
+    abort();
+  }
+  *stream = (Stream){device, ++last_number};
+  printf("stream %d on %d with flags %u and priority %d\n", stream->number, device, flags,
+         priority);
+  *(Stream **)result = stream;
+  count_object("stream", 1);
+  return EVENT_DONE;
+}
+
+static inline void stream_destroy(void *stream) {
+  printf("destroy stream %d\n", ((const Stream *)stream)->number);
+  free(stream);
+  count_object("stream", -1);
+}
+
+// It ends the program unless the stream is the current device's.
+static inline void stream_use(const void *handle, int device) {
+  const Stream *stream = handle;
+  if (stream && stream->device != device) {
+    abort();
+  }
+  if (stream) {
+    printf("in stream %d: ", stream->number);
+  }
+}
+
+static inline unsigned stream_poll(int device) {
+  return timeline_now(&streams[device]) >= streams[device].busy_until ? EVENT_DONE
+                                                                      : EVENT_NOT_READY;
+}
+
+static inline unsigned stream_follow(const void *stream, int device, const void *event) {
+  stream_use(stream, device);
+  printf("%d waits for an event of %d\n", device, ((const Event *)event)->device);
+  return EVENT_DONE;
+}
 
 static inline void stream_copy(int device, size_t bytes) {
   timeline_copy(&streams[device], bytes);
@@ -63,6 +111,11 @@ static inline unsigned event_record(void *handle, int device) {
 static inline unsigned event_poll(const void *handle) {
   const Event *event = handle;
   return timeline_now(&streams[event->device]) >= event->time ? EVENT_DONE : EVENT_NOT_READY;
+}
+
+static inline void event_wait(const void *handle) {
+  const Event *event = handle;
+  timeline_wait(&streams[event->device], event->time);
 }
 
 static inline unsigned event_measure(float *milliseconds, const void *first, const void *second) {

@@ -2,11 +2,12 @@
 // prints those that matter. It runs no kernel, but one whose name begins with "faults" faults, and
 // one that begins with "asserts" also writes a failed assertion to the log.
 //
-// The environment sets its ROCM (700, for 7.0), AMD_GPUS (1), GFX (gfx942), HOST_ATOMICS (1) and
-// REFUSED_IMAGES (0: how many loads fail).
+// The environment sets its ROCM (700, for 7.0), AMD_GPUS (1), GFX (gfx942), HOST_ATOMICS (1),
+// PEERS (1) and REFUSED_IMAGES (0: how many loads fail).
 #include "fatbin/log.h"
 #include "runtime/hip/api.h"
 #include "tests/runtime/inputs/events.h"
+#include "tests/runtime/inputs/memory.h"
 #include "tests/runtime/inputs/metadata.h"
 #include "tests/runtime/inputs/stand_in.h"
 
@@ -15,9 +16,12 @@
 #define DECLARE(Result, name, ...) Result name(__VA_ARGS__);
 HIP_FUNCTIONS(DECLARE)
 
-enum { INVALID_VALUE = 1, NOT_FOUND = 500, ILLEGAL_ADDRESS = 700, LAUNCH_FAILURE = 719 };
+enum { ILLEGAL_ADDRESS = 700, LAUNCH_FAILURE = 719 };
 enum { MAX_GPUS = 4, MAX_VARIABLES = 8, PRINTED_BYTES = 16 };
-enum { MEMORY_BYTES = 1 << 30, FREE_BYTES = 1 << 29, SHARED_BYTES = 1 << 16, ALIGNMENT = 256 };
+enum { MEMORY_BYTES = 1 << 30, FREE_BYTES = 1 << 29, SHARED_BYTES = 1 << 16 };
+
+static const char DEVICE_MEMORY[] = "device memory";
+static const char PINNED_MEMORY[] = "pinned memory";
 
 struct ihipModuleSymbol_t {
   HipModule module;
@@ -152,18 +156,41 @@ HipResult hipDeviceSynchronize(void) {
 
 HipResult hipStreamSynchronize(HipStream stream) {
   BEGIN();
-  EXPECT(!stream, "there is no such stream");
+  EXPECT(!stream || ((Stream *)stream)->device == current, "the stream is another GPU's");
   return finish_work();
 }
 
-// ---- Events ----
+HipResult hipDeviceEnablePeerAccess(int peer, UNUSED unsigned flags) {
+  BEGIN();
+  check_device(peer);
+  printf("%d reaches %d\n", current, peer);
+  return hipSuccess;
+}
+
+RETURNS(HipResult, hipDeviceCanAccessPeer, (*can = setting("PEERS", 1), hipSuccess), int *can,
+        UNUSED int device, UNUSED int peer)
+
+// ---- Streams and events ----
 
 // Before ROCm 7, that an event is not ready also becomes the thread's last error.
 static HipResult noted(HipResult result) {
   return result == hipSuccess ? result : fail(result);
 }
 
-RETURNS(HipResult, hipEventCreate, event_create((void *)event, current), HipEvent *event)
+RETURNS(HipResult, hipDeviceGetStreamPriorityRange, (*least = 1, *greatest = -1, hipSuccess),
+        int *least, int *greatest)
+RETURNS(HipResult, hipStreamCreateWithPriority,
+        stream_create((void *)stream, current, flags, priority), HipStream *stream, unsigned flags,
+        int priority)
+RETURNS(HipResult, hipStreamGetDevice, (*device = ((Stream *)stream)->device, hipSuccess),
+        HipStream stream, int *device)
+RETURNS(HipResult, hipStreamQuery, noted(stream_poll(current)), UNUSED HipStream stream)
+RETURNS(HipResult, hipStreamWaitEvent, stream_follow(stream, current, event), HipStream stream,
+        HipEvent event, UNUSED unsigned flags)
+RETURNS(HipResult, hipEventSynchronize,
+        will_fault[current] ? finish_work() : (event_wait(event), hipSuccess), HipEvent event)
+RETURNS(HipResult, hipEventCreateWithFlags, event_create((void *)event, current), HipEvent *event,
+        UNUSED unsigned flags)
 RETURNS(HipResult, hipEventRecord, noted(event_record(event, current)), HipEvent event,
         UNUSED HipStream stream)
 RETURNS(HipResult, hipEventQuery, noted(will_fault[current] ? ILLEGAL_ADDRESS : event_poll(event)),
@@ -171,7 +198,12 @@ RETURNS(HipResult, hipEventQuery, noted(will_fault[current] ? ILLEGAL_ADDRESS : 
 RETURNS(HipResult, hipEventElapsedTime, noted(event_measure(milliseconds, from, to)),
         float *milliseconds, HipEvent from, HipEvent to)
 
-// The event goes even if the call fails, because the runtime can do nothing about that.
+// These go even if the call fails, because the runtime can do nothing about that.
+HipResult hipStreamDestroy(HipStream stream) {
+  stream_destroy(stream);
+  return begin(__func__);
+}
+
 HipResult hipEventDestroy(HipEvent event) {
   event_destroy(event);
   return begin(__func__);
@@ -186,46 +218,76 @@ HipResult hipMemGetInfo(size_t *unused, size_t *total) {
   return hipSuccess;
 }
 
+static char *on_host(const void *pointer) {
+  return unmarked((uintptr_t)pointer, AMD_MARK);
+}
+
 HipResult hipMalloc(void **pointer, size_t bytes) {
   BEGIN();
-  void *memory = NULL;
-  if (bytes > FREE_BYTES || posix_memalign(&memory, ALIGNMENT, bytes) != 0) {
+  if (blocks_total(DEVICE_MEMORY) + bytes > FREE_BYTES) {
     return fail(hipErrorOutOfMemory);
   }
-  *pointer = marked(memory, AMD_MARK);
-  count_object("device memory", 1);
+  *pointer = marked(block_allocate(DEVICE_MEMORY, bytes), AMD_MARK);
   return hipSuccess;
 }
 
-HipResult hipFree(void *pointer) {
-  BEGIN();
-  EXPECT(pointer == marked(pointer, AMD_MARK), "%p is not from hipMalloc", pointer);
-  free(unmarked((uintptr_t)pointer, AMD_MARK));
-  count_object("device memory", -1);
-  return hipSuccess;
-}
+RETURNS(HipResult, hipMallocManaged, (*pointer = block_allocate(DEVICE_MEMORY, bytes), hipSuccess),
+        void **pointer, size_t bytes, UNUSED unsigned flags)
+RETURNS(HipResult, hipFree, (block_free(DEVICE_MEMORY, on_host(pointer)), hipSuccess),
+        void *pointer)
+RETURNS(HipResult, hipHostFree, (block_free(PINNED_MEMORY, pointer), hipSuccess), void *pointer)
+RETURNS(HipResult, hipMemGetAddressRange,
+        (*start = NULL, *bytes = 0,
+         block_exists(on_host(pointer)) ? hipSuccess : fail(hipErrorNotFound)),
+        void **start, size_t *bytes, void *pointer)
 
 HipResult hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
   BEGIN();
-  EXPECT(flags == (setting("HOST_ATOMICS", 1) ? hipHostMallocCoherent : hipHostMallocNonCoherent),
-         "atomics on host memory with flags %#x would be lost or late", flags);
-  host_memory[current] = malloc(bytes);
-  EXPECT(host_memory[current], "out of memory");
-  *pointer = memset(host_memory[current], 0xa5, bytes);
-  count_object("pinned memory", 1);
-  return hipSuccess;
-}
-
-HipResult hipMemcpy(void *to, const void *from, size_t bytes, unsigned kind) {
-  BEGIN();
-  SAME(kind, hipMemcpyDefault);
-  printf("hip copies %zu on %d\n", bytes, current);
-  stream_copy(current, bytes);
-  if (to != from) {
-    memcpy(unmarked((uintptr_t)to, AMD_MARK), unmarked((uintptr_t)from, AMD_MARK), bytes);
+  *pointer = block_allocate(PINNED_MEMORY, bytes);
+  if (flags != (hipHostMallocPortable | hipHostMallocMapped)) {
+    EXPECT(flags == (setting("HOST_ATOMICS", 1) ? hipHostMallocCoherent : hipHostMallocNonCoherent),
+           "atomics on host memory with flags %#x would be lost or late", flags);
+    host_memory[current] = memset(*pointer, 0xa5, bytes);
   }
   return hipSuccess;
 }
+
+HipResult hipMemcpyAsync(void *to, const void *from, size_t bytes, unsigned kind,
+                         HipStream stream) {
+  BEGIN();
+  SAME(kind, hipMemcpyDefault);
+  stream_use(stream, current);
+  printf("hip copies %zu on %d\n", bytes, current);
+  stream_copy(current, bytes);
+  if (to != from) {
+    memcpy(on_host(to), on_host(from), bytes);
+  }
+  return hipSuccess;
+}
+
+HipResult hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                           size_t width, size_t height, unsigned kind, HipStream stream) {
+  BEGIN();
+  EXPECT(kind == hipMemcpyDefault && width <= to_pitch && width <= from_pitch, "a pitch is wrong");
+  stream_use(stream, current);
+  printf("copy %zux%zux1 on %d\n", width, height, current);
+  for (size_t row = 0; row < height; row++) {
+    memcpy(on_host(to) + row * to_pitch, on_host(from) + row * from_pitch, width);
+  }
+  return hipSuccess;
+}
+
+#define SETS(name, Unit)                                                                           \
+  HipResult name(void *to, Unit unit, size_t count, HipStream stream) {                            \
+    BEGIN();                                                                                       \
+    stream_use(stream, current);                                                                   \
+    printf("set %zu of %zu bytes\n", count, sizeof unit);                                          \
+    set_units(on_host(to), &unit, sizeof unit, count);                                             \
+    return hipSuccess;                                                                             \
+  }
+SETS(hipMemsetD8Async, unsigned char)
+SETS(hipMemsetD16Async, unsigned short)
+SETS(hipMemsetD32Async, int)
 
 // ---- Modules ----
 
@@ -284,7 +346,7 @@ HipResult hipModuleGetFunction(HipFunction *function, HipModule module, const ch
   check_module(module);
   const KernelMetadata *metadata = code_object_kernel(&module->object, name);
   if (!metadata) {
-    return fail(NOT_FOUND);
+    return fail(hipErrorNotFound);
   }
   *function = &module->functions[metadata - module->object.kernels];
   **function = (struct ihipModuleSymbol_t){module, metadata};
@@ -308,7 +370,7 @@ HipResult hipModuleGetGlobal(void **address, size_t *bytes, HipModule module, co
   check_module(module);
   *bytes = code_object_variable(&module->object, name);
   if (*bytes == 0) {
-    return fail(NOT_FOUND);
+    return fail(hipErrorNotFound);
   }
   *address = marked(variable_bytes(module, name, *bytes), AMD_MARK);
   return hipSuccess;
@@ -325,11 +387,15 @@ HipResult hipFuncGetAttribute(int *value, unsigned attribute, HipFunction functi
     *value = (int)function->metadata->shared_bytes;
     return hipSuccess;
   default:
-    return fail(INVALID_VALUE);
+    return fail(hipErrorInvalidValue);
   }
 }
 
 // ---- Launches ----
+
+RETURNS(HipResult, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor,
+        (*count = resident_blocks(threads, shared_bytes), hipSuccess), int *count,
+        UNUSED HipFunction function, int threads, size_t shared_bytes)
 
 // HIP reads as many bytes of each argument as the metadata says. The last few are shown.
 static void print_arguments(const KernelMetadata *kernel, void **arguments) {
@@ -363,11 +429,12 @@ HipResult hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
   BEGIN();
   check_module(function->module);
   const KernelMetadata *kernel = function->metadata;
-  EXPECT(!stream && !extra, "only the default stream and an array of arguments are expected");
+  EXPECT(!extra, "only an array of arguments is expected");
   EXPECT(grid_x && grid_y && grid_z && block_x && block_y && block_z, "a size is zero");
   EXPECT((uint64_t)grid_x * block_x <= UINT32_MAX, "the grid has too many threads");
   EXPECT((size_t)block_x * block_y * block_z <= kernel->max_block_threads, "the block is too big");
   EXPECT(kernel->shared_bytes + shared_bytes <= SHARED_BYTES, "too much shared memory");
+  stream_use(stream, current);
   printf("launch on %d: %s %ux%ux%u %ux%ux%u %u", current, kernel->name, grid_x, grid_y, grid_z,
          block_x, block_y, block_z, shared_bytes);
   print_arguments(kernel, arguments);

@@ -43,7 +43,7 @@ enum { PAGE = 4096, MAX_ALLOCATIONS = 64, MAX_PARAMETERS = 80, MAX_COMMANDS = 81
 enum { UNRESTRICTED_SIZE = 1 << 23, LARGE_WORDS = 1001 };
 static const cl_ulong MAX_ALLOCATION = 4UL << 30;
 
-// A platform, its device, its context and its queue are all one of these.
+// A platform, its device and its context are all one of these.
 typedef struct {
   const char *name, *platform;
   cl_device_type type;
@@ -62,7 +62,13 @@ static const Model MODELS[] = {
     {"broken", "Broken", 0, 0, false, false, false},
 };
 
-typedef enum { FREE, DEVICE_USM, HOST_USM, SVM } Kind;
+typedef enum { FREE, DEVICE_USM, HOST_USM, SHARED_USM, SVM } Kind;
+
+// All queues do their work in the order in which it has come.
+typedef struct {
+  const Model *owner;
+  cl_command_queue_properties properties;
+} Queue;
 
 typedef struct {
   const Model *owner;
@@ -91,24 +97,26 @@ typedef struct {
   Declaration svm, usm;
 } Kernel;
 
-// A launch, or else a copy.
+// A launch, or with `bytes` a copy, or with `unit_bytes` too a fill.
 typedef struct {
   const Model *owner;
   Kernel kernel;
   void *to;
   const void *from;
-  size_t bytes;
+  size_t bytes, unit_bytes;
+  uint32_t unit;
 } Command;
 
 typedef struct {
   int64_t queued, start, end;
+  bool has_times;
+  _Atomic int references;
 } Event;
 
 static Allocation allocations[MAX_ALLOCATIONS];
 static Command commands[MAX_COMMANDS];
 static size_t command_count;
 static Timeline timeline = {.origin = FAR_ORIGIN};
-static bool is_profiling;
 
 static _Noreturn void complain(const char *function, const char *condition) {
   fprintf(stderr, "stand-in: %s needs %s\n", function, condition);
@@ -214,6 +222,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info question, ANSWER) {
       {CL_DEVICE_DOUBLE_FP_CONFIG, 8, .numbers = {model->has_double ? 0x3f : 0}},
       {CL_DEVICE_SVM_CAPABILITIES, 8, .numbers = {CL_DEVICE_SVM_COARSE_GRAIN_BUFFER}},
       {CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 8, .numbers = {3}},
+      {CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 8, .numbers = {3}},
       {CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 8, .numbers = {model->has_host_atomics ? 3 : 1}},
   };
   char *rest = NULL;
@@ -248,9 +257,32 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
   MAY_FAIL_TO_CREATE()
   REQUIRE((void *)context == device);
   REQUIRE(!properties || (properties[0] == CL_QUEUE_PROPERTIES && properties[2] == 0));
-  is_profiling = properties && properties[1] == CL_QUEUE_PROFILING_ENABLE;
+  Queue *queue = malloc(sizeof *queue);
+  REQUIRE(queue);
+  *queue = (Queue){(const Model *)device, properties ? properties[1] : 0};
   count_object("queue", 1);
-  return (cl_command_queue)device;
+  return (cl_command_queue)queue;
+}
+
+static const Model *owner_of(cl_command_queue queue) {
+  return ((const Queue *)queue)->owner;
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info question, ANSWER) {
+  MAY_FAIL()
+  const Queue *queue = (const Queue *)handle;
+  REQUIRE(question == CL_QUEUE_CONTEXT || question == CL_QUEUE_PROPERTIES);
+  return question == CL_QUEUE_CONTEXT
+             ? give((const void *)&queue->owner, sizeof(cl_context), room, answer, size)
+             : give(&queue->properties, sizeof queue->properties, room, answer, size);
+}
+
+// The queue goes even if the call fails, because the runtime can do nothing about that.
+cl_int clReleaseCommandQueue(cl_command_queue queue) {
+  free(queue);
+  count_object("queue", -1);
+  MAY_FAIL()
+  return CL_SUCCESS;
 }
 
 // ---- Memory ----
@@ -270,7 +302,8 @@ static char *first_page(const Allocation *allocation) {
 
 static void protect(bool is_device_at_work) {
   for (Allocation *known = allocations; known < allocations + MAX_ALLOCATIONS; known++) {
-    bool is_open = is_device_at_work || known->is_mapped || known->kind == HOST_USM;
+    bool is_open = is_device_at_work || known->is_mapped || known->kind == HOST_USM ||
+                   known->kind == SHARED_USM;
     if (known->kind != FREE) {
       mprotect(first_page(known), known->size + PAGE, is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
     }
@@ -300,7 +333,7 @@ static void *allocate(cl_context context, Kind kind, size_t size, cl_ulong flags
 
 static void release(cl_context context, void *start, Kind kind) {
   Allocation *allocation = find(start);
-  REQUIRE(allocation && allocation->start == start && allocation->kind == kind &&
+  REQUIRE(allocation && allocation->start == start && (allocation->kind == SVM) == (kind == SVM) &&
           allocation->owner == (const Model *)context);
   munmap(first_page(allocation), allocation->size + PAGE);
   allocation->kind = FREE;
@@ -328,6 +361,13 @@ void *clHostMemAllocINTEL(cl_context context, const cl_mem_properties_intel *pro
                           size_t size, cl_uint alignment, cl_int *result) {
   MAY_FAIL_TO_CREATE()
   return allocate(context, HOST_USM, size, 0, alignment);
+}
+
+void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
+                            const cl_mem_properties_intel *properties, size_t size,
+                            cl_uint alignment, cl_int *result) {
+  MAY_FAIL_TO_CREATE()
+  return allocate(context, SHARED_USM, size, 0, alignment);
 }
 
 cl_int clMemFreeINTEL(cl_context context, void *start) {
@@ -385,7 +425,8 @@ static void run(const Kernel *kernel) {
 
 static void check_side(const Model *owner, const char *address, size_t bytes) {
   const Allocation *allocation = find(address);
-  REQUIRE(!allocation || (allocation->owner == owner && find(address + bytes - 1) == allocation));
+  REQUIRE(!allocation || ((allocation->owner == owner || allocation->kind == HOST_USM) &&
+                          find(address + bytes - 1) == allocation));
 }
 
 static void finish(void) {
@@ -394,6 +435,10 @@ static void finish(void) {
   for (const Command *command = commands; command < commands + command_count; command++) {
     if (command->bytes == 0) {
       run(&command->kernel);
+    } else if (command->unit_bytes > 0) {
+      for (size_t done = 0; done < command->bytes; done += command->unit_bytes) {
+        memcpy((char *)command->to + done, &command->unit, command->unit_bytes);
+      }
     } else {
       check_side(command->owner, command->to, command->bytes);
       check_side(command->owner, command->from, command->bytes);
@@ -404,11 +449,11 @@ static void finish(void) {
   protect(false);
 }
 
-static cl_int enqueue(Command command, size_t groups, bool blocks, cl_event *event) {
-  Event times = {.queued = timeline_now(&timeline)};
+static void schedule(cl_command_queue queue, size_t groups, size_t bytes, cl_event *event) {
+  Event times = {.queued = timeline_now(&timeline), .references = 1};
+  times.has_times = ((const Queue *)queue)->properties & CL_QUEUE_PROFILING_ENABLE;
   times.start = timeline_next(&timeline);
-  times.end =
-      groups > 0 ? timeline_launch(&timeline, groups) : timeline_copy(&timeline, command.bytes);
+  times.end = groups > 0 ? timeline_launch(&timeline, groups) : timeline_copy(&timeline, bytes);
   if (event) {
     Event *kept = malloc(sizeof *kept);
     REQUIRE(kept);
@@ -416,6 +461,11 @@ static cl_int enqueue(Command command, size_t groups, bool blocks, cl_event *eve
     *event = (cl_event)kept;
     count_object("event", 1);
   }
+}
+
+static cl_int enqueue(cl_command_queue queue, Command command, size_t groups, bool blocks,
+                      cl_event *event) {
+  schedule(queue, groups, command.bytes, event);
   REQUIRE(command_count < MAX_COMMANDS);
   commands[command_count++] = command;
   if (blocks) {
@@ -439,14 +489,42 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocks, void *to, cons
                           size_t bytes, EVENTS) {
   MAY_FAIL()
   REQUIRE(bytes > 0);
-  return enqueue((Command){(const Model *)queue, .to = to, .from = from, .bytes = bytes}, 0, blocks,
-                 event);
+  return enqueue(queue, (Command){owner_of(queue), .to = to, .from = from, .bytes = bytes}, 0,
+                 blocks, event);
 }
 
 cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocks, void *to, const void *from,
                             size_t bytes, EVENTS) {
   MAY_FAIL()
   return clEnqueueSVMMemcpy(queue, blocks, to, from, bytes, count, events, event);
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *unit, size_t unit_bytes,
+                           size_t bytes, EVENTS) {
+  MAY_FAIL()
+  Command command = {owner_of(queue), .to = to, .bytes = bytes, .unit_bytes = unit_bytes};
+  REQUIRE(find(to) && find(to)->owner == command.owner && find((char *)to + bytes - 1) == find(to));
+  REQUIRE(unit_bytes <= sizeof command.unit && ((uintptr_t)to | bytes) % unit_bytes == 0);
+  memcpy(&command.unit, unit, unit_bytes);
+  return enqueue(queue, command, 0, false, event);
+}
+
+cl_int clEnqueueMemFillINTEL(cl_command_queue queue, void *to, const void *unit, size_t unit_bytes,
+                             size_t bytes, EVENTS) {
+  MAY_FAIL()
+  return clEnqueueSVMMemFill(queue, to, unit, unit_bytes, bytes, count, events, event);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS) {
+  MAY_FAIL()
+  schedule(queue, 0, 0, event);
+  return CL_SUCCESS;
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS) {
+  MAY_FAIL()
+  REQUIRE(count == 1 && ((const Event *)*events)->references > 0 && !event);
+  return CL_SUCCESS;
 }
 
 static cl_int set_mapped(void *start, bool is_mapped) {
@@ -477,6 +555,8 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
   }
   OFFER(clDeviceMemAllocINTEL)
   OFFER(clHostMemAllocINTEL)
+  OFFER(clSharedMemAllocINTEL)
+  OFFER(clEnqueueMemFillINTEL)
   OFFER(clMemFreeINTEL)
   OFFER(clEnqueueMemcpyINTEL)
   return NULL;
@@ -492,6 +572,9 @@ cl_int clGetEventInfo(cl_event event, cl_event_info question, ANSWER) {
   MAY_FAIL()
   REQUIRE(question == CL_EVENT_COMMAND_EXECUTION_STATUS);
   cl_int status = is_complete(event) ? CL_COMPLETE : CL_RUNNING;
+  if (timeline_now(&timeline) >= timeline.busy_until) {
+    finish();
+  }
   return give(&status, sizeof status, room, answer, size);
 }
 
@@ -500,14 +583,30 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info question, ANSWE
   const Event *times = (const Event *)event;
   const int64_t answers[] = {times->queued, times->queued, times->start, times->end};
   REQUIRE(question >= CL_PROFILING_COMMAND_QUEUED && question <= CL_PROFILING_COMMAND_END);
-  return is_profiling && is_complete(event) ? give(&answers[question - CL_PROFILING_COMMAND_QUEUED],
-                                                   sizeof(cl_ulong), room, answer, size)
-                                            : CL_PROFILING_INFO_NOT_AVAILABLE;
+  return times->has_times && is_complete(event)
+             ? give(&answers[question - CL_PROFILING_COMMAND_QUEUED], sizeof(cl_ulong), room,
+                    answer, size)
+             : CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+  MAY_FAIL()
+  finish();
+  return CL_SUCCESS;
+}
+
+cl_int clRetainEvent(cl_event event) {
+  MAY_FAIL()
+  ((Event *)event)->references++;
+  count_object("event", 1);
+  return CL_SUCCESS;
 }
 
 // The event goes even if the call fails, because the runtime can do nothing about that.
 cl_int clReleaseEvent(cl_event event) {
-  free(event);
+  if (--((Event *)event)->references == 0) {
+    free(event);
+  }
   count_object("event", -1);
   MAY_FAIL()
   return CL_SUCCESS;
@@ -621,6 +720,7 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info what, size_t si
   MAY_FAIL()
   Kernel *kernel = (Kernel *)handle;
   if (what == CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL ||
+      what == CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL ||
       what == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL) {
     REQUIRE(kernel->owner->has_usm && size == sizeof(cl_bool));
     return CL_SUCCESS; // As on Intel's GPUs, these alone reach nothing.
@@ -650,7 +750,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
                               EVENTS) {
   MAY_FAIL()
   const Kernel *kernel = (const Kernel *)handle;
-  REQUIRE(kernel->owner == (const Model *)queue && dimensions == 3 && !offsets);
+  REQUIRE(kernel->owner == owner_of(queue) && dimensions == 3 && !offsets);
   REQUIRE(global[0] % local[0] == 0 && local[1] == 1 && local[2] == 1);
   check_declaration(&kernel->svm, true);
   check_declaration(&kernel->usm, false);
@@ -661,6 +761,6 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
            global[1], global[2], local[0], launch.block_size[0], launch.block_size[1],
            launch.block_size[2], kernel->local_bytes);
   }
-  return enqueue((Command){kernel->owner, .kernel = *kernel},
+  return enqueue(queue, (Command){kernel->owner, .kernel = *kernel},
                  global[0] / local[0] * global[1] * global[2], false, event);
 }

@@ -1,0 +1,48 @@
+// What is behind a gpucc_stream.
+#ifndef RUNTIME_STREAMS_H
+#define RUNTIME_STREAMS_H
+
+#include "runtime/driver.h"
+#include "runtime/handles.h"
+#include "runtime/pool/blocks.h"
+
+typedef struct {
+  Device *device;
+  void *queue;
+  Slot *slot;      // null for a default stream
+  unsigned number; // 0 for a default stream, and otherwise small, and unique among those that exist
+  bool is_wrapped;
+  atomic_bool has_logged; // since it was last waited for
+  Shelf shelf;
+} Stream;
+
+Stream *stream_default(const Device *device);
+
+// Null is the current device's default stream. Until it is released, no thread destroys it.
+gpucc_status stream_acquire(gpucc_stream handle, Stream **stream);
+
+static inline void stream_release(Stream *stream) {
+  if (stream->slot) {
+    slot_release(stream->slot);
+  }
+}
+
+// Acquires the device's next stream that is not the default one. `*position` starts as 0. Null at
+// the end.
+Stream *stream_acquire_next(const Device *device, uint32_t *position);
+
+// As gpucc_stream_sync.
+gpucc_status stream_sync(Stream *stream);
+
+// Waits for all that the stream's next work would follow, so that the host can do that work.
+gpucc_status stream_take_turn(Stream *stream);
+
+// Follows a call that has waited for the stream, and returns its status.
+gpucc_status stream_flush_log(Stream *stream, gpucc_status status);
+
+void streams_destroy_all(const Device *device);
+
+// Gives a device its default stream, before any thread can use it.
+void streams_start(Device *device);
+
+#endif
