@@ -1,13 +1,14 @@
-# make          builds gpucc under build/, and names any package that is missing
-# make demo     installs missing packages, builds, and runs an example
-# make test     installs missing packages, builds, and runs the tests
-# make install  copies a relocatable tree to PREFIX (/usr/local); make uninstall removes it
-# make dist     makes a source tarball and a binary one in build/dist
-# make deb      makes a Debian package there
-# make lint     runs clang-format, clang-tidy, ruff and mypy
-# make bench    compares gpucc with nvcc on this machine's GPU
-# make pack     makes build/pack: the run tests and benchmarks, for a machine without LLVM
-# make mac-kit  makes build/mac/gpucc-mac-kit.tar.gz, which runs the tests on a Mac
+# make           builds gpucc under build/, and names any package that is missing
+# make demo      installs missing packages, builds, and runs an example
+# make examples  installs missing packages, and builds the examples in build/examples
+# make test      installs missing packages, builds, and runs the tests
+# make install   copies a relocatable tree to PREFIX (/usr/local); make uninstall removes it
+# make dist      makes a source tarball and a binary one in build/dist
+# make deb       makes a Debian package there
+# make lint      runs clang-format, clang-tidy, ruff and mypy
+# make bench     compares gpucc with nvcc on this machine's GPU
+# make pack      makes build/pack: the run tests and benchmarks, for a machine without LLVM
+# make mac-kit   makes build/mac/gpucc-mac-kit.tar.gz, which runs the tests on a Mac
 # docs/development.md has the rest. On a Mac, make and make install give only the runtime.
 
 BUILD ?= build
@@ -20,8 +21,8 @@ WERROR ?=
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test install uninstall dist dist-source dist-binary deb lint bench \
-  bench-cpu pack mac-kit conformance conformance-nvcc random-programs fuzz sanitize \
+.PHONY: all runtime demo examples test install uninstall dist dist-source dist-binary deb lint \
+  bench bench-cpu pack mac-kit conformance conformance-nvcc random-programs fuzz sanitize \
   sanitize-quick clean
 
 # The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
@@ -39,7 +40,7 @@ install: all
 	rm -f "$$DESTDIR$$PREFIX/bin/gpucc-info"
 	cp -R $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
-demo test dist dist-source dist-binary deb lint bench bench-cpu pack mac-kit conformance \
+demo examples test dist dist-source dist-binary deb lint bench bench-cpu pack mac-kit conformance \
     conformance-nvcc random-programs fuzz sanitize sanitize-quick:
 	@echo "'make $@' needs gpucc itself, which runs only on Linux." >&2
 	@echo "There, 'make mac-kit' packs the example and the tests for a Mac." >&2
@@ -65,13 +66,17 @@ demo:
 	@scripts/packages install build
 	@+$(INNER) $@
 
+examples:
+	@scripts/packages install build mpi
+	@+$(INNER) $@
+
 test random-programs fuzz sanitize sanitize-quick:
-	@scripts/packages install build test
+	@scripts/packages install build test mpi
 	@scripts/conda-packages install
 	@+$(INNER) $@
 
 lint:
-	@scripts/packages check build lint
+	@scripts/packages check build lint mpi
 	@+$(INNER) $@
 
 endif
@@ -80,8 +85,9 @@ endif
 INSTALLED := $(foreach program,gpucc gpucc-extract gpucc-info,bin/$(program) \
   share/man/man1/$(program).1 share/bash-completion/completions/$(program) \
   share/zsh/site-functions/_$(program) share/fish/vendor_completions.d/$(program).fish) \
-  include/gpucc lib/gpucc lib/libgpucc.a lib/libgpucc.so lib/libgpucc.so.0 lib/cmake/gpucc \
-  lib/pkgconfig/gpucc.pc share/gpucc share/doc/gpucc share/man/man7/gpucc-runtime.7
+  $(foreach name,gpucc gpucc-grid,$(addprefix lib/lib$(name),.a .so .so.0) \
+  lib/pkgconfig/$(name).pc) include/gpucc lib/gpucc lib/cmake/gpucc share/gpucc share/doc/gpucc \
+  share/man/man7/gpucc-runtime.7
 
 uninstall:
 	@cd "$$DESTDIR$$PREFIX" && rm -rf $(INSTALLED) && echo "Removed gpucc from $$DESTDIR$$PREFIX"

@@ -2,8 +2,8 @@
 
 .PHONY: lint lint-format lint-python
 
-CODE := $(shell find bench codegen driver examples fatbin frontend include ir macos runtime \
-  support tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
+CODE := $(shell find bench codegen driver examples fatbin frontend include ir libs macos \
+  runtime support tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
 PYTHON := $(shell find bench tests -name '*.py' | sort)
 
 lint-format:
@@ -24,7 +24,8 @@ KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c h
   $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c) \
   tests/runtime/inputs/variant_kernels.c
 KERNEL_SOURCES += tests/runtime/inputs/vector_kernels.c
-HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES),$(filter %.c,$(CODE)))
+HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES) $(if $(HAS_MPI),,$(MPI_SOURCES)),$\
+  $(filter %.c,$(CODE)))
 
 TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
   $(addprefix tidy-bridge/,$(filter %.cpp,$(CODE))) \
@@ -34,7 +35,8 @@ TIDY = $(call SAY_ONLY,TIDY) $(LLVM_BIN)/clang-tidy --quiet $< $(TIDY_OPTIONS) -
 
 tidy-host/%: % run-tests $(BUILD)/examples/dot/kernels.o \
     $(BUILD)/bench/one_kernel.o $(BUILD)/bench/harness_kernels.o $(TIDY_PREREQUISITES)
-	$(TIDY) $(C_LANGUAGE) -iquote $(BUILD)/$(<D) -iquote $(BUILD)/tests/debug
+	$(TIDY) $(C_LANGUAGE) $(MPI_INCLUDES) $(TIDY_INCLUDES) \
+	  $(addprefix -iquote $(BUILD)/,$(<D) kernels/$(<D) tests/debug)
 
 # OpenCL's stand-ins define what Khronos's headers declare, and get addresses as integers.
 tidy-host/tests/runtime/inputs/opencl_%: TIDY_OPTIONS := --checks=-misc-unused-parameters,$\

@@ -1,17 +1,6 @@
-# What is built with gpucc itself: the example, the run tests and the benchmarks.
+# What is built with gpucc itself: the run tests and the benchmarks.
 
-.PHONY: demo test run-tests bench bench-cpu pack
-
-# ---- The example ----
-
-$(BUILD)/examples/%/kernels.o: examples/%/kernels.c $(COMPILER)
-	$(call SAY,GPUCC) $(GPUCC) -c $< -o $@ --header $(@D)/kernels.h
-
-$(BUILD)/examples/%/main: examples/%/main.c $(BUILD)/examples/%/kernels.o $(RUNTIME)
-	$(call SAY,CC) $(HOST_CC) -I$(@D) $< $(@D)/kernels.o $(HOST_LIBRARIES) -o $@
-
-demo: all $(BUILD)/examples/dot/main
-	$(BUILD)/examples/dot/main
+.PHONY: test run-tests bench bench-cpu pack
 
 # ---- The tests ----
 
@@ -113,8 +102,7 @@ test: $(BUILD)/limit
 
 # Without nvcc there is nothing to compare with, and the pack has only the tests.
 PACKED_BENCH := $(if $(shell command -v $(NVCC)),$(BENCH_FILES))
-PACKED += $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/limit \
-  $(BUILD)/examples/dot/main
+PACKED += $(RUN_TESTS) $(PACKED_BENCH) $(BUILD)/bin/gpucc-info $(BUILD)/limit
 
 pack: $(PACKED)
 	@rm -rf $(BUILD)/pack && mkdir $(BUILD)/pack

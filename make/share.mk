@@ -14,6 +14,10 @@ $(BUILD)/lib/cmake/gpucc/%: share/cmake/% include/gpucc/runtime.h
 $(BUILD)/lib/pkgconfig/gpucc.pc: make/gpucc.pc.in include/gpucc/runtime.h
 	$(FILL_IN)
 
+$(BUILD)/lib/pkgconfig/gpucc-grid.pc: make/gpucc-grid.pc.in include/gpucc/runtime.h $(MPI_CHOICE)
+	@mkdir -p $(@D); sed -e 's/@VERSION@/$(VERSION)/' -e 's|@MPI_CFLAGS@|$(MPI_CFLAGS)|' \
+	  -e 's|@MPI_LIBS@|$(MPI_LIBS)|' $< >$@
+
 $(SHARE)/gpucc/%: share/%
 	$(COPY)
 
@@ -45,10 +49,10 @@ $(eval $(call COMPLETION_RULE,fish,fish/vendor_completions.d/%.fish))
 
 all: $(PROGRAMS:%=$(SHARE)/man/man1/%.1) $(SHARE)/man/man7/gpucc-runtime.7
 
-# ---- The manual, the example and the licences ----
+# ---- The manual, the examples and the licences ----
 
-DOCUMENTS := $(addprefix $(SHARE)/doc/gpucc/,README.md LICENSE $(wildcard docs/*.*) $(addprefix \
-  examples/dot/,kernels.c main.c CMakeLists.txt Makefile meson.build))
+DOCUMENTS := $(addprefix $(SHARE)/doc/gpucc/,README.md LICENSE $(wildcard docs/*.*) $(filter-out \
+  %/kernels.h,$(wildcard $(addprefix examples/*/,*.[ch] CMakeLists.txt Makefile meson.build))))
 $(DOCUMENTS): $(SHARE)/doc/gpucc/%: %
 	$(COPY)
 

@@ -103,6 +103,12 @@ if Path("/dev/kfd").exists():
     config.available_features.add("amd-gpu")
 if Path("/usr/include/amd_comgr.h").exists():
     config.available_features.add("comgr")
+if not (build / "lib/libgpucc-grid.a").exists() or not shutil.which("mpirun"):
+    if os.environ.get("GPUCC_TESTS_REQUIRED") and not config.sanitizer:
+        lit_config.fatal("the tests of libgpucc-grid are required, and MPI is not installed")
+    lit_config.note("the tests of libgpucc-grid are skipped: they need MPI")
+else:
+    config.available_features.add("mpi")
 
 modules = f"{tests}:{tests}/metal:{Path(lit.__file__).parents[1]}"
 config.substitutions += [
@@ -111,6 +117,8 @@ config.substitutions += [
         "%cc -D_GNU_SOURCE -I%root -shared -fPIC %root/tests/runtime/inputs/hip_stand_in.c"
         " -lamd_comgr",
     ),
+    # ranks COUNT COMMAND...: runs the command under mpirun, with a limit on its time.
+    ("%ranks", str(tests / "grid/ranks")),
     ("%rocm", str(rocm)),
     ("%fresh", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
     ("%empty", "rm -rf %t && mkdir -p %t && cd %t"),

@@ -1,5 +1,5 @@
-# What find_package(gpucc) reads. It defines gpucc::runtime, gpucc::gpucc and gpucc_add_kernels,
-# which building.md in gpucc's manual describes.
+# What find_package(gpucc) reads. It defines gpucc::runtime, gpucc::gpucc, gpucc_add_kernels and,
+# with the component grid, gpucc::grid. building.md in gpucc's manual describes them.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(gpucc_FOUND FALSE)
@@ -38,15 +38,51 @@ function(_gpucc_import_compiler root)
   endif()
 endfunction()
 
+# It is static if the runtime is, so that a program has only one runtime.
+function(_gpucc_import_grid root)
+  get_target_property(type gpucc::runtime TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    add_library(gpucc::grid STATIC IMPORTED GLOBAL)
+    set_property(TARGET gpucc::grid PROPERTY IMPORTED_LOCATION "${root}/lib/libgpucc-grid.a")
+  else()
+    add_library(gpucc::grid SHARED IMPORTED GLOBAL)
+    set_target_properties(gpucc::grid PROPERTIES
+      IMPORTED_LOCATION "${root}/lib/libgpucc-grid.so.0"
+      IMPORTED_SONAME libgpucc-grid.so.0)
+  endif()
+  target_link_libraries(gpucc::grid INTERFACE gpucc::runtime)
+  if(TARGET MPI::MPI_CXX)
+    target_link_libraries(gpucc::grid INTERFACE MPI::MPI_CXX)
+  else()
+    target_link_libraries(gpucc::grid INTERFACE MPI::MPI_C)
+  endif()
+endfunction()
+
+# This file may have been found through a link, such as /lib for /usr/lib.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _gpucc_root)
+cmake_path(SET _gpucc_root NORMALIZE "${_gpucc_root}/../../..")
+string(REGEX REPLACE "/$" "" _gpucc_root "${_gpucc_root}")
+
 if(NOT TARGET gpucc::runtime)
-  # This file may have been found through a link, such as /lib for /usr/lib.
-  file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _gpucc_root)
-  cmake_path(SET _gpucc_root NORMALIZE "${_gpucc_root}/../../..")
-  string(REGEX REPLACE "/$" "" _gpucc_root "${_gpucc_root}")
   _gpucc_import_runtime("${_gpucc_root}")
   _gpucc_import_compiler("${_gpucc_root}")
-  unset(_gpucc_root)
 endif()
+
+if("grid" IN_LIST gpucc_FIND_COMPONENTS)
+  if(NOT TARGET gpucc::grid AND EXISTS "${_gpucc_root}/lib/libgpucc-grid.a")
+    find_package(MPI QUIET)
+    if(MPI_FOUND)
+      _gpucc_import_grid("${_gpucc_root}")
+    endif()
+  endif()
+  if(TARGET gpucc::grid)
+    set(gpucc_grid_FOUND TRUE)
+  elseif(gpucc_FIND_REQUIRED_grid)
+    set(gpucc_FOUND FALSE)
+    set(gpucc_NOT_FOUND_MESSAGE "The component grid needs MPI, and a gpucc that was built with it.")
+  endif()
+endif()
+unset(_gpucc_root)
 
 include("${CMAKE_CURRENT_LIST_DIR}/gpucc-arguments.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/gpucc-kernels.cmake")

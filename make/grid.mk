@@ -1,0 +1,96 @@
+# libgpucc-grid, with its tests. It is left out where there is no MPI.
+
+# ---- Finding MPI ----
+
+MPICC ?= mpicc
+ifeq ($(MPI),no)
+override MPI_LIBS :=
+else ifndef MPI_LIBS
+# A wrapper shows the compiler, and then its flags.
+MPI_FLAGS := $(shell $(MPICC) -show 2>/dev/null || for name in mpi-c ompi-c mpich; do \
+  pkg-config --cflags --libs $$name 2>/dev/null && break; done)
+MPI_CFLAGS := $(filter -I% -pthread,$(MPI_FLAGS))
+COMMA := ,
+MPI_LIBS := $(filter -L% -l% -Wl$(COMMA)% -pthread,$(MPI_FLAGS))
+endif
+HAS_MPI := $(strip $(MPI_LIBS))
+MPI_INCLUDES := $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(MPI_CFLAGS)))
+
+# Each MPI has its own ABI, so with another, all that uses it is built again.
+MPI_CHOICE := $(BUILD)/objects/mpi-$(firstword $(shell echo '$(MPI_CFLAGS) $(MPI_LIBS)' | cksum))
+$(MPI_CHOICE):
+	@mkdir -p $(@D); rm -f $(@D)/mpi-*; touch $@
+
+# ---- The library ----
+
+GRID_SONAME := libgpucc-grid.so.0
+GRID_SOURCES := $(filter-out %/kernels.c,$(call sources,libs/grid))
+GRID_OBJECTS := $(call objects,$(GRID_SOURCES))
+GRID_KERNELS := $(BUILD)/kernels/libs/grid/kernels.o
+GRID_BINARIES := $(if $(HAS_MPI),lib/libgpucc-grid.a lib/$(GRID_SONAME))
+
+# The kernels of FOLDER/kernels.c, with their header beside them.
+$(BUILD)/kernels/%/kernels.o: %/kernels.c $(COMPILER)
+	$(call SAY,GPUCC) $(GPUCC) $(KERNEL_FLAGS) -c $< -o $@ --header $(@D)/kernels.h -MD -MP
+-include $(wildcard $(BUILD)/kernels/*/*/kernels.d)
+
+# With one variant, the kernel that an exchange loads when it is made serves all its updates.
+$(GRID_KERNELS): private KERNEL_FLAGS := -fno-specialize
+
+$(GRID_OBJECTS): $(MPI_CHOICE)
+$(GRID_OBJECTS): private C_LANGUAGE += $(MPI_INCLUDES) -iquote $(dir $(GRID_KERNELS))
+$(call objects,libs/grid/update.c): $(GRID_KERNELS)
+-include $(GRID_OBJECTS:.o=.d)
+
+$(BUILD)/objects/gpucc-grid.o: $(GRID_OBJECTS) $(GRID_KERNELS)
+	$(call SAY,LINK) $(CC) -r -nostdlib $^ -o $@ && \
+	  $(LLVM_BIN)/llvm-objcopy --wildcard --keep-global-symbol='gpucc_grid_*' $@
+
+$(BUILD)/lib/libgpucc-grid.a: $(BUILD)/objects/gpucc-grid.o
+	$(call SAY,AR) rm -f $@; $(AR) rcsD $@ $<
+
+$(BUILD)/lib/$(GRID_SONAME): $(BUILD)/objects/gpucc-grid.o $(BUILD)/lib/$(SONAME)
+	$(call SAY,LINK) $(CC) -shared -Wl,-soname,$(GRID_SONAME) -Wl,-rpath,'$$ORIGIN' $(CFLAGS) \
+	  $(LDFLAGS) $^ $(MPI_LIBS) -ldl -o $@
+
+$(BUILD)/lib/libgpucc-grid.so: $(BUILD)/lib/$(GRID_SONAME)
+	@ln -sf $(GRID_SONAME) $@
+
+# Usage, in a recipe: $(LINK_WITH_GRID). Each object's folder has the header of its kernels.
+GRID := $(BUILD)/lib/libgpucc-grid.a $(RUNTIME)
+LINK_WITH_GRID = $(call SAY,CC) $(HOST_CC) $(MPI_INCLUDES) -I. \
+  $(addprefix -iquote ,$(dir $(filter %.o,$^))) $(filter %.c %.o,$^) \
+  $(BUILD)/lib/libgpucc-grid.a $(HOST_LIBRARIES) $(MPI_LIBS) -o $@
+
+# ---- Its tests and its benchmark ----
+
+GRID_TESTS := $(addprefix $(BUILD)/grid/,halos errors)
+$(GRID_TESTS): $(BUILD)/grid/%: tests/grid/%.c $(BUILD)/kernels/tests/grid/kernels.o \
+    tests/run/harness.h $(GRID)
+	$(LINK_WITH_GRID)
+$(BUILD)/grid/errors: private HOST_LIBRARIES += -Wl,--wrap=calloc
+
+$(BUILD)/grid/ranks: tests/grid/ranks
+	$(COPY)
+
+$(BUILD)/bench/grid_step: bench/grid_step.c bench/measure.c bench/measure.h \
+    $(BUILD)/kernels/examples/diffusion/kernels.o $(GRID)
+	$(LINK_WITH_GRID)
+tidy-host/bench/grid_step.c: TIDY_INCLUDES := -iquote $(BUILD)/kernels/examples/diffusion
+
+KERNEL_SOURCES += libs/grid/kernels.c tests/grid/kernels.c
+MPI_SOURCES := $(wildcard libs/grid/*.c tests/grid/*.c tests/grid/*/*.c examples/diffusion/*.c) \
+  bench/grid_step.c
+
+ifdef HAS_MPI
+all: $(addprefix $(BUILD)/,$(GRID_BINARIES) lib/libgpucc-grid.so lib/pkgconfig/gpucc-grid.pc)
+test: $(GRID_TESTS) $(BUILD)/bench/grid_step
+PACKED += $(GRID_TESTS) $(BUILD)/grid/ranks $(BUILD)/bench/grid_step
+TIDY_PREREQUISITES += $(GRID_KERNELS) $(BUILD)/kernels/tests/grid/kernels.o
+else
+.PHONY: without-grid
+all examples: without-grid
+without-grid:
+	@rm -f $(BUILD)/lib/libgpucc-grid.* $(BUILD)/lib/pkgconfig/gpucc-grid.pc
+	@echo "Note: libgpucc-grid and its examples are left out, as they need MPI. See docs/grid.md."
+endif
