@@ -72,12 +72,14 @@ $(BUILD)/bench/kernel_speed: $(addprefix bench/,buffers.c cases.c contest.c data
 $(BUILD)/bench/launch_cost: bench/peer.c $(BUILD)/bench/one_kernel.o
 $(BUILD)/bench/cpu_speed: $(addprefix bench/,cases.c cpu_peer.c data.c)
 $(BUILD)/bench/cpu_speed: private HOST_LIBRARIES += -l:libOpenCL.so.1
-$(addprefix $(BUILD)/bench/,kernel_speed launch_cost cpu_speed): $(BUILD)/bench/%: bench/%.c \
-    bench/measure.c $(wildcard bench/*.h) $(RUNTIME)
+$(BUILD)/bench/memory_speed: private HOST_LIBRARIES += -lrt \
+  $(dir $(realpath $(shell command -v $(NVCC))))../lib64/libcudart_static.a
+$(addprefix $(BUILD)/bench/,kernel_speed launch_cost memory_speed cpu_speed): $(BUILD)/bench/%: \
+    bench/%.c bench/measure.c $(wildcard bench/*.h) $(RUNTIME)
 	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(HOST_LIBRARIES) -o $@
 
-BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost kernels.cubin one_kernel.cubin \
-  restrict.cubin gpucc.fatbin no-toolkit.fatbin)
+BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost memory_speed kernels.cubin \
+  one_kernel.cubin restrict.cubin gpucc.fatbin no-toolkit.fatbin)
 
 # It needs no GPU. BENCH_CPU_FLAGS may be --one-thread or --small.
 bench-cpu: $(addprefix $(BUILD)/bench/,cpu_speed cpu.fatbin kernels.cl)

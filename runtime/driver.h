@@ -120,9 +120,6 @@ struct Driver {
   const LeftOut *(*left_out)(void);
   // As gpucc_device_native. It may be null.
   gpucc_status (*native)(const Device *device, void **native, void **context);
-  // Makes a device usable after a fault that has ended it, and with it all that was on it. It is
-  // null if no fault does that, or if nothing helps.
-  gpucc_status (*revive)(const Device *device);
 
   const QueueFunctions *queues;
   const EventFunctions *events;

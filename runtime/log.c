@@ -82,11 +82,6 @@ gpucc_status log_attach(const Device *device, void *pointer) {
              : status;
 }
 
-void log_forget(const Device *device) {
-  logs[device->index].log = NULL;
-  logs[device->index].is_dirty = false;
-}
-
 gpucc_status log_launch(const Device *device, void *queue, const Function *function,
                         const gpucc_config *config, const void *const *arguments, Timer *timer) {
   DeviceLog *state = &logs[device->index];

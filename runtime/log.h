@@ -7,9 +7,6 @@
 // Sets a LOG_SYMBOL in the device's memory. The caller holds loading_lock.
 gpucc_status log_attach(const Device *device, void *pointer);
 
-// For a device whose memory is gone, with all of its images.
-void log_forget(const Device *device);
-
 // The driver's launch, for a kernel that uses the log.
 gpucc_status log_launch(const Device *device, void *queue, const Function *function,
                         const gpucc_config *config, const void *const *arguments, Timer *timer);

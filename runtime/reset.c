@@ -1,49 +1,37 @@
-// Puts a device back as it was before its first use.
+// Releases all that the program has on a device through gpucc. The vendor's context stays, because
+// other libraries may be using it, and a new one would not get over a fault either.
 #include "runtime/cancellation.h"
 #include "runtime/devices.h"
 #include "runtime/events.h"
-#include "runtime/log.h"
 #include "runtime/memory.h"
 #include "runtime/module.h"
 #include "runtime/pool/pool.h"
 #include "runtime/streams.h"
 
-// Most devices report a fault once. Those that a fault has ended do so for ever.
+// Most devices report a fault once. NVIDIA's and AMD's do so for ever.
 static gpucc_status settle(const Device *device) {
   gpucc_status status = device_sync(device, ALL_QUEUES);
   return status == GPUCC_ERROR_KERNEL_FAULT ? device_sync(device, ALL_QUEUES) : status;
 }
 
-// What a device that has ended cannot free goes when it is revived.
-static gpucc_status free_memory(Device *device, bool has_ended) {
+static gpucc_status free_memory(Device *device) {
+  gpucc_status status = GPUCC_OK;
   Allocation found;
-  while (allocations_find_range(device, 0, SIZE_MAX, &found)) {
-    gpucc_status status = memory_free(&found);
-    if (status != GPUCC_OK && !has_ended) {
-      return status;
-    }
-    if (status != GPUCC_OK) {
-      allocations_remove(found);
-    }
+  while (status == GPUCC_OK && allocations_find_range(device, 0, SIZE_MAX, &found)) {
+    status = memory_free(&found);
   }
-  return pool_empty(device, has_ended);
+  return status == GPUCC_OK ? pool_empty(device) : status;
 }
 
 static gpucc_status reset(Device *device) {
   gpucc_status status = settle(device);
-  bool has_ended = status == GPUCC_ERROR_KERNEL_FAULT && device->driver->revive;
-  if (status != GPUCC_OK && !has_ended) {
+  if (status != GPUCC_OK) {
     return status;
   }
   streams_destroy_all(device);
   events_destroy_all(device);
   status = modules_unload_from(device);
-  status = status == GPUCC_OK ? free_memory(device, has_ended) : status;
-  if (status == GPUCC_OK && has_ended) {
-    log_forget(device);
-    status = device->driver->revive(device);
-  }
-  return status;
+  return status == GPUCC_OK ? free_memory(device) : status;
 }
 
 gpucc_status gpucc_device_reset(int device) {

@@ -37,7 +37,7 @@ void suspects_forget(Suspects *suspects, const void *image) {
   pthread_mutex_lock(&suspects->lock);
   for (Suspect **link = &suspects->first; *link;) {
     Suspect *kernel = *link;
-    if (!image || kernel->image == image) {
+    if (kernel->image == image) {
       *link = kernel->next;
       free(kernel);
     } else {

@@ -31,7 +31,7 @@ void suspects_start(Suspects *suspects, const Device *device);
 gpucc_status suspects_add(Suspects *suspects, const void *image, Function *function,
                           size_t state_bytes);
 
-// Releases the states of an image's kernels, or with a null image of all.
+// Releases the states of an image's kernels.
 void suspects_forget(Suspects *suspects, const void *image);
 
 static inline void suspects_note_launch(Suspects *suspects, Suspect *kernel) {

@@ -99,8 +99,9 @@ GPUCC_API gpucc_status gpucc_sync(void);
 GPUCC_API gpucc_status gpucc_device_sync(int device);
 
 /* Waits for a device, and releases all that gpucc has on it: memory, the pool, streams, events and
- * loaded code. Modules stay valid, and their variables start again. A fault is forgotten, if the
- * driver allows that. No other thread may use the device, or unload a module, meanwhile. */
+ * loaded code. Modules stay valid, and their variables start again. Other libraries keep what they
+ * have. It forgets a fault, or fails with one that has ended the device. No other thread may use
+ * the device, or unload a module, meanwhile. */
 GPUCC_API gpucc_status gpucc_device_reset(int device);
 
 /* ---- Streams ---- */

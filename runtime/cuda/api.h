@@ -95,7 +95,6 @@ typedef struct CudaCopy CudaCopy;
   X(cuDeviceTotalMem_v2, size_t *, int)                                                            \
   X(cuDevicePrimaryCtxRetain, CudaContext *, int)                                                  \
   X(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                            \
-  X(cuDevicePrimaryCtxReset_v2, int)                                                               \
   X(cuDeviceCanAccessPeer, int *, int, int)                                                        \
   X(cuCtxEnablePeerAccess, CudaContext, unsigned)                                                  \
   X(cuCtxGetStreamPriorityRange, int *, int *)                                                     \

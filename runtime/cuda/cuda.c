@@ -84,22 +84,6 @@ static gpucc_status native_handles(const Device *device, void **native, void **c
   return IN_CONTEXT(device, cuda_context(device, (CudaContext *)context));
 }
 
-// The context must be retained again before it works.
-static gpucc_status revive(const Device *device) {
-  CudaDevice *state = device->state;
-  CudaResult result = cuda.cuDevicePrimaryCtxReset_v2(state->handle);
-  if (result != CUDA_SUCCESS) {
-    return cuda_leave(device, NULL, result);
-  }
-  state->context = NULL;
-  state->clock.latest = NULL;
-  for (int i = 0; i < MAX_DEVICES; i++) {
-    state->has_tried_peer[i] = cuda_devices[i].has_tried_peer[device->info.ordinal] = false;
-  }
-  suspects_forget(&state->suspects, NULL);
-  return IN_CONTEXT(device, cuda_wait(device, ALL_QUEUES));
-}
-
 static void wait_for_queue(const Device *device, void *queue) {
   CudaContext displaced = NULL;
   if (cuda_enter(device, &displaced) == CUDA_SUCCESS) {
@@ -271,7 +255,6 @@ const Driver CUDA_DRIVER = {
     .times_between_events = true,
     .open = open_devices,
     .native = native_handles,
-    .revive = revive,
     .queues = &CUDA_QUEUES,
     .events = &CUDA_EVENTS,
     .allocate = cuda_allocate,

@@ -37,12 +37,13 @@ static gpucc_status allocate(const Device *device, gpucc_memory_kind kind, void 
 
 static gpucc_status release(const Device *device, gpucc_memory_kind kind, void *pointer,
                             size_t bytes) {
-  if (is_ordinary(device, kind)) {
-    return host_release(device, kind, pointer, bytes);
-  }
   OpenclDevice *state = device->state;
   if (opencl_is_inherited(state)) {
     return GPUCC_OK;
+  }
+  if (is_ordinary(device, kind)) {
+    gpucc_status status = opencl_sync(device, ALL_QUEUES, false); // The caller's may have failed.
+    return status == GPUCC_OK ? host_release(device, kind, pointer, bytes) : status;
   }
   gpucc_status status = opencl_enter(state);
   return status == GPUCC_OK ? opencl_leave(state, opencl_release(state, kind, pointer)) : status;

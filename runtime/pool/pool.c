@@ -87,16 +87,14 @@ void pool_forget_stream(Stream *stream) {
 
 // ---- Trimming ----
 
-static gpucc_status release_segments(const Device *device, size_t kept_bytes, bool has_ended) {
+static gpucc_status release_segments(const Device *device, size_t kept_bytes) {
   gpucc_status status = GPUCC_OK;
   Segment segment;
   pthread_mutex_lock(&tables_lock);
   for (Block *whole = NULL;
        status == GPUCC_OK && (whole = blocks_withdraw(device, kept_bytes, &segment));) {
     pthread_mutex_unlock(&tables_lock);
-    if (!has_ended) {
-      status = memory_release(device, GPUCC_MEMORY_DEVICE, segment.start, segment.bytes);
-    }
+    status = memory_release(device, GPUCC_MEMORY_DEVICE, segment.start, segment.bytes);
     pthread_mutex_lock(&tables_lock);
     if (status == GPUCC_OK) {
       blocks_discard(whole);
@@ -111,7 +109,7 @@ static gpucc_status release_segments(const Device *device, size_t kept_bytes, bo
 static gpucc_status trim(const Device *device, size_t kept_bytes) {
   Nanoseconds began = profile_begin_wait(device);
   for_each_stream(device, wait_and_share);
-  gpucc_status status = release_segments(device, kept_bytes, false);
+  gpucc_status status = release_segments(device, kept_bytes);
   profile_end_wait(device, began, "trim");
   return status;
 }
@@ -141,9 +139,9 @@ bool pool_make_room(Device *device) {
          statistics_of(device).reserved_bytes != reserved_bytes;
 }
 
-gpucc_status pool_empty(Device *device, bool has_ended) {
+gpucc_status pool_empty(Device *device) {
   pool_forget_stream(stream_default(device));
-  gpucc_status status = release_segments(device, 0, has_ended);
+  gpucc_status status = release_segments(device, 0);
   if (status == GPUCC_OK) {
     pthread_mutex_lock(&tables_lock);
     *blocks_statistics(device) = (gpucc_pool_statistics){0};

@@ -14,8 +14,8 @@ void pool_forget_stream(Stream *stream);
 // Gives the driver all that it can, and returns whether that was anything. It sets no message.
 bool pool_make_room(Device *device);
 
-// For a reset, once the device has no allocations. One that has ended frees nothing itself.
-gpucc_status pool_empty(Device *device, bool has_ended);
+// For a reset, once the device has no allocations.
+gpucc_status pool_empty(Device *device);
 
 bool pool_overlaps(const Device *device, uintptr_t start, size_t bytes);
 

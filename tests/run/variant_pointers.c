@@ -331,7 +331,9 @@ static void test_freed_memory(void) {
   int *freed = ZEROS(host_a);
   TAKEN(add_launch(EACH, 0, a, freed));
   OK(gpucc_free(freed));
-  NOT_TAKEN(add_launch(EACH, 0, a, freed));
+  gpucc_config config = EACH;
+  config.flags = GPUCC_LAUNCH_ANY_POINTERS;
+  NOT_TAKEN(add_launch(config, 0, a, freed));
   HOLDS_ALL(a, host_a);
 }
 

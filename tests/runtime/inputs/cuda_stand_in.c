@@ -70,8 +70,7 @@ GIVES(cuDriverGetVersion, *version, 11040, int *version)
 GIVES(cuDeviceGetCount, *count, setting("GPUS", 1), int *count)
 GIVES(cuDeviceGet, *device, index, int *device, int index)
 GIVES(cuDeviceTotalMem_v2, *bytes, MEMORY_BYTES, size_t *bytes, UNUSED int device)
-GIVES(cuDevicePrimaryCtxRetain, *context, (is_reset = false, &contexts[device]),
-      CudaContext *context, int device)
+GIVES(cuDevicePrimaryCtxRetain, *context, &contexts[device], CudaContext *context, int device)
 GIVES(cuDeviceCanAccessPeer, *can, setting("PEERS", 1), int *can, UNUSED int device,
       UNUSED int peer)
 GIVES(cuCtxGetStreamPriorityRange, *greatest, -5, UNUSED int *const least, int *greatest)
@@ -286,13 +285,8 @@ CudaResult cuStreamSynchronize(UNUSED CudaStream stream) {
 }
 
 // It is what cudaDeviceReset calls.
-CudaResult cuDevicePrimaryCtxReset_v2(int device) {
-  printf("reset %d\n", device);
-  will_fault = false;
-  fault = CUDA_SUCCESS;
-  is_reset = true;
-  return CUDA_SUCCESS;
-}
+CudaResult cuDevicePrimaryCtxReset_v2(int device);
+GIVES(cuDevicePrimaryCtxReset_v2, is_reset, true, UNUSED int device)
 
 RETURNS(CudaResult, cuStreamCreateWithPriority,
         stream_create((void *)stream, current->device, flags, priority), CudaStream *stream,

@@ -27,6 +27,7 @@ static inline gpucc_status launch(Call call) {
                                       GPUCC_ARGUMENT(call.out), GPUCC_ARGUMENT(call.view),
                                       GPUCC_ARGUMENT(call.tail)};
   gpucc_config config = call.config.block.x > 0 ? call.config : blocks_of(1, 1);
+  config.flags = GPUCC_LAUNCH_ANY_POINTERS;
   return gpucc_launch(module, "k", config, arguments, LENGTH(arguments));
 }
 
