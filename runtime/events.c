@@ -15,7 +15,7 @@ typedef struct {
   Slot *slot;
   bool is_timed;
   atomic_bool is_recorded;
-  atomic_bool follows_log; // kernels before it may have printed
+  atomic_bool follows_log; // kernels before it on its own stream may have printed
 } Event;
 
 static gpucc_status fail_unknown(gpucc_event handle) {
@@ -146,7 +146,7 @@ static gpucc_status follow(Event *event, Stream *stream) {
     return sync_event(event);
   }
   if (event->follows_log && event->device == device) {
-    stream->has_logged = true;
+    stream->follows_log = true;
   }
   return device->driver->queues->follow(device, stream->queue, event->state);
 }

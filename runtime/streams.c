@@ -154,6 +154,7 @@ void streams_destroy_all(const Device *device) {
 // To print takes a wait for the whole device, which a stream that has not printed is spared.
 gpucc_status stream_flush_log(Stream *stream, gpucc_status status) {
   bool has_logged = atomic_exchange(&stream->has_logged, false);
+  has_logged |= atomic_exchange(&stream->follows_log, false);
   return has_logged || !stream->slot || status != GPUCC_OK ? log_flush(stream->device, status)
                                                            : status;
 }

@@ -12,7 +12,9 @@ typedef struct {
   Slot *slot;      // null for a default stream
   unsigned number; // 0 for a default stream, and otherwise small, and unique among those that exist
   bool is_wrapped;
-  atomic_bool has_logged; // since it was last waited for
+  // Since it was last waited for, a kernel that may print has been queued on it, or before an event
+  // that it follows.
+  atomic_bool has_logged, follows_log;
   Shelf shelf;
 } Stream;
 

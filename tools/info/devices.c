@@ -58,6 +58,10 @@ static void print_text(const DriverReport *reports, size_t report_count) {
   }
 }
 
+static const char *json_truth(bool value) {
+  return value ? "true" : "false";
+}
+
 static void print_json(const DriverReport *reports, size_t report_count) {
   Strings backends = {0};
   for (const DriverReport *report = reports; report < reports + report_count; report++) {
@@ -74,11 +78,13 @@ static void print_json(const DriverReport *reports, size_t report_count) {
          format("\n  {\"index\": %d, \"name\": %s, \"backend\": %s, \"target\": %s, "
                 "\"memory_bytes\": %zu, \"compute_units\": %u, \"max_block_threads\": %u, "
                 "\"max_block\": [%u, %u, %u], \"max_grid\": [%u, %u, %u], "
-                "\"max_shared_bytes\": %zu}",
+                "\"max_shared_bytes\": %zu, \"is_gpu\": %s, \"ordinal\": %d, "
+                "\"has_managed_memory\": %s, \"reaches_pinned_memory\": %s}",
                 i, json_string(info->name), json_string(info->backend), json_string(info->target),
                 info->memory_bytes, info->compute_units, info->max_block_threads, info->max_block.x,
                 info->max_block.y, info->max_block.z, info->max_grid.x, info->max_grid.y,
-                info->max_grid.z, info->max_shared_bytes));
+                info->max_grid.z, info->max_shared_bytes, json_truth(info->is_gpu), info->ordinal,
+                json_truth(info->has_managed_memory), json_truth(info->reaches_pinned_memory)));
   }
   printf("{\"version\": %s, \"format_version\": %d,\n \"backends\": [%s],\n \"devices\": [%s]}\n",
          json_string(gpucc_version()), FATBIN_VERSION, join(&backends, ","), join(&devices, ","));
