@@ -51,7 +51,7 @@ $(BUILD)/lib/libgpucc-grid.a: $(BUILD)/objects/gpucc-grid.o
 
 $(BUILD)/lib/$(GRID_SONAME): $(BUILD)/objects/gpucc-grid.o $(BUILD)/lib/$(SONAME)
 	$(call SAY,LINK) $(CC) -shared -Wl,-soname,$(GRID_SONAME) -Wl,-rpath,'$$ORIGIN' $(CFLAGS) \
-	  $(LDFLAGS) $^ $(MPI_LIBS) -ldl -o $@
+	  $(LDFLAGS) $^ $(MPI_LIBS) -pthread -ldl -o $@
 
 $(BUILD)/lib/libgpucc-grid.so: $(BUILD)/lib/$(GRID_SONAME)
 	@ln -sf $(GRID_SONAME) $@
@@ -68,7 +68,7 @@ GRID_TESTS := $(addprefix $(BUILD)/grid/,halos errors)
 $(GRID_TESTS): $(BUILD)/grid/%: tests/grid/%.c $(BUILD)/kernels/tests/grid/kernels.o \
     tests/run/harness.h $(GRID)
 	$(LINK_WITH_GRID)
-$(BUILD)/grid/errors: private HOST_LIBRARIES += -Wl,--wrap=calloc
+$(BUILD)/grid/errors: private HOST_LIBRARIES += -Wl,--wrap=calloc,--wrap=gpucc_get_device_info
 
 $(BUILD)/grid/ranks: tests/grid/ranks
 	$(COPY)

@@ -9,6 +9,12 @@
  * An update talks only to neighbours. If one fails, or if the ranks make different calls, the grid
  * is spoilt: each rank's present call, or one of its next, fails, and so do all after that.
  *
+ * Those checks are within one grid. All ranks must also keep one order between the calls on
+ * different grids, and between them and gpucc_grid_create, as with MPI's own blocking calls.
+ * Otherwise they wait for ever.
+ *
+ * A handle is never reused: using a destroyed grid or exchange is an error, also to destroy it.
+ *
  * One thread at a time may use a grid with its exchanges, and it must be one that may call MPI. A
  * null stream is the default stream of the grid's device. */
 #ifndef GPUCC_GRID_H
@@ -67,7 +73,7 @@ GPUCC_API gpucc_status gpucc_grid_create(gpucc_grid *grid, MPI_Comm communicator
  * it has allocated, even if it fails. Null is ignored. */
 GPUCC_API gpucc_status gpucc_grid_destroy(gpucc_grid grid);
 
-/* Null for a null grid. */
+/* Null for a null or destroyed grid. */
 GPUCC_API const gpucc_grid_info *gpucc_grid_get_info(gpucc_grid grid);
 
 /* ---- Fields ---- */
@@ -123,7 +129,7 @@ GPUCC_API gpucc_status gpucc_grid_exchange_destroy(gpucc_grid_exchange exchange)
  * as they are, for boundary conditions, and reach its neighbours' halos as its own points do. */
 GPUCC_API gpucc_status gpucc_grid_update(gpucc_grid_exchange exchange, gpucc_stream stream);
 
-/* The same in two halves. The first only queues the packing, after the stream's work so far. The
+/* The same in two halves. The first only queues the packing, on the stream itself. The
  * second waits for the packing and the messages, and for nothing that was queued in between. That
  * work must not use the halos, nor write to the boundary boxes. Several exchanges may be under way,
  * if all ranks end them in the same order. */
@@ -137,8 +143,8 @@ typedef struct {
   int boundary_count;
 } gpucc_grid_boxes;
 
-/* Parts the points that neighbours need from the rest. Along x the boxes start at multiples of 32,
- * so that a warp's accesses stay whole and aligned. */
+/* Parts the points that neighbours need from the rest. The field needs only its layout. Along x the
+ * boxes start at multiples of 32, so that a warp's accesses stay whole and aligned. */
 GPUCC_API gpucc_status gpucc_grid_get_boxes(gpucc_grid grid, const gpucc_grid_field *field,
                                             gpucc_grid_boxes *boxes);
 

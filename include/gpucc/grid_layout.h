@@ -36,13 +36,15 @@ typedef struct {
 #endif
 
 /* The place of a point, in elements from the field's `data`. */
-static inline ptrdiff_t gpucc_grid_offset(const gpucc_grid_layout *layout, int x, int y, int z) {
+static __inline__ ptrdiff_t gpucc_grid_offset(const gpucc_grid_layout *layout, int x, int y,
+                                              int z) {
   return z * layout->plane_pitch + y * layout->row_pitch + x;
 }
 
 /* It wraps round a periodic axis, so a point in a halo has the index of the one that it copies.
  * Beyond the end of another axis it is negative, or at least `global_size`. */
-static inline int gpucc_grid_global_index(const gpucc_grid_layout *layout, int axis, int local) {
+static __inline__ int gpucc_grid_global_index(const gpucc_grid_layout *layout, int axis,
+                                              int local) {
   int index = layout->first[axis] + local;
   int count = layout->global_size[axis];
   if (!layout->is_periodic[axis] || (index >= 0 && index < count)) {
@@ -52,13 +54,15 @@ static inline int gpucc_grid_global_index(const gpucc_grid_layout *layout, int a
 }
 
 /* A point's physical coordinate. Its bits do not depend on how the grid is split. */
-static inline double gpucc_grid_coordinate(const gpucc_grid_layout *layout, int axis, int local) {
+static __inline__ double gpucc_grid_coordinate(const gpucc_grid_layout *layout, int axis,
+                                               int local) {
   double index = gpucc_grid_global_index(layout, axis, local);
   return layout->origin[axis] + index * layout->spacing[axis];
 }
 
 /* The same for devices without double. */
-static inline float gpucc_grid_coordinatef(const gpucc_grid_layout *layout, int axis, int local) {
+static __inline__ float gpucc_grid_coordinatef(const gpucc_grid_layout *layout, int axis,
+                                               int local) {
   float index = (float)gpucc_grid_global_index(layout, axis, local);
   return layout->origin_float[axis] + index * layout->spacing_float[axis];
 }

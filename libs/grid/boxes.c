@@ -1,6 +1,7 @@
 // Parts a rank's points into boundary boxes and the interior.
 #include "libs/grid/errors.h"
-#include "libs/grid/state.h"
+#include "libs/grid/fields.h"
+#include "libs/grid/handles.h"
 
 enum { WARP = 32 };
 
@@ -12,7 +13,7 @@ static int clamp(long long value, int least, int greatest) {
 }
 
 // Gives the range of the interior along an axis.
-static void find_interior(gpucc_grid grid, const gpucc_grid_layout *layout, int axis, int *begin,
+static void find_interior(Grid *grid, const gpucc_grid_layout *layout, int axis, int *begin,
                           int *end) {
   int size = layout->size[axis];
   long long halo = layout->halo[axis];
@@ -41,16 +42,19 @@ static void add_boundary(gpucc_grid_boxes *boxes, int axis, int begin, int end) 
 
 gpucc_status gpucc_grid_get_boxes(gpucc_grid grid, const gpucc_grid_field *field,
                                   gpucc_grid_boxes *boxes) {
-  if (!grid || !field || !boxes) {
-    return INVALID("the grid, the field or the place for the boxes is null");
+  Grid *state = NULL;
+  TRY(find_grid(grid, &state));
+  if (!boxes) {
+    return INVALID("the place for the boxes is null");
   }
+  TRY(field_check_layout(state, field));
   const int *size = field->layout.size;
   *boxes = (gpucc_grid_boxes){.interior.size = {size[0], size[1], size[2]}};
   // Whole planes go first, which leaves the least to the narrow boxes at the ends of rows.
   for (int axis = AXES - 1; axis >= 0; axis--) {
     int begin = 0;
     int end = 0;
-    find_interior(grid, &field->layout, axis, &begin, &end);
+    find_interior(state, &field->layout, axis, &begin, &end);
     add_boundary(boxes, axis, 0, begin);
     add_boundary(boxes, axis, end, size[axis]);
     boxes->interior.first[axis] = begin;

@@ -2,6 +2,7 @@
 #include "libs/grid/fields.h"
 
 #include "libs/grid/errors.h"
+#include "libs/grid/handles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 // A cache line of a GPU.
 enum { ROW_ALIGNMENT = 128 };
 
-static gpucc_status check_kind(gpucc_grid grid, const gpucc_grid_field *field) {
+static gpucc_status check_kind(Grid *grid, const gpucc_grid_field *field) {
   if (!field) {
     return INVALID("the field is null");
   }
@@ -77,7 +78,7 @@ static bool has_same_points(const gpucc_grid_layout *a, const gpucc_grid_layout 
          memcmp(a->is_periodic, b->is_periodic, sizeof a->is_periodic) == 0;
 }
 
-static gpucc_status check_layout(gpucc_grid grid, const gpucc_grid_field *field) {
+static gpucc_status check_points_and_pitches(Grid *grid, const gpucc_grid_field *field) {
   const gpucc_grid_layout *layout = &field->layout;
   gpucc_grid_layout dense = split_layout(&grid->split, grid->info.rank, field->stagger);
   if (!has_same_points(layout, &dense)) {
@@ -93,20 +94,36 @@ static gpucc_status check_layout(gpucc_grid grid, const gpucc_grid_field *field)
   return GPUCC_OK;
 }
 
-static gpucc_status check_memory(gpucc_grid grid, const gpucc_grid_field *field,
-                                 char **device_data) {
+gpucc_status field_check_layout(Grid *grid, const gpucc_grid_field *field) {
+  TRY(check_kind(grid, field));
+  return check_points_and_pitches(grid, field);
+}
+
+static gpucc_status check_reach(Grid *grid, const gpucc_pointer_info *memory) {
+  if (memory->kind == GPUCC_MEMORY_UNKNOWN) {
+    return FAIL(GPUCC_ERROR_OUT_OF_REACH,
+                "the field's data has been freed, or is not from gpucc and needs gpucc_wrap");
+  }
+  if (memory->device != grid->info.device) {
+    return FAIL(GPUCC_ERROR_OUT_OF_REACH, "the field is on device %d, and the grid on device %d",
+                memory->device, grid->info.device);
+  }
+  const gpucc_device_info *device = NULL;
+  TRY(gpucc_get_device_info(grid->info.device, &device));
+  if (memory->kind == GPUCC_MEMORY_PINNED && !device->reaches_pinned_memory) {
+    return FAIL(GPUCC_ERROR_OUT_OF_REACH,
+                "the field is in pinned memory, which the kernels of device %d cannot reach",
+                grid->info.device);
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status check_memory(Grid *grid, const gpucc_grid_field *field, char **device_data) {
   Extent extent;
   TRY(measure(field, &extent));
   gpucc_pointer_info memory;
   TRY(gpucc_get_pointer_info(field->data, &memory));
-  if (memory.kind == GPUCC_MEMORY_UNKNOWN) {
-    return FAIL(GPUCC_ERROR_OUT_OF_REACH,
-                "the field's data has been freed, or is not from gpucc and needs gpucc_wrap");
-  }
-  if (memory.device != grid->info.device) {
-    return FAIL(GPUCC_ERROR_OUT_OF_REACH, "the field is on device %d, and the grid on device %d",
-                memory.device, grid->info.device);
-  }
+  TRY(check_reach(grid, &memory));
   size_t before = (size_t)((char *)field->data - (char *)memory.start);
   if (before < extent.before || memory.bytes - before < extent.after) {
     return INVALID("the field needs %zu bytes before its data and %zu from there on, and its "
@@ -117,16 +134,16 @@ static gpucc_status check_memory(gpucc_grid grid, const gpucc_grid_field *field,
   return GPUCC_OK;
 }
 
-gpucc_status field_check(gpucc_grid grid, const gpucc_grid_field *field, char **device_data) {
+gpucc_status field_check(Grid *grid, const gpucc_grid_field *field, char **device_data) {
   TRY(check_kind(grid, field));
   if (!field->data) {
     return INVALID("the field's data is null");
   }
-  TRY(check_layout(grid, field));
+  TRY(check_points_and_pitches(grid, field));
   return check_memory(grid, field, device_data);
 }
 
-gpucc_status field_check_nth(gpucc_grid grid, const gpucc_grid_field *fields, size_t index,
+gpucc_status field_check_nth(Grid *grid, const gpucc_grid_field *fields, size_t index,
                              char **device_data) {
   gpucc_status status = field_check(grid, &fields[index], device_data);
   return status == GPUCC_OK ? status : FAIL(status, "in field %zu, %s", index, gpucc_last_error());
@@ -134,13 +151,16 @@ gpucc_status field_check_nth(gpucc_grid grid, const gpucc_grid_field *fields, si
 
 // ---- Allocating ----
 
-gpucc_status gpucc_grid_lay_out(gpucc_grid grid, gpucc_grid_field *field) {
-  if (!grid) {
-    return INVALID("the grid is null");
-  }
+static gpucc_status lay_out(Grid *grid, gpucc_grid_field *field) {
   TRY(check_kind(grid, field));
   field->layout = split_layout(&grid->split, grid->info.rank, field->stagger);
   return GPUCC_OK;
+}
+
+gpucc_status gpucc_grid_lay_out(gpucc_grid grid, gpucc_grid_field *field) {
+  Grid *state = NULL;
+  TRY(find_grid(grid, &state));
+  return lay_out(state, field);
 }
 
 static size_t round_up(size_t value, size_t multiple) {
@@ -157,8 +177,8 @@ static void pad_rows(gpucc_grid_field *field) {
   layout->plane_pitch = layout->row_pitch * points_with_halos(layout, 1);
 }
 
-static gpucc_status allocate(gpucc_grid grid, gpucc_grid_field *field, Allocation *allocation) {
-  TRY(gpucc_grid_lay_out(grid, field));
+static gpucc_status allocate(Grid *grid, gpucc_grid_field *field, Allocation *allocation) {
+  TRY(lay_out(grid, field));
   pad_rows(field);
   Extent extent;
   TRY(measure(field, &extent));
@@ -173,40 +193,41 @@ static gpucc_status allocate(gpucc_grid grid, gpucc_grid_field *field, Allocatio
 }
 
 gpucc_status gpucc_grid_alloc(gpucc_grid grid, gpucc_grid_field *field) {
-  if (!grid) {
-    return INVALID("the grid is null");
-  }
+  Grid *state = NULL;
+  TRY(find_grid(grid, &state));
   if (!field) {
-    return team_agree(&grid->team, CALL_ALLOC, INVALID("the field is null"), NULL);
+    return team_agree(&state->team, CALL_ALLOC, INVALID("the field is null"), NULL);
   }
   Allocation *allocation = calloc(1, sizeof *allocation);
   if (!allocation) {
-    return team_agree(&grid->team, CALL_ALLOC, NO_HOST_MEMORY(), NULL);
+    return team_agree(&state->team, CALL_ALLOC, NO_HOST_MEMORY(), NULL);
   }
   gpucc_grid_field made = *field;
   Facts facts = {0};
   field_add_facts(&facts, field);
   gpucc_status status =
-      team_agree(&grid->team, CALL_ALLOC, allocate(grid, &made, allocation), &facts);
+      team_agree(&state->team, CALL_ALLOC, allocate(state, &made, allocation), &facts);
   if (status != GPUCC_OK) {
     gpucc_free(allocation->start);
     free(allocation);
     return status;
   }
-  allocation->next = grid->allocations;
-  grid->allocations = allocation;
+  allocation->next = state->allocations;
+  state->allocations = allocation;
   *field = made;
   return GPUCC_OK;
 }
 
 gpucc_status gpucc_grid_free(gpucc_grid grid, gpucc_grid_field *field) {
-  if (!grid || !field) {
-    return INVALID("the %s is null", grid ? "field" : "grid");
+  Grid *state = NULL;
+  TRY(find_grid(grid, &state));
+  if (!field) {
+    return INVALID("the field is null");
   }
   if (!field->data) {
     return GPUCC_OK;
   }
-  Allocation **link = &grid->allocations;
+  Allocation **link = &state->allocations;
   while (*link && (*link)->data != field->data) {
     link = &(*link)->next;
   }

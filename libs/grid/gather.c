@@ -2,6 +2,7 @@
 // needs a second copy of its part.
 #include "libs/grid/errors.h"
 #include "libs/grid/fields.h"
+#include "libs/grid/handles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ typedef struct {
 } Chunk;
 
 typedef struct {
-  gpucc_grid grid;
+  Grid *grid;
   const gpucc_grid_field *field;
   int root;
   char *global;
@@ -151,16 +152,15 @@ static gpucc_status prepare(Gather *gather, size_t bytes, Facts *facts) {
 
 gpucc_status gpucc_grid_gather(gpucc_grid grid, const gpucc_grid_field *field, int root,
                                void *global, size_t bytes, gpucc_stream stream) {
-  if (!grid) {
-    return INVALID("the grid is null");
-  }
-  Gather gather = {.grid = grid, .field = field, .root = root, .global = global, .stream = stream};
+  Grid *state = NULL;
+  TRY(find_grid(grid, &state));
+  Gather gather = {.grid = state, .field = field, .root = root, .global = global, .stream = stream};
   Facts facts = {0};
   gpucc_status status = prepare(&gather, bytes, &facts);
-  status = first_failure(team_agree(&grid->team, CALL_GATHER, status, &facts), status);
+  status = first_failure(team_agree(&state->team, CALL_GATHER, status, &facts), status);
   if (status == GPUCC_OK) {
     status = pass_parts(&gather);
-    if (team_is_spoilt(&grid->team)) {
+    if (team_is_spoilt(&state->team)) {
       return status; // NOLINT(clang-analyzer-unix.Malloc): see team.h
     }
   }

@@ -1,7 +1,8 @@
 // Making and destroying a grid.
 #include "libs/grid/errors.h"
+#include "libs/grid/exchange.h"
+#include "libs/grid/handles.h"
 #include "libs/grid/placement.h"
-#include "libs/grid/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static Facts facts_of(const Split *split) {
   return facts;
 }
 
-static gpucc_status take_device(gpucc_grid grid, const gpucc_grid_config *config, int node_rank) {
+static gpucc_status take_device(Grid *grid, const gpucc_grid_config *config, int node_rank) {
   gpucc_grid_info *info = &grid->info;
   if (config->device) {
     info->device = *config->device;
@@ -47,9 +48,9 @@ static gpucc_status take_device(gpucc_grid grid, const gpucc_grid_config *config
   return choose_transport(device->backend, &info->transport);
 }
 
-static gpucc_status configure(gpucc_grid grid, const gpucc_grid_config *config) {
+static gpucc_status configure(Grid *grid, const gpucc_grid_config *config) {
   int node_rank = 0;
-  TRY(team_rank_on_node(&grid->team, &node_rank));
+  TRY(team_rank_on_node(&grid->team, local_rank_from_launcher(), &node_rank));
   if (!config) {
     return INVALID("the config is null");
   }
@@ -66,7 +67,7 @@ static gpucc_status configure(gpucc_grid grid, const gpucc_grid_config *config) 
 }
 
 // `objection` is a failure that the other ranks have yet to hear of.
-static gpucc_status set_up(gpucc_grid grid, MPI_Comm communicator, const gpucc_grid_config *config,
+static gpucc_status set_up(Grid *grid, MPI_Comm communicator, const gpucc_grid_config *config,
                            gpucc_status objection) {
   TRY(team_open(&grid->team, communicator));
   gpucc_status status = configure(grid, config);
@@ -85,7 +86,8 @@ static gpucc_status set_up(gpucc_grid grid, MPI_Comm communicator, const gpucc_g
   return team_settle(&grid->team, &grid->split);
 }
 
-static void release(gpucc_grid grid) {
+static void release(Grid *grid) {
+  handles_remove(grid);
   team_close(&grid->team);
   if (!team_is_spoilt(&grid->team)) {
     free(grid);
@@ -95,7 +97,7 @@ static void release(gpucc_grid grid) {
 // A rank that can have no grid still takes part, so that the others fail too.
 static gpucc_status object_to_grid(MPI_Comm communicator, const gpucc_grid_config *config,
                                    gpucc_status objection) {
-  struct gpucc_grid_state stand_in = {0};
+  Grid stand_in = {0};
   gpucc_status status = set_up(&stand_in, communicator, config, objection);
   team_close(&stand_in.team);
   return status;
@@ -106,25 +108,24 @@ gpucc_status gpucc_grid_create(gpucc_grid *grid, MPI_Comm communicator,
   if (!grid) {
     return object_to_grid(communicator, config, INVALID("the place for the grid is null"));
   }
-  *grid = calloc(1, sizeof **grid);
-  if (!*grid) {
+  *grid = NULL;
+  Grid *made = calloc(1, sizeof *made);
+  if (!made) {
     return object_to_grid(communicator, config, NO_HOST_MEMORY());
   }
-  gpucc_status status = set_up(*grid, communicator, config, GPUCC_OK);
+  gpucc_status status = set_up(made, communicator, config, handles_add(made));
   if (status != GPUCC_OK) {
-    release(*grid);
-    *grid = NULL;
+    release(made);
+    return status;
   }
-  return status;
+  *grid = handle_of_grid(made);
+  return GPUCC_OK;
 }
 
-gpucc_status gpucc_grid_destroy(gpucc_grid grid) {
-  if (!grid) {
-    return GPUCC_OK;
-  }
+static gpucc_status destroy(Grid *grid) {
   gpucc_status status = GPUCC_OK;
   while (grid->exchanges) {
-    status = first_failure(status, gpucc_grid_exchange_destroy(grid->exchanges));
+    status = first_failure(status, exchange_destroy(grid->exchanges));
   }
   while (grid->allocations) {
     Allocation *allocation = grid->allocations;
@@ -137,11 +138,21 @@ gpucc_status gpucc_grid_destroy(gpucc_grid grid) {
   return status;
 }
 
-const gpucc_grid_info *gpucc_grid_get_info(gpucc_grid grid) {
-  return grid ? &grid->info : NULL;
+gpucc_status gpucc_grid_destroy(gpucc_grid grid) {
+  if (!grid) {
+    return GPUCC_OK;
+  }
+  Grid *state = NULL;
+  TRY(find_grid(grid, &state));
+  return destroy(state);
 }
 
-gpucc_status grid_resolve_stream(gpucc_grid grid, gpucc_stream *stream) {
+const gpucc_grid_info *gpucc_grid_get_info(gpucc_grid grid) {
+  Grid *state = grid_or_null(grid);
+  return state ? &state->info : NULL;
+}
+
+gpucc_status grid_resolve_stream(Grid *grid, gpucc_stream *stream) {
   if (!*stream) {
     *stream = grid->default_stream;
     return GPUCC_OK;

@@ -3,11 +3,33 @@
 #include "libs/grid/errors.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 // ---- The device ----
+
+// Slurm's comes last, since the ranks of an mpirun inside its job inherit it.
+static const char *const LOCAL_RANK_VARIABLES[] = {
+    "OMPI_COMM_WORLD_LOCAL_RANK",
+    "MV2_COMM_WORLD_LOCAL_RANK",
+    "MPI_LOCALRANKID",
+    "PALS_LOCAL_RANKID",
+    "SLURM_LOCALID",
+};
+
+int local_rank_from_launcher(void) {
+  for (size_t i = 0; i < sizeof LOCAL_RANK_VARIABLES / sizeof *LOCAL_RANK_VARIABLES; i++) {
+    const char *text = getenv(LOCAL_RANK_VARIABLES[i]);
+    if (text && *text) {
+      char *end = NULL;
+      long rank = strtol(text, &end, 10);
+      return *end || rank < 0 || rank > INT_MAX ? -1 : (int)rank;
+    }
+  }
+  return -1;
+}
 
 // OpenCL lists both GPUs and processors.
 static bool is_like(int device, const gpucc_device_info *first) {

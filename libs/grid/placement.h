@@ -4,6 +4,9 @@
 
 #include <gpucc/grid.h>
 
+// The process's number among all that its launcher has started on the node; negative if unknown.
+int local_rank_from_launcher(void);
+
 // The ranks of a node go round the devices that are of the first one's kind.
 gpucc_status choose_device(int rank_on_node, int *device);
 

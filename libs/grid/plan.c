@@ -3,12 +3,13 @@
 #include "libs/grid/errors.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 // ---- Boxes ----
 
 // The halo that lies in a direction. Along the axes where that has no step, it spans the rank's own
 // points, and those beyond the grid's ends.
-static gpucc_grid_box halo_box(gpucc_grid grid, const gpucc_grid_layout *layout, int direction) {
+static gpucc_grid_box halo_box(Grid *grid, const gpucc_grid_layout *layout, int direction) {
   gpucc_grid_box box;
   for (int axis = 0; axis < AXES; axis++) {
     int step = direction_step(direction, axis);
@@ -29,7 +30,7 @@ static gpucc_grid_box halo_box(gpucc_grid grid, const gpucc_grid_layout *layout,
 }
 
 // What the neighbour in a direction needs.
-static gpucc_grid_box edge_box(gpucc_grid grid, const gpucc_grid_layout *layout, int direction) {
+static gpucc_grid_box edge_box(Grid *grid, const gpucc_grid_layout *layout, int direction) {
   gpucc_grid_box box = halo_box(grid, layout, direction);
   for (int axis = 0; axis < AXES; axis++) {
     box.first[axis] -= direction_step(direction, axis) * layout->halo[axis];
@@ -83,7 +84,7 @@ static gpucc_status add_piece(Moves *moves, PieceSide to, PieceSide from, Shape 
   if (words > INT_MAX || moves->blocks + blocks > INT_MAX) {
     return INVALID("a halo of %zu bytes is too large", words * word_bytes);
   }
-  if (words > 0) {
+  if (words > 0 && moves->pieces) {
     moves->pieces[moves->count++] = (Piece){
         .to = to,
         .from = from,
@@ -107,9 +108,9 @@ static gpucc_status add_direction(Plan *plan, const PlanRequest *request, Job jo
     gpucc_grid_box halo = halo_box(request->grid, &field->layout, opposite(direction));
     Shape shape = shape_of(field, edge);
     PieceSide from =
-        job == UNPACK ? in_buffer(request->buffer, &plan->incoming, shape) : in_field(field, edge);
+        job == UNPACK ? in_buffer(plan->buffer, &plan->incoming, shape) : in_field(field, edge);
     PieceSide to =
-        job == PACK ? in_buffer(request->buffer, &plan->outgoing, shape) : in_field(field, halo);
+        job == PACK ? in_buffer(plan->buffer, &plan->outgoing, shape) : in_field(field, halo);
     TRY(add_piece(job == UNPACK ? &plan->unpack : &plan->pack, to, from, shape));
   }
   return GPUCC_OK;
@@ -118,7 +119,7 @@ static gpucc_status add_direction(Plan *plan, const PlanRequest *request, Job jo
 // A rank can be a neighbour in several directions. Both ends take the boxes in the order of the
 // directions in which they travel.
 static gpucc_status add_rank(Plan *plan, const PlanRequest *request, Job job, int rank) {
-  gpucc_grid grid = request->grid;
+  Grid *grid = request->grid;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     int side = job == UNPACK ? opposite(direction) : direction;
     if (split_neighbour(&grid->split, grid->info.rank, side) == rank) {
@@ -144,7 +145,7 @@ static gpucc_status add_messages(Plan *plan, const PlanRequest *request, Job job
   return GPUCC_OK;
 }
 
-static bool is_own_neighbour(gpucc_grid grid) {
+static bool is_own_neighbour(Grid *grid) {
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     if (split_neighbour(&grid->split, grid->info.rank, direction) == grid->info.rank) {
       return true;
@@ -153,11 +154,11 @@ static bool is_own_neighbour(gpucc_grid grid) {
   return false;
 }
 
-gpucc_status plan_make(Plan *plan, const PlanRequest *request) {
-  *plan = (Plan){.pack.pieces = plan->pack.pieces, .unpack.pieces = plan->unpack.pieces};
+// A plan without tables and buffer gets only its peers and spans.
+static gpucc_status fill_in(Plan *plan, const PlanRequest *request) {
   const Team *team = &request->grid->team;
-  for (int i = 0; i < team->neighbour_count; i++) {
-    plan->peers[plan->peer_count++].rank = team->neighbours[i];
+  for (int i = 0; i < team->neighbours.count; i++) {
+    plan->peers[plan->peer_count++].rank = team->neighbours.items[i];
   }
   if (!request->sends_to_self) {
     TRY(add_rank(plan, request, COPY_TO_SELF, team->rank));
@@ -167,4 +168,24 @@ gpucc_status plan_make(Plan *plan, const PlanRequest *request) {
   TRY(add_messages(plan, request, PACK));
   plan->incoming = (Span){plan->outgoing.end, plan->outgoing.end};
   return add_messages(plan, request, UNPACK);
+}
+
+gpucc_status plan_measure(const PlanRequest *request, size_t *buffer_bytes) {
+  Plan outline = {0};
+  TRY(fill_in(&outline, request));
+  *buffer_bytes = outline.incoming.end;
+  return GPUCC_OK;
+}
+
+gpucc_status plan_make(Plan *plan, const PlanRequest *request, void *buffer) {
+  size_t most_pieces = request->count * MAX_NEIGHBOURS;
+  *plan = (Plan){.buffer = buffer};
+  plan->pack.pieces = calloc(most_pieces, sizeof(Piece));
+  plan->unpack.pieces = calloc(most_pieces, sizeof(Piece));
+  return plan->pack.pieces && plan->unpack.pieces ? fill_in(plan, request) : NO_HOST_MEMORY();
+}
+
+void plan_free(Plan *plan) {
+  free(plan->pack.pieces);
+  free(plan->unpack.pieces);
 }

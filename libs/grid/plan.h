@@ -8,7 +8,7 @@
 #include "libs/grid/state.h"
 
 typedef struct {
-  Piece *pieces; // with room for MAX_NEIGHBOURS of each field
+  Piece *pieces; // on the host
   unsigned count, blocks;
 } Moves;
 
@@ -27,18 +27,22 @@ typedef struct {
   Moves unpack;
   Peer peers[MAX_NEIGHBOURS];
   int peer_count;
+  char *buffer;
   Span outgoing, incoming; // of all peers
 } Plan;
 
 typedef struct {
-  gpucc_grid grid;
+  Grid *grid;
   const gpucc_grid_field *fields; // with the addresses that kernels use
   size_t count;
   bool sends_to_self;
-  char *buffer; // on the device; null to learn only its size, which is `incoming.end`
 } PlanRequest;
 
-// Fills in a plan whose two tables have been allocated.
-gpucc_status plan_make(Plan *plan, const PlanRequest *request);
+// The size of the buffer that holds all messages, both ways. It is 0 if there are none.
+gpucc_status plan_measure(const PlanRequest *request, size_t *buffer_bytes);
+
+// The buffer is on the device. The plan needs plan_free, also after a failure.
+gpucc_status plan_make(Plan *plan, const PlanRequest *request, void *buffer);
+void plan_free(Plan *plan);
 
 #endif

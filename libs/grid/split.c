@@ -104,9 +104,9 @@ static gpucc_status explain_no_split(const Split *split, int ranks) {
     const Axis *axis = &split->axes[index];
     int parts = axis->parts != 0 ? axis->parts : 1;
     if (!leaves_enough_cells(axis, parts)) {
-      return INVALID("%d cells along %c in %d parts leave a rank %d, and with a halo of %d it "
-                     "needs %d",
-                     axis->cells, axis_name(index), parts, axis->cells / parts, axis->halo,
+      return INVALID("along %c, the smallest part would have %d of the %d cells, and with a halo "
+                     "of %d each needs at least %d",
+                     axis_name(index), axis->cells / parts, axis->cells, axis->halo,
                      fewest_cells(axis, parts));
     }
     fixed *= parts;
@@ -174,6 +174,35 @@ int split_neighbour(const Split *split, int rank, int direction) {
     neighbour = neighbour * axis->parts + (place + axis->parts) % axis->parts;
   }
   return neighbour;
+}
+
+static void add_once(Ranks *ranks, int rank) {
+  for (int i = 0; i < ranks->count; i++) {
+    if (ranks->items[i] == rank) {
+      return;
+    }
+  }
+  ranks->items[ranks->count++] = rank;
+}
+
+Ranks split_neighbours(const Split *split, int rank) {
+  Ranks neighbours = {0};
+  for (int direction = 0; direction < DIRECTIONS; direction++) {
+    int neighbour = split_neighbour(split, rank, direction);
+    if (neighbour != NO_RANK && neighbour != rank) {
+      add_once(&neighbours, neighbour);
+    }
+  }
+  return neighbours;
+}
+
+Ranks split_listeners(const Split *split, int rank) {
+  Ranks listeners = split_neighbours(split, rank);
+  int ranks = split->axes[0].parts * split->axes[1].parts * split->axes[2].parts;
+  for (long long distance = 1; distance < ranks; distance *= 2) {
+    add_once(&listeners, (int)((rank + distance) % ranks));
+  }
+  return listeners;
 }
 
 // The first parts take the cells that are left over.

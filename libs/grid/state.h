@@ -11,17 +11,21 @@ typedef struct Allocation {
   struct Allocation *next;
 } Allocation;
 
-struct gpucc_grid_state {
+typedef struct Exchange Exchange;
+
+typedef struct Grid {
+  struct Grid *next; // among the living: see handles.h
+  uint32_t number;
   gpucc_grid_info info;
   Split split;
   Team team;
   gpucc_stream default_stream;
   Allocation *allocations;
-  gpucc_grid_exchange exchanges; // a list
-  unsigned exchanges_made;       // the same on all ranks
-};
+  Exchange *exchanges;     // a list
+  uint32_t exchanges_made; // the same on all ranks
+} Grid;
 
 // Gives the stream that the user means, which must be one of the grid's device.
-gpucc_status grid_resolve_stream(gpucc_grid grid, gpucc_stream *stream);
+gpucc_status grid_resolve_stream(Grid *grid, gpucc_stream *stream);
 
 #endif

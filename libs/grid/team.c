@@ -11,15 +11,7 @@
 enum { TAG_ALARM, TAG_BYTES };              // on `general`
 enum { TAG_COLLECTIVE, FIRST_SUBJECT_TAG }; // on `neighbourly`
 enum { SUBJECT_TAGS = 32767 };              // every MPI has tags up to this
-enum { MAX_REQUESTS = 2 * MAX_NEIGHBOURS };
-
-static const char *const CALL_NAMES[] = {
-    [CALL_CREATE] = "gpucc_grid_create",
-    [CALL_DESTROY] = "gpucc_grid_destroy",
-    [CALL_ALLOC] = "gpucc_grid_alloc",
-    [CALL_GATHER] = "gpucc_grid_gather",
-    [CALL_EXCHANGE_CREATE] = "gpucc_grid_exchange_create",
-};
+enum { MAX_REQUESTS = 2 * MAX_NEIGHBOURS, MAX_RANKS_ON_NODE = 4096 };
 
 static gpucc_status from_mpi(int code) {
   if (code == MPI_SUCCESS) {
@@ -56,29 +48,38 @@ gpucc_status team_check(Team *team) {
   return team_is_spoilt(team) ? announce(&team->spoilt) : check_mpi_is_running();
 }
 
-static void write_report(const Team *team, Report *report, gpucc_status status) {
-  report->status = status;
-  if (team->ranks == 1) {
-    snprintf(report->text, sizeof report->text, "%s", gpucc_last_error());
-  } else {
-    snprintf(report->text, sizeof report->text, "on rank %d, %s", team->rank, gpucc_last_error());
+static Report last_report(gpucc_status status) {
+  Report report = {.status = status};
+  snprintf(report.text, sizeof report.text, "%s", gpucc_last_error());
+  return report;
+}
+
+static gpucc_status blame(int rank, gpucc_status status, const char *message) {
+  return FAIL(status, "on rank %d, %s", rank, message);
+}
+
+// Each rank does this once, whether the failure is its own or one that it has heard of.
+static gpucc_status raise_alarm(Team *team, Report report) {
+  team->spoilt = report;
+  // A rank that has had an alarm takes no other, so nothing may wait for these.
+  for (int i = 0; i < team->listeners.count; i++) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (MPI_Isend(&team->spoilt, sizeof team->spoilt, MPI_BYTE, team->listeners.items[i], TAG_ALARM,
+                  team->general, &request) == MPI_SUCCESS) {
+      MPI_Request_free(&request);
+    }
   }
+  return announce(&team->spoilt);
 }
 
 gpucc_status team_spoil(Team *team, gpucc_status status) {
   if (status == GPUCC_OK || team_is_spoilt(team)) {
     return status;
   }
-  write_report(team, &team->spoilt, status);
-  // A rank that has had an alarm takes no other, so nothing may wait for these.
-  for (int rank = 0; rank < team->ranks; rank++) {
-    MPI_Request request = MPI_REQUEST_NULL;
-    if (rank != team->rank && MPI_Isend(&team->spoilt, sizeof team->spoilt, MPI_BYTE, rank,
-                                        TAG_ALARM, team->general, &request) == MPI_SUCCESS) {
-      MPI_Request_free(&request);
-    }
+  if (team->ranks > 1) {
+    blame(team->rank, status, gpucc_last_error());
   }
-  return announce(&team->spoilt);
+  return raise_alarm(team, last_report(status));
 }
 
 // ---- Waiting ----
@@ -94,8 +95,7 @@ static MPI_Request *next_request(Pending *pending) {
 
 static gpucc_status hear_alarm(Team *team) {
   team->alarm = MPI_REQUEST_NULL;
-  team->spoilt = team->incoming_alarm;
-  return announce(&team->spoilt);
+  return raise_alarm(team, team->incoming_alarm);
 }
 
 static gpucc_status listen_for_alarm(Team *team) {
@@ -186,67 +186,41 @@ gpucc_status team_receive(Team *team, int rank, void *bytes, int count) {
 // A neighbour that is in an update instead gets this in place of its halo, and raises the alarm.
 static gpucc_status greet_neighbours(Team *team) {
   Parcel parcels[MAX_NEIGHBOURS] = {0};
-  for (int i = 0; i < team->neighbour_count; i++) {
-    parcels[i].rank = team->neighbours[i];
+  for (int i = 0; i < team->neighbours.count; i++) {
+    parcels[i].rank = team->neighbours.items[i];
   }
-  return team_spoil(team, swap(team, TAG_COLLECTIVE, parcels, team->neighbour_count));
+  return team_spoil(team, swap(team, TAG_COLLECTIVE, parcels, team->neighbours.count));
 }
 
 static gpucc_status vote(Team *team, Call call, gpucc_status status, const Facts *facts) {
-  Ballot *ballot = &team->ballot;
-  *ballot =
-      (Ballot){.failure = status == GPUCC_OK ? 0 : team->ranks - team->rank, .values = {call}};
-  for (int i = 0; i < facts->count; i++) {
-    ballot->values[1 + i] = facts->items[i].value;
-  }
-  for (int i = 0; i <= MAX_FACTS; i++) {
-    ballot->complements[i] = ~ballot->values[i];
-  }
+  team->ballot = ballot_fill(team->rank, call, status, team->verdict.text, facts);
   Pending pending = {0};
-  int code = MPI_Iallreduce(MPI_IN_PLACE, ballot, sizeof *ballot / sizeof ballot->failure,
+  int code = MPI_Iallreduce(MPI_IN_PLACE, &team->ballot, sizeof team->ballot / sizeof(int64_t),
                             MPI_INT64_T, MPI_MAX, team->general, next_request(&pending));
   return finish(team, &pending, code);
 }
 
 static gpucc_status share_verdict(Team *team, int failed_rank) {
+  Report *verdict = &team->verdict;
+  if (ballot_is_unanimous(&team->ballot)) {
+    return announce(verdict);
+  }
   Pending pending = {0};
-  int code = MPI_Ibcast(&team->verdict, sizeof team->verdict, MPI_BYTE, failed_rank, team->general,
+  int code = MPI_Ibcast(verdict, sizeof *verdict, MPI_BYTE, failed_rank, team->general,
                         next_request(&pending));
   TRY(finish(team, &pending, code));
-  return announce(&team->verdict);
-}
-
-static gpucc_status compare(const Fact *fact, long long least, long long greatest) {
-  if (least == greatest) {
-    return GPUCC_OK;
-  }
-  char along[sizeof " along x"] = "";
-  if (fact->axis) {
-    snprintf(along, sizeof along, " along %c", fact->axis);
-  }
-  if (fact->is_opaque) {
-    return INVALID("the ranks differ in %s%s", fact->name, along);
-  }
-  return INVALID("the ranks differ in %s%s: from %lld to %lld", fact->name, along, least, greatest);
+  return blame(failed_rank, verdict->status, verdict->text);
 }
 
 static gpucc_status count_votes(Team *team, const Facts *facts) {
-  const Ballot *ballot = &team->ballot;
-  if (ballot->values[0] != ~ballot->complements[0]) {
-    // All ranks see this, so it needs no alarm.
-    team->spoilt.status = GPUCC_ERROR_INVALID_VALUE;
-    snprintf(team->spoilt.text, sizeof team->spoilt.text,
-             "the ranks make different calls: %s and %s", CALL_NAMES[~ballot->complements[0]],
-             CALL_NAMES[ballot->values[0]]);
-    return announce(&team->spoilt);
+  gpucc_status status = ballot_check_calls(&team->ballot);
+  if (status != GPUCC_OK) {
+    return raise_alarm(team, last_report(status));
   }
-  if (ballot->failure != 0) {
-    return share_verdict(team, team->ranks - (int)ballot->failure);
-  }
-  for (int i = 0; i < facts->count; i++) {
-    TRY(compare(&facts->items[i], ~ballot->complements[1 + i], ballot->values[1 + i]));
-  }
-  return GPUCC_OK;
+  int failed_rank = 0;
+  return ballot_find_failure(&team->ballot, &failed_rank)
+             ? share_verdict(team, failed_rank)
+             : ballot_check_facts(&team->ballot, facts);
 }
 
 gpucc_status team_agree(Team *team, Call call, gpucc_status status, const Facts *facts) {
@@ -255,7 +229,7 @@ gpucc_status team_agree(Team *team, Call call, gpucc_status status, const Facts 
     facts = &none;
   }
   if (status != GPUCC_OK && !team_is_spoilt(team)) {
-    write_report(team, &team->verdict, status);
+    team->verdict = last_report(status);
   }
   TRY(team_check(team));
   TRY(greet_neighbours(team));
@@ -287,31 +261,41 @@ gpucc_status team_open(Team *team, MPI_Comm communicator) {
   return from_mpi(MPI_Comm_size(team->general, &team->ranks));
 }
 
-gpucc_status team_rank_on_node(const Team *team, int *rank) {
+// A variable that ranks have only inherited, as from a batch script, is the same in all of them.
+static gpucc_status check_distinct(MPI_Comm node, int number, bool *are_distinct) {
+  unsigned char is_taken[MAX_RANKS_ON_NODE] = {0};
+  if (number >= 0 && number < MAX_RANKS_ON_NODE) {
+    is_taken[number] = true;
+  }
+  TRY(from_mpi(
+      MPI_Allreduce(MPI_IN_PLACE, is_taken, MAX_RANKS_ON_NODE, MPI_UNSIGNED_CHAR, MPI_MAX, node)));
+  int taken = 0;
+  for (int i = 0; i < MAX_RANKS_ON_NODE; i++) {
+    taken += is_taken[i];
+  }
+  int ranks = 0;
+  TRY(from_mpi(MPI_Comm_size(node, &ranks)));
+  *are_distinct = taken == ranks;
+  return GPUCC_OK;
+}
+
+gpucc_status team_rank_on_node(const Team *team, int from_launcher, int *rank) {
   MPI_Comm node = MPI_COMM_NULL;
   TRY(from_mpi(
       MPI_Comm_split_type(team->general, MPI_COMM_TYPE_SHARED, team->rank, MPI_INFO_NULL, &node)));
-  int code = MPI_Comm_rank(node, rank);
-  MPI_Comm_free(&node);
-  return from_mpi(code);
-}
-
-static void add_neighbour(Team *team, int rank) {
-  for (int i = 0; i < team->neighbour_count; i++) {
-    if (team->neighbours[i] == rank) {
-      return;
-    }
+  bool are_distinct = false;
+  gpucc_status status = check_distinct(node, from_launcher, &are_distinct);
+  *rank = from_launcher;
+  if (status == GPUCC_OK && !are_distinct) {
+    status = from_mpi(MPI_Comm_rank(node, rank));
   }
-  team->neighbours[team->neighbour_count++] = rank;
+  MPI_Comm_free(&node);
+  return status;
 }
 
 gpucc_status team_settle(Team *team, const Split *split) {
-  for (int direction = 0; direction < DIRECTIONS; direction++) {
-    int rank = split_neighbour(split, team->rank, direction);
-    if (rank != NO_RANK && rank != team->rank) {
-      add_neighbour(team, rank);
-    }
-  }
+  team->neighbours = split_neighbours(split, team->rank);
+  team->listeners = split_listeners(split, team->rank);
   int code = MPI_Irecv(&team->incoming_alarm, sizeof team->incoming_alarm, MPI_BYTE, MPI_ANY_SOURCE,
                        TAG_ALARM, team->general, &team->alarm);
   return team_spoil(team, from_mpi(code));

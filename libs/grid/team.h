@@ -1,53 +1,28 @@
 // How a grid's ranks talk, so that a failure on one reaches all and leaves none waiting.
 //
-// A collective call checks its arguments with team_agree. A rank that fails anywhere else sends all
-// others an alarm, which spoils the team, and each wait for MPI also listens for one. What MPI had
-// under way is then abandoned, so the memory that it may still use must never be freed.
+// A collective call checks its arguments with team_agree. A rank that fails anywhere else raises an
+// alarm, which spoils the team. Each wait for MPI also listens for one, and passes it on. What MPI
+// had under way is then abandoned, so the memory that it may still use must never be freed.
 #ifndef LIBS_GRID_TEAM_H
 #define LIBS_GRID_TEAM_H
 
+#include "libs/grid/ballot.h"
 #include "libs/grid/split.h"
 
 #include <stdint.h>
 
-enum { MAX_FACTS = 24, MAX_NEIGHBOURS = DIRECTIONS - 1, REPORT_BYTES = 1000 };
-
-typedef enum { CALL_CREATE, CALL_DESTROY, CALL_ALLOC, CALL_GATHER, CALL_EXCHANGE_CREATE } Call;
-
-// Something that must be the same on all ranks.
-typedef struct {
-  const char *name;
-  char axis;      // or 0
-  bool is_opaque; // its value would mean nothing to the user
-  int64_t value;
-} Fact;
-
-typedef struct {
-  Fact items[MAX_FACTS];
-  int count;
-} Facts;
-
-static inline void add_fact(Facts *facts, Fact fact) {
-  facts->items[facts->count++] = fact;
-}
+enum { REPORT_BYTES = 1000 };
 
 typedef struct {
   gpucc_status status;
   char text[REPORT_BYTES];
 } Report;
 
-// Each member is reduced to its greatest value. Those of `complements` thus give the least.
-typedef struct {
-  int64_t failure; // greatest for the lowest rank that has failed
-  int64_t values[1 + MAX_FACTS], complements[1 + MAX_FACTS]; // the call, and then the facts
-} Ballot;
-
 typedef struct {
   MPI_Comm general;
   MPI_Comm neighbourly; // messages are taken in order, so that a wrong tag is seen
   int rank, ranks;
-  int neighbours[MAX_NEIGHBOURS]; // other ranks, each once
-  int neighbour_count;
+  Ranks neighbours, listeners;
   MPI_Request alarm;
   Report spoilt; // its status is GPUCC_OK until then
   Report incoming_alarm, verdict;
@@ -91,7 +66,8 @@ gpucc_status team_swap(Team *team, unsigned subject, const Parcel *parcels, int 
 gpucc_status team_send(Team *team, int rank, const void *bytes, int count);
 gpucc_status team_receive(Team *team, int rank, void *bytes, int count);
 
-// Collective. The calling rank's place among those that share its memory.
-gpucc_status team_rank_on_node(const Team *team, int *rank);
+// Collective. The calling rank's place on its node: the launcher's number, if each of the team's
+// ranks there has its own, and otherwise its place among those.
+gpucc_status team_rank_on_node(const Team *team, int from_launcher, int *rank);
 
 #endif

@@ -50,7 +50,12 @@ static void check_wrong_configs(void) {
              strstr(gpucc_last_error(), blame) && strstr(gpucc_last_error(), "99"),
          "device 99 gave: %s", gpucc_last_error());
   INVALID(CREATE_ON_ALL(.size = {3 * ranks - 1}, .halo = {3}, .is_periodic = {1}, .parts = {ranks}),
-          "leave a rank 2, and with a halo of 3 it needs 3");
+          "the smallest part would have 2 of the", "a halo of 3 each needs at least 3");
+
+  // No rank is blamed for a mistake that all share.
+  INVALID(CREATE_ON_ALL(.size = {-3}), "size along x is -3");
+  EXPECT(!strstr(gpucc_last_error(), "on rank"), "%s", gpucc_last_error());
+  INVALID(CREATE_ON_ALL(.size = {-3 - rank}), ranks > 1 ? "on rank 0, " : "", "x is -3");
 
   gpucc_grid grid = NULL;
   INVALID(gpucc_grid_create(&grid, MPI_COMM_WORLD, is_culprit ? NULL : &GOOD), blame, "config");
@@ -124,6 +129,8 @@ static void check_allocations(const Setup *setup) {
   }
   field.data = &field;
   INVALID(gpucc_grid_free(setup->grid, &field), "not from this grid");
+  gpucc_grid_boxes boxes;
+  INVALID(gpucc_grid_get_boxes(setup->grid, &FLOATS, &boxes), "layout is not this grid's");
 }
 
 static gpucc_status exchange_with(const Setup *setup, const gpucc_grid_field *wrong, size_t count,
@@ -184,6 +191,31 @@ static void check_other_device(const Setup *setup) {
           blame, "the stream is of device");
 }
 
+static bool hides_pinned_memory;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+gpucc_status __real_gpucc_get_device_info(int index, const gpucc_device_info **info);
+gpucc_status __wrap_gpucc_get_device_info(int index, const gpucc_device_info **info) {
+  static gpucc_device_info changed;
+  gpucc_status status = __real_gpucc_get_device_info(index, info);
+  if (status == GPUCC_OK && hides_pinned_memory) {
+    changed = **info;
+    changed.reaches_pinned_memory = false;
+    *info = &changed;
+  }
+  return status;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static void check_pinned_field(const Setup *setup) {
+  void *memory = NULL;
+  OK(gpucc_alloc_pinned(&memory, 1 << 16));
+  hides_pinned_memory = true;
+  EXCHANGE_FAILS(data, (char *)memory + 4096, GPUCC_ERROR_OUT_OF_REACH, "in pinned memory");
+  hides_pinned_memory = false;
+  OK(gpucc_free(memory));
+}
+
 static void check_gathers(const Setup *setup) {
   static float global[40 * 30];
   gpucc_grid grid = setup->grid;
@@ -210,6 +242,7 @@ static void check_collective_calls(void) {
   OK(set_up(&setup));
   check_allocations(&setup);
   check_exchanges(&setup);
+  check_pinned_field(&setup);
   check_gathers(&setup);
   if (gpucc_device_count() > 1) {
     check_other_device(&setup);
@@ -264,6 +297,11 @@ static gpucc_status use_stale_stream(Setup *setup) {
 
 static gpucc_status use_freed_field(Setup *setup) {
   OK(gpucc_grid_free(setup->grid, &setup->field));
+  return gpucc_grid_update(setup->exchange, NULL);
+}
+
+static gpucc_status use_destroyed_exchange(Setup *setup) {
+  OK(gpucc_grid_exchange_destroy(setup->exchange));
   return gpucc_grid_update(setup->exchange, NULL);
 }
 
@@ -325,6 +363,7 @@ static void check_spoiling(Action *of_culprit, Action *of_others, const char *re
 static void check_failures_in_updates(void) {
   check_spoiling(use_stale_stream, update_short, "stream");
   check_spoiling(use_freed_field, update_long, "has been freed");
+  check_spoiling(use_destroyed_exchange, update_short, "the exchange has been destroyed");
   check_spoiling(end_without_beginning, allocate_another, "has not begun");
   check_spoiling(begin_twice, destroy, "has begun and not ended");
   if (ranks > 1) {
@@ -343,22 +382,56 @@ static void check_failures_in_updates(void) {
   }
 }
 
-static void check_null_handles(void) {
+static void check_refused(gpucc_grid grid, gpucc_grid_exchange exchange, const char *reason) {
   gpucc_grid_field field = FLOATS;
-  gpucc_grid_exchange exchange = NULL;
+  gpucc_grid_exchange made = NULL;
   gpucc_grid_boxes boxes;
-  INVALID(gpucc_grid_alloc(NULL, &field), "null");
-  INVALID(gpucc_grid_free(NULL, &field), "null");
-  INVALID(gpucc_grid_lay_out(NULL, &field), "null");
-  INVALID(gpucc_grid_gather(NULL, &field, 0, NULL, 0, NULL), "null");
-  INVALID(gpucc_grid_get_boxes(NULL, &field, &boxes), "null");
-  INVALID(gpucc_grid_exchange_create(&exchange, NULL, &field, 1, 0), "null");
-  INVALID(gpucc_grid_update(NULL, NULL), "null");
-  INVALID(gpucc_grid_update_begin(NULL, NULL), "null");
-  INVALID(gpucc_grid_update_end(NULL), "null");
+  INVALID(gpucc_grid_alloc(grid, &field), reason);
+  INVALID(gpucc_grid_free(grid, &field), reason);
+  INVALID(gpucc_grid_lay_out(grid, &field), reason);
+  INVALID(gpucc_grid_gather(grid, &field, 0, NULL, 0, NULL), reason);
+  INVALID(gpucc_grid_get_boxes(grid, &field, &boxes), reason);
+  INVALID(gpucc_grid_exchange_create(&made, grid, &field, 1, 0), reason);
+  INVALID(gpucc_grid_update(exchange, NULL), reason);
+  INVALID(gpucc_grid_update_begin(exchange, NULL), reason);
+  INVALID(gpucc_grid_update_end(exchange), reason);
+  EXPECT(gpucc_grid_get_info(grid) == NULL, "a grid that is %s has information", reason);
+}
+
+static void check_null_handles(void) {
+  check_refused(NULL, NULL, "null");
   OK(gpucc_grid_exchange_destroy(NULL));
   OK(gpucc_grid_destroy(NULL));
-  EXPECT(gpucc_grid_get_info(NULL) == NULL, "a null grid has information");
+}
+
+// The second grid may well get the first one's memory, and must come to no harm.
+static void check_stale_handles(void) {
+  Setup stale;
+  OK(set_up(&stale));
+  OK(gpucc_grid_exchange_destroy(stale.other_exchange));
+  INVALID(gpucc_grid_exchange_destroy(stale.other_exchange), "the exchange has been destroyed");
+  OK(gpucc_grid_destroy(stale.grid));
+  Setup fresh;
+  OK(set_up(&fresh));
+  check_refused(stale.grid, stale.exchange, "destroyed");
+  INVALID(gpucc_grid_exchange_destroy(stale.exchange), "destroyed with its grid");
+  INVALID(gpucc_grid_destroy(stale.grid), "the grid has been destroyed");
+  OK(update_short(&fresh));
+  OK(gpucc_grid_destroy(fresh.grid));
+}
+
+// Without halos no rank has a neighbour, and all must still hear of a failure.
+static void check_alarm_without_halos(void) {
+  Setup setup = {.field = FLOATS};
+  gpucc_grid_config config = {.size = {40}, .halo = {GPUCC_GRID_NO_HALO}};
+  OK(gpucc_grid_create(&setup.grid, MPI_COMM_WORLD, &config));
+  OK(gpucc_grid_alloc(setup.grid, &setup.field));
+  OK(gpucc_grid_exchange_create(&setup.exchange, setup.grid, &setup.field, 1, 0));
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (is_culprit) {
+    INVALID(end_without_beginning(&setup), "has not begun");
+  }
+  INVALID(destroy(&setup), blame, "has not begun");
 }
 
 int main(int argc, char **argv) {
@@ -375,7 +448,9 @@ int main(int argc, char **argv) {
   check_collective_calls();
   check_failing_allocations();
   check_failures_in_updates();
+  check_alarm_without_halos();
   check_null_handles();
+  check_stale_handles();
 
   Setup setup;
   OK(set_up(&setup));

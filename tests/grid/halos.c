@@ -1,4 +1,4 @@
-// Usage: halos [large | device]
+// Usage: halos [large | device | ensemble]
 // Checks splits, halo updates, boxes and gathering on any number of ranks. Each byte of a field is
 // a function of its global place, so each rank can work out alone what it must hold.
 #include "kernels.h"
@@ -477,11 +477,14 @@ static void check_choice_of_parts(void) {
 
 // ---- Overlap ----
 
-static gpucc_config one_thread(gpucc_stream stream) {
-  return (gpucc_config){.grid = {.x = 1}, .block = {.x = 1}, .stream = stream};
+static bool is_idle(void) {
+  int is_done = true;
+  OK(gpucc_stream_query(NULL, &is_done));
+  return is_done;
 }
 
-// A kernel waits at a gate that opens only after the call, so a call that waited for it would hang.
+// Kernels wait at gates that open only after each half, so a half that waited for one would hang.
+// The second fills the device, and so holds up any packing or copy that has got behind it.
 static void check_halves_do_not_wait(gpucc_grid_transport transport) {
   gpucc_grid grid = NULL;
   gpucc_grid_config config = {.size = {64, 64}, .is_periodic = {1, 1}, .transport = transport};
@@ -491,25 +494,21 @@ static void check_halves_do_not_wait(gpucc_grid_transport transport) {
   OK(gpucc_grid_create(&grid, MPI_COMM_WORLD, &config));
   OK(gpucc_grid_alloc(grid, &field));
   OK(gpucc_grid_exchange_create(&exchange, grid, &field, 1, GPUCC_GRID_SEND_TO_SELF));
-  OK(gpucc_alloc_pinned(&pinned, sizeof(int)));
-  volatile int *gate = pinned;
+  OK(gpucc_alloc_pinned(&pinned, 2 * sizeof(int)));
+  volatile int *gates = pinned;
 
-  for (int half = 0; half < 2; half++) {
-    *gate = 0;
-    if (half == 1) {
-      // A device may have room for only one kernel, so the packing must not come behind the gate.
-      OK(gpucc_grid_update_begin(exchange, NULL));
-      OK(gpucc_sync());
-    }
-    OK(wait_at_launch(one_thread(NULL), gate));
-    OK(half == 0 ? gpucc_grid_update_begin(exchange, NULL) : gpucc_grid_update_end(exchange));
-    int is_done = true;
-    OK(gpucc_stream_query(NULL, &is_done));
-    WANT(!is_done);
-    *gate = 1;
-    if (half == 0) {
-      OK(gpucc_grid_update_end(exchange));
-    }
+  // Which of two streams goes first can be a matter of chance.
+  enum { TRIES = 4, BLOCKS_PER_UNIT = 64 };
+  gpucc_config everywhere = blocks_of(BLOCKS_PER_UNIT * current_device()->compute_units, 1);
+  for (int i = 0; i < TRIES; i++) {
+    gates[0] = gates[1] = 0;
+    OK(wait_at_launch(blocks_of(1, 1), &gates[0]));
+    OK(gpucc_grid_update_begin(exchange, NULL));
+    OK(wait_at_launch(everywhere, &gates[1]));
+    gates[0] = 1;
+    OK(gpucc_grid_update_end(exchange));
+    WANT(!is_idle());
+    gates[1] = 1;
     OK(gpucc_sync());
   }
   OK(gpucc_free(pinned));
@@ -540,13 +539,13 @@ static void check_large_gather(gpucc_grid_config config) {
 }
 
 // Prints the device that each rank gets, and then the one that it asks for.
-static void print_devices(void) {
+static void print_devices(MPI_Comm communicator) {
   int last = gpucc_device_count() - 1;
   int devices[2];
   for (int i = 0; i < 2; i++) {
     gpucc_grid grid = NULL;
     gpucc_grid_config config = {.size = {100}, .device = i ? &last : NULL};
-    OK(gpucc_grid_create(&grid, MPI_COMM_WORLD, &config));
+    OK(gpucc_grid_create(&grid, communicator, &config));
     devices[i] = gpucc_grid_get_info(grid)->device;
     WANT(gpucc_get_device() == devices[i]);
     OK(gpucc_grid_destroy(grid));
@@ -579,7 +578,8 @@ static void run_all(void) {
   // A rank's part takes several chunks.
   check_large_gather((gpucc_grid_config){.size = {100003, 11 * ranks + 1}, .parts = {1}});
   // Elsewhere a running kernel need not see what the host writes.
-  if (is_on("cpu") || is_on("cuda")) {
+  const gpucc_device_info *device = current_device();
+  if (is_on("cuda") || (!device->is_gpu && device->reaches_pinned_memory)) {
     check_halves_do_not_wait(GPUCC_GRID_AUTOMATIC);
     check_halves_do_not_wait(GPUCC_GRID_STAGED);
   }
@@ -595,7 +595,7 @@ int main(int argc, char **argv) {
     // The field is just over 2^31 bytes.
     check_large_gather((gpucc_grid_config){.size = {(1 << 28) + 1001, 1}, .halo = {1, NO_HALO}});
   } else {
-    print_devices();
+    print_devices(strcmp(argv[1], "ensemble") == 0 ? MPI_COMM_SELF : MPI_COMM_WORLD);
   }
   MPI_Finalize();
 }
