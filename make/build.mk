@@ -110,6 +110,11 @@ HOST_LIBRARIES := $(BUILD)/lib/libgpucc.a -pthread -ldl -lm
 NVCC ?= nvcc
 RUNTIME := $(addprefix $(BUILD)/lib/,libgpucc.a libgpucc.so) $(HEADERS)
 
+# The kernels of FOLDER/kernels.c, with their header beside them.
+$(BUILD)/kernels/%/kernels.o: %/kernels.c $(COMPILER)
+	$(call SAY,GPUCC) $(GPUCC) $(KERNEL_FLAGS) -c $< -o $@ --header $(@D)/kernels.h -MD -MP
+-include $(wildcard $(BUILD)/kernels/*/*/kernels.d)
+
 runtime: $(RUNTIME) $(BUILD)/bin/gpucc-info
 all: $(COMPILER) runtime
 

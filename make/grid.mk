@@ -12,14 +12,22 @@ MPI_FLAGS := $(shell $(MPICC) -show 2>/dev/null || for name in mpi-c ompi-c mpic
 MPI_CFLAGS := $(filter -I% -pthread,$(MPI_FLAGS))
 COMMA := ,
 MPI_LIBS := $(filter -L% -l% -Wl$(COMMA)% -pthread,$(MPI_FLAGS))
+# Debian's wrapper comes with mpirun, and answers even without the headers.
+ifeq ($(shell $(CC) $(MPI_CFLAGS) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo found),)
+MPI_LIBS :=
+endif
 endif
 HAS_MPI := $(strip $(MPI_LIBS))
 MPI_INCLUDES := $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(MPI_CFLAGS)))
 
+# Usage: $(call stamp,NAME,TEXT). Gives a file that is new whenever the text changes. It is made at
+# once, since under .SECONDARY a missing prerequisite is no reason to build again.
+stamp = $(shell file=$(BUILD)/objects/$(1)-$$(echo '$(subst ',,$(2))' | cksum | cut -d' ' -f1); \
+  [ -e $$file ] || { mkdir -p $(BUILD)/objects; rm -f $(BUILD)/objects/$(1)-*; touch $$file; }; \
+  echo $$file)
+
 # Each MPI has its own ABI, so with another, all that uses it is built again.
-MPI_CHOICE := $(BUILD)/objects/mpi-$(firstword $(shell echo '$(MPI_CFLAGS) $(MPI_LIBS)' | cksum))
-$(MPI_CHOICE):
-	@mkdir -p $(@D); rm -f $(@D)/mpi-*; touch $@
+MPI_CHOICE := $(call stamp,mpi,$(MPI_CFLAGS) $(MPI_LIBS))
 
 # ---- The library ----
 
@@ -29,22 +37,22 @@ GRID_OBJECTS := $(call objects,$(GRID_SOURCES))
 GRID_KERNELS := $(BUILD)/kernels/libs/grid/kernels.o
 GRID_BINARIES := $(if $(HAS_MPI),lib/libgpucc-grid.a lib/$(GRID_SONAME))
 
-# The kernels of FOLDER/kernels.c, with their header beside them.
-$(BUILD)/kernels/%/kernels.o: %/kernels.c $(COMPILER)
-	$(call SAY,GPUCC) $(GPUCC) $(KERNEL_FLAGS) -c $< -o $@ --header $(@D)/kernels.h -MD -MP
--include $(wildcard $(BUILD)/kernels/*/*/kernels.d)
+# The kernel is small, so it is built for every AMD processor: a user's kernels may be for any.
+GRID_TARGETS ?= all,$$($(GPUCC) --list-targets | grep -o '^amdgcn:gfx[^ ]*' | paste -sd,)
 
 # With one variant, the kernel that an exchange loads when it is made serves all its updates.
-$(GRID_KERNELS): private KERNEL_FLAGS := -fno-specialize
+$(GRID_KERNELS): private KERNEL_FLAGS = -fno-specialize --target=$(GRID_TARGETS)
+$(GRID_KERNELS): $(call stamp,grid-targets,$(value GRID_TARGETS))
 
 $(GRID_OBJECTS): $(MPI_CHOICE)
 $(GRID_OBJECTS): private C_LANGUAGE += $(MPI_INCLUDES) -iquote $(dir $(GRID_KERNELS))
 $(call objects,libs/grid/update.c): $(GRID_KERNELS)
 -include $(GRID_OBJECTS:.o=.d)
 
+GRID_EXPORTS := gpucc_grid_*
 $(BUILD)/objects/gpucc-grid.o: $(GRID_OBJECTS) $(GRID_KERNELS)
 	$(call SAY,LINK) $(CC) -r -nostdlib $^ -o $@ && \
-	  $(LLVM_BIN)/llvm-objcopy --wildcard --keep-global-symbol='gpucc_grid_*' $@
+	  $(LLVM_BIN)/llvm-objcopy --wildcard $(GRID_EXPORTS:%=--keep-global-symbol='%') $@
 
 $(BUILD)/lib/libgpucc-grid.a: $(BUILD)/objects/gpucc-grid.o
 	$(call SAY,AR) rm -f $@; $(AR) rcsD $@ $<
