@@ -72,11 +72,14 @@ $(BUILD)/bench/kernel_speed: $(addprefix bench/,buffers.c cases.c contest.c data
 $(BUILD)/bench/launch_cost: bench/peer.c $(BUILD)/bench/one_kernel.o
 $(BUILD)/bench/cpu_speed: $(addprefix bench/,cases.c cpu_peer.c data.c)
 $(BUILD)/bench/cpu_speed: private HOST_LIBRARIES += -l:libOpenCL.so.1
-$(BUILD)/bench/memory_speed: private HOST_LIBRARIES += -lrt \
-  $(dir $(realpath $(shell command -v $(NVCC))))../lib64/libcudart_static.a
+# Toolkits keep their libraries in different places, and nvcc shows where its own links look.
+CUDA_LIBRARY_FOLDERS = $(filter -L%,$(subst ",,$(shell $(NVCC) --dryrun none.o 2>&1 | \
+  sed -n 's/^.. LIBRARIES=//p')))
+$(BUILD)/bench/memory_speed: private CUDA_RUNTIME = $(CUDA_LIBRARY_FOLDERS) -lcudart_static -lrt
 $(addprefix $(BUILD)/bench/,kernel_speed launch_cost memory_speed cpu_speed): $(BUILD)/bench/%: \
     bench/%.c bench/measure.c $(wildcard bench/*.h) $(RUNTIME)
-	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(HOST_LIBRARIES) -o $@
+	$(call SAY,CC) $(HOST_CC) -I. -I$(@D) $(filter %.c %.o,$^) $(CUDA_RUNTIME) \
+	  $(HOST_LIBRARIES) -o $@
 
 BENCH_FILES := $(addprefix $(BUILD)/bench/,kernel_speed launch_cost memory_speed kernels.cubin \
   one_kernel.cubin restrict.cubin gpucc.fatbin no-toolkit.fatbin)
