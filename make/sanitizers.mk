@@ -2,6 +2,7 @@
 # which a second make builds by the usual rules, with SANITIZER set.
 
 SANITIZED_RUN_TESTS := $(addprefix tests/optimized/,$(RUN_NAMES))
+SANITIZED_GRID_KERNELS := $(if $(HAS_MPI),kernels/libs/grid/kernels.o kernels/tests/grid/kernels.o)
 
 ifndef SANITIZER
 
@@ -24,7 +25,8 @@ $(SANITIZED)/%/bin/c++: $(SANITIZED)/%/bin/cc
 
 # What has no host code comes from the usual tree, and so does the stand-in for Metal.
 sanitized-tree-%: $(SANITIZED)/%/bin/cc $(SANITIZED)/%/bin/c++ all metal-stand-in \
-    $(BUILD)/tests/optimized/by_name.fatbin $(SANITIZED_RUN_TESTS:%=$(BUILD)/%.o)
+    $(BUILD)/tests/optimized/by_name.fatbin $(SANITIZED_RUN_TESTS:%=$(BUILD)/%.o) \
+    $(SANITIZED_GRID_KERNELS:%=$(BUILD)/%)
 	@mkdir -p $(SANITIZED)/$*/lib && cp -Rpu $(BUILD)/lib/gpucc $(SANITIZED)/$*/lib
 	@ln -sfn ../../metal $(SANITIZED)/$*/metal && ln -sfn ../../conformance $(SANITIZED)/$*/conformance
 	@$(MAKE) -f make/build.mk SANITIZER=$* USUAL=$(BUILD) BUILD=$(SANITIZED)/$* CC=$< CFLAGS=-O1 \
@@ -35,7 +37,7 @@ run_sanitized = LIT_FOLDERS='$(addprefix tests/,$(2))' scripts/run-lit $(LLVM_BI
   --param sanitizer=$(1) $(if $(FILTER),--filter='$(FILTER)' --allow-empty-runs)
 
 sanitize: sanitized-tree-address sanitized-tree-thread $(CONFORMANCE)
-	@$(call run_sanitized,address,frontend codegen driver report info runtime run)
+	@$(call run_sanitized,address,frontend codegen driver report info runtime run grid/short.test)
 	@$(call run_sanitized,thread,runtime run)
 
 # For CI's time, this goes without real drivers, the tests that mostly run LLVM, those that
@@ -45,7 +47,8 @@ SLOW_TESTS := @(?!cpu)|codegen/(air|amdgcn|builtins|ptx_on_host).*test|driver/(d
   runtime/(hip_metadata|kernel_speed|vectors_|check_is_quiet|.*_consumers)
 
 sanitize-quick: sanitized-tree-address sanitized-tree-thread
-	@$(call run_sanitized,address,frontend codegen driver runtime run) --filter-out='$(SLOW_TESTS)'
+	@$(call run_sanitized,address,frontend codegen driver runtime run grid/short.test) \
+	  --filter-out='$(SLOW_TESTS)'
 	@$(call run_sanitized,thread,runtime run) --filter-out='$(SLOW_TESTS)'
 
 else
@@ -61,10 +64,17 @@ $(addprefix $(BUILD)/,$(SANITIZED_RUN_TESTS:=.o) tests/optimized/by_name.fatbin)
 # Their headers name others by relative paths.
 HOST_LANGUAGE += -iquote $(USUAL)/tests/optimized
 
-$(BUILD)/objects/gpucc.o: private override CC += -fno-sanitize-link-runtime
+# So do these, and they stay where they are.
+$(SANITIZED_GRID_KERNELS:%=$(BUILD)/%): $(BUILD)/%.o: $(USUAL)/%.o
+	@mkdir -p $(@D); cp $< $@; echo '#include "$(abspath $(<:.o=.h))"' >$(@:.o=.h)
+
+$(BUILD)/objects/gpucc.o $(BUILD)/objects/gpucc-grid.o: private override CC += \
+  -fno-sanitize-link-runtime
+# ASan has a common symbol, which cannot be made local.
+GRID_EXPORTS += ___asan_*
 
 ifeq ($(SANITIZER),address)
-sanitized-tree: $(GPUCC)
+sanitized-tree: $(GPUCC) $(if $(HAS_MPI),$(GRID_TESTS))
 $(BUILD)/objects/%.cpp.o: CPPFLAGS += -include tests/sanitizers/bridge_prelude.h
 $(GPUCC): $(call objects,tests/sanitizers/compiler_options.c)
 else
