@@ -19,7 +19,8 @@ $(BUILD)/examples/two_devices: examples/two_devices/main.c $(TWO_DEVICES_KERNELS
 DIFFUSIONS := $(addprefix $(BUILD)/examples/,diffusion2d diffusion3d)
 DIFFUSION_KERNELS := $(BUILD)/kernels/examples/diffusion/kernels.o
 $(DIFFUSIONS): $(BUILD)/examples/%: examples/diffusion/%.c $(wildcard examples/diffusion/*.h) \
-    $(addprefix examples/diffusion/,picture.c program.c report.c) $(DIFFUSION_KERNELS) $(GRID)
+    $(addprefix examples/diffusion/,options.c picture.c program.c progress.c report.c) \
+    $(DIFFUSION_KERNELS) $(GRID)
 	$(LINK_WITH_GRID)
 
 EXAMPLES := $(addprefix $(BUILD)/examples/,dot/main two_devices) $(if $(HAS_MPI),$(DIFFUSIONS))

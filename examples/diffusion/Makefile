@@ -6,7 +6,7 @@ CFLAGS += $(shell pkg-config --print-errors --cflags gpucc-grid)
 LDLIBS += $(shell pkg-config --libs gpucc-grid) -lm
 
 PROGRAMS := diffusion2d diffusion3d
-SHARED := picture.o program.o report.o
+SHARED := options.o picture.o program.o progress.o report.o
 
 .PHONY: all clean
 all: $(PROGRAMS)

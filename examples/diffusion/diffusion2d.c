@@ -28,6 +28,9 @@ static void advance(const State *now, const State *next) {
 int main(int argc, char **argv) {
   Options options =
       start_program(argc, argv, (Options){.dimensions = 2, .size = 512, .steps = 1000});
+  if (options.picture) {
+    check_picture_path(options.picture);
+  }
 
   gpucc_grid grid = NULL;
   gpucc_grid_config config = {.size = {options.size, options.size}, .is_periodic = {true, true}};

@@ -34,18 +34,59 @@ static bool write_file(const char *path, const float *values, int width, int hei
 }
 
 // A file gets its name only when it is whole. A pipe, a device or a link is written in place.
-static gpucc_status save(const char *path, const float *values, int width, int height) {
+static bool is_written_in_place(const char *path) {
   struct stat old;
-  bool is_special = lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
-  char draft[PATH_MAX + sizeof ".2147483647.part"];
-  snprintf(draft, sizeof draft, "%s.%d.part", path, (int)getpid());
-  if (is_special ? write_file(path, values, width, height)
-                 : write_file(draft, values, width, height) && rename(draft, path) == 0) {
+  return lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
+}
+
+typedef struct {
+  char path[PATH_MAX + sizeof ".2147483647.part"];
+} Draft;
+
+static Draft draft_of(const char *path) {
+  Draft draft;
+  snprintf(draft.path, sizeof draft.path, "%s.%d.part", path, (int)getpid());
+  return draft;
+}
+
+static gpucc_status cannot_write(const char *path, int error) {
+  return gpucc_set_error(GPUCC_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(error));
+}
+
+static gpucc_status save(const char *path, const float *values, int width, int height) {
+  Draft draft = draft_of(path);
+  if (is_written_in_place(path)
+          ? write_file(path, values, width, height)
+          : write_file(draft.path, values, width, height) && rename(draft.path, path) == 0) {
     return GPUCC_OK;
   }
-  gpucc_set_error(GPUCC_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-  remove(draft);
-  return GPUCC_ERROR_SYSTEM;
+  int error = errno;
+  remove(draft.path);
+  return cannot_write(path, error);
+}
+
+// Gives an errno, or 0. A pipe is not opened, since closing it would end its reader.
+static int try_path(const char *path) {
+  if (!is_written_in_place(path)) {
+    Draft draft = draft_of(path);
+    int error = write_file(draft.path, NULL, 0, 0) ? 0 : errno;
+    remove(draft.path);
+    return error;
+  }
+  struct stat target;
+  if (stat(path, &target) != 0) {
+    return errno == ENOENT ? 0 : errno; // a link may name a file that is yet to be made
+  }
+  if (S_ISDIR(target.st_mode)) {
+    return EISDIR;
+  }
+  return access(path, W_OK) == 0 ? 0 : errno;
+}
+
+void check_picture_path(const char *path) {
+  int error = is_first_rank() ? try_path(path) : 0;
+  MPI_Bcast(&error, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  check_collective(error == 0 ? GPUCC_OK : cannot_write(path, error));
 }
 
 void write_picture(gpucc_grid grid, const gpucc_grid_field *u, const char *path) {

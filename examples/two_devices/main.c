@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEVICES = 2, HALF = 1 << 20 };
 
@@ -65,7 +66,22 @@ static int is_correct(const Task *task) {
   return task->worker == task->device;
 }
 
-int main(void) {
+// The program takes no arguments, so any ends it.
+static int explain(const char *argument) {
+  if (strcmp(argument, "--help") != 0 && strcmp(argument, "-h") != 0) {
+    fprintf(stderr, "two_devices: unknown argument '%s'\nTry 'two_devices --help'.\n", argument);
+    return 2;
+  }
+  printf("Usage: two_devices\n"
+         "Squares an array on the first two devices, from two threads, and checks the result.\n"
+         "GPUCC_BACKEND chooses the devices, and GPUCC_CPU_DEVICES=2 gives two of the CPU.\n");
+  return 0;
+}
+
+int main(int argc, char **argv) {
+  if (argc > 1) {
+    return explain(argv[1]);
+  }
   const gpucc_device_info *info = NULL;
   check(gpucc_get_device_info(0, &info));
   if (gpucc_device_count() < DEVICES) {
