@@ -83,6 +83,24 @@ static void print_time(const char *name, void (*work)(const Bench *), const Benc
   printf("%s %.1f\n", name, median(times, ROUNDS));
 }
 
+// gpucc_grid_update_end queues the unpacking before it returns, so only MPI's profiling interface
+// can tell when the one message leaves, and when it has arrived.
+static double sent_at, received_at;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI has its own
+int MPI_Isend(const void *bytes, int count, MPI_Datatype type, int rank, int tag,
+              MPI_Comm communicator, MPI_Request *request) {
+  sent_at = host_microseconds();
+  return PMPI_Isend(bytes, count, type, rank, tag, communicator, request);
+}
+
+int MPI_Waitany(int count, MPI_Request requests[], int *index, MPI_Status *status) {
+  int code = PMPI_Waitany(count, requests, index, status);
+  received_at = host_microseconds();
+  return code;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
 static void print_update_times(const Bench *bench) {
   double out[ROUNDS];
   double message[ROUNDS];
@@ -90,13 +108,11 @@ static void print_update_times(const Bench *bench) {
   for (int round = 0; round < ROUNDS; round++) {
     compute_whole(bench); // so that the caches hold what they do in a real step
     double start = time_when_done();
-    MUST(gpucc_grid_update_begin(bench->halos, NULL));
-    double packed = time_when_done();
-    MUST(gpucc_grid_update_end(bench->halos));
-    double received = host_microseconds();
-    back[round] = time_when_done() - received;
-    message[round] = received - packed;
-    out[round] = packed - start;
+    MUST(gpucc_grid_update(bench->halos, NULL));
+    back[round] = time_when_done() - received_at;
+    require(start <= sent_at && sent_at <= received_at, "the update's message was not seen");
+    message[round] = received_at - sent_at;
+    out[round] = sent_at - start;
   }
   printf("pack_and_copy_out %.1f\n", median(out, ROUNDS));
   printf("message_to_self %.1f\n", median(message, ROUNDS));
