@@ -40,11 +40,16 @@ static void search(MemberPointers *found, const Type *type, const char *name, ui
   }
 }
 
+const char *parameter_label(const Signature *kernel, const Parameter *parameter) {
+  return *parameter->name ? parameter->name
+                          : format("unnamed_%td", parameter - kernel->parameters.items + 1);
+}
+
 MemberPointers find_member_pointers(const Signature *kernel) {
   MemberPointers found = {0};
   FOR_EACH (parameter, kernel->parameters) {
     if (type_underlying(parameter->type)->kind == TYPE_STRUCT) {
-      search(&found, parameter->type, parameter->name, parameter->offset);
+      search(&found, parameter->type, parameter_label(kernel, parameter), parameter->offset);
     }
   }
   return found;

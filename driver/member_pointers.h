@@ -7,6 +7,9 @@
 
 typedef ARRAY(FatbinPointer) MemberPointers;
 
+// What the runtime's messages call a parameter: its name, or for an unnamed third one "unnamed_3".
+const char *parameter_label(const Signature *kernel, const Parameter *parameter);
+
 // The first FATBIN_MAX_MEMBER_POINTERS of them, in the order of their offsets.
 MemberPointers find_member_pointers(const Signature *kernel);
 

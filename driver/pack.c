@@ -62,7 +62,7 @@ FatbinKernel describe_kernel(const Signature *signature) {
                          .member_pointers = pointers.items};
   FOR_EACH (parameter, signature->parameters) {
     kernel.parameters[kernel.parameter_count++] = (FatbinParameter){
-        .name = parameter->name,
+        .name = parameter_label(signature, parameter),
         .type = type_on_one_line(parameter->type),
         .kind = kind_of(parameter->type),
         .offset = (uint32_t)parameter->offset,
