@@ -37,8 +37,9 @@ static gpucc_status sync_either(const Device *device, void *queue_or_event) {
   return GPUCC_OK;
 }
 
-static void wait_for_queue(const Device *device, void *queue) {
+static bool wait_for_queue(const Device *device, void *queue) {
   (void)device, (void)queue;
+  return true;
 }
 
 static gpucc_status poll_either(const Device *device, void *queue_or_event, bool *is_done) {
@@ -87,8 +88,14 @@ static gpucc_status measure(const Device *device, void *start, void *end, Nanose
 
 static const QueueFunctions QUEUES = {
     .create = create_queue, .destroy = destroy_queue, .poll = poll_either, .follow = follow_event};
-static const EventFunctions EVENTS = {create_event, destroy_event, record_event, sync_either,
-                                      poll_either,  measure,       NULL};
+static const EventFunctions EVENTS = {
+    .create = create_event,
+    .destroy = destroy_event,
+    .record = record_event,
+    .sync = sync_either,
+    .poll = poll_either,
+    .measure = measure,
+};
 
 // ---- Kernels ----
 

@@ -16,8 +16,9 @@ static gpucc_status add_dimension(const char *side, const char *part, size_t cou
                 *pitch, part, *span);
   }
   if (*pitch > PTRDIFF_MAX / count) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "cannot copy a box: %zu %ss of %zu bytes are too many",
-                count, part, *pitch);
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "cannot copy a box: with a %s_%s_pitch of %zu, %zu %ss are too many", side, part,
+                *pitch, count, part);
   }
   *span += (count - 1) * *pitch;
   return GPUCC_OK;

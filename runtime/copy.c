@@ -130,9 +130,21 @@ static Device *choose_copier(const Copy *copy, Device *asked) {
   return owner_of(&copy->target) ? owner_of(&copy->target) : asked;
 }
 
-static gpucc_status wait_for_owner(const Side *side, const Device *copier) {
+static DeviceSet users_of(const Side *side) {
   const Device *owner = owner_of(side);
-  return owner && owner != copier ? stream_sync(stream_default(owner)) : GPUCC_OK;
+  return side->allocation.borrowers | (owner ? (DeviceSet)1 << owner->index : 0);
+}
+
+// The copier, which may be null, waits for its own work as it copies.
+static gpucc_status wait_for_users(const Copy *copy, const Device *copier) {
+  gpucc_status status = GPUCC_OK;
+  for (DeviceSet users = users_of(&copy->source) | users_of(&copy->target);
+       status == GPUCC_OK && users; users &= users - 1) {
+    Device *user = NULL;
+    status = device_at(__builtin_ctzll(users), &user);
+    status = status == GPUCC_OK && user != copier ? stream_sync(stream_default(user)) : status;
+  }
+  return status;
 }
 
 static gpucc_status copy_and_wait(const Copy *copy, Device *asked, bool presumes) {
@@ -142,12 +154,11 @@ static gpucc_status copy_and_wait(const Copy *copy, Device *asked, bool presumes
     presume_device(&presumed.source, asked, &presumed.target);
   }
   Device *copier = choose_copier(&presumed, asked);
-  if (!copier) {
-    return copy_through_host(&presumed);
+  gpucc_status status = wait_for_users(&presumed, copier);
+  if (status != GPUCC_OK) {
+    return status;
   }
-  gpucc_status status = wait_for_owner(&presumed.source, copier);
-  status = status == GPUCC_OK ? wait_for_owner(&presumed.target, copier) : status;
-  return status == GPUCC_OK ? copy_directly(stream_default(copier), copy, true) : status;
+  return copier ? copy_directly(stream_default(copier), copy, true) : copy_through_host(&presumed);
 }
 
 static void lend(const Side *side, const Device *borrower) {
@@ -181,6 +192,15 @@ typedef struct {
   bool blocks;
 } Request;
 
+// Boxes may lie between each other's rows, so only plain ranges are compared.
+static bool overlaps_itself(const Copy *copy) {
+  const Box *box = &copy->box;
+  uintptr_t to = (uintptr_t)box->to.start;
+  uintptr_t from = (uintptr_t)box->from.start;
+  return is_flat(box) && owner_of(&copy->target) == owner_of(&copy->source) && to != from &&
+         (to < from ? from - to : to - from) < box->row_bytes;
+}
+
 static gpucc_status locate(Copy *copy, const Request *request, const Device *asked) {
   const Box *box = &copy->box;
   gpucc_status status = side_locate(&copy->target, "destination", asked, request->to_device,
@@ -188,6 +208,9 @@ static gpucc_status locate(Copy *copy, const Request *request, const Device *ask
   if (status == GPUCC_OK) {
     status = side_locate(&copy->source, "source", asked, request->from_device, box->from.start,
                          box_span(box, &box->from));
+  }
+  if (status == GPUCC_OK && overlaps_itself(copy)) {
+    status = FAIL(GPUCC_ERROR_INVALID_VALUE, "the source and the destination overlap");
   }
   return status == GPUCC_OK
              ? GPUCC_OK
@@ -221,7 +244,7 @@ gpucc_status gpucc_copy_box(const gpucc_box *box) {
 }
 
 gpucc_status gpucc_copy_box_async(const gpucc_box *box, gpucc_stream stream) {
-  return box ? serve((Request){box, ANY_DEVICE, ANY_DEVICE, stream, false}) : FAIL_NULL(box);
+  return box ? serve((Request){box, LIKELY_USER, LIKELY_USER, stream, false}) : FAIL_NULL(box);
 }
 
 gpucc_status gpucc_copy(void *to, const void *from, size_t bytes) {

@@ -4,6 +4,7 @@
 #include "runtime/error.h"
 #include "runtime/freed.h"
 #include "runtime/locks.h"
+#include "runtime/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -60,9 +61,7 @@ static gpucc_status allocate_and_fill(DataBlock *block, const Device *device) {
   const FatbinData *data = block->data;
   void *memory = NULL;
   gpucc_status status =
-      allocation_bytes(data) > device->info.memory_bytes
-          ? FAIL(GPUCC_ERROR_OUT_OF_MEMORY, "the device has %zu", device->info.memory_bytes)
-          : device->driver->allocate(device, GPUCC_MEMORY_DEVICE, &memory, allocation_bytes(data));
+      memory_allocate(device, GPUCC_MEMORY_DEVICE, &memory, allocation_bytes(data));
   if (status != GPUCC_OK) {
     return FAIL(status, "cannot allocate %" PRIu64 " bytes for its file's variables: %s",
                 data->size, gpucc_last_error());
@@ -93,8 +92,8 @@ gpucc_status data_create(DataBlock *block, const Device *device, const FatbinDat
 gpucc_status data_destroy(DataBlock *block, const Device *device) {
   if (block->allocation) {
     device->driver->wait(device, ALL_QUEUES);
-    gpucc_status status = device->driver->release(device, GPUCC_MEMORY_DEVICE, block->allocation,
-                                                  allocation_bytes(block->data));
+    gpucc_status status = memory_release(device, GPUCC_MEMORY_DEVICE, block->allocation,
+                                         allocation_bytes(block->data));
     if (status != GPUCC_OK) {
       return status;
     }

@@ -199,23 +199,27 @@ gpucc_status gpucc_device_native(int device, void **native, void **context) {
   return status;
 }
 
-gpucc_status device_sync(const Device *device, void *queue) {
+gpucc_status device_sync_queue(const Device *device, void *queue) {
   Nanoseconds began = profile_begin_wait(device);
   gpucc_status status = device->driver->sync(device, queue);
   profile_end_wait(device, began, "sync");
-  return log_flush(device, status);
+  return status;
+}
+
+gpucc_status device_sync(const Device *device) {
+  return log_flush(device, device_sync_queue(device, ALL_QUEUES));
 }
 
 gpucc_status gpucc_sync(void) {
   DEFER_CANCELLATION();
   Device *device = NULL;
   gpucc_status status = device_current(&device);
-  return status == GPUCC_OK ? device_sync(device, ALL_QUEUES) : status;
+  return status == GPUCC_OK ? device_sync(device) : status;
 }
 
 gpucc_status gpucc_device_sync(int device) {
   DEFER_CANCELLATION();
   Device *found = NULL;
   gpucc_status status = device_at(device, &found);
-  return status == GPUCC_OK ? device_sync(found, ALL_QUEUES) : status;
+  return status == GPUCC_OK ? device_sync(found) : status;
 }

@@ -14,8 +14,11 @@ typedef struct {
 gpucc_status device_at(int index, Device **device);
 gpucc_status device_current(Device **device);
 
-// As gpucc_sync, for a queue or ALL_QUEUES.
-gpucc_status device_sync(const Device *device, void *queue);
+// As gpucc_sync.
+gpucc_status device_sync(const Device *device);
+
+// Only the wait of that, for a queue or ALL_QUEUES.
+gpucc_status device_sync_queue(const Device *device, void *queue);
 
 // The length of the list so far, which has every device that the program has used.
 int devices_so_far(void);

@@ -78,7 +78,7 @@ typedef struct {
   gpucc_status (*create)(const Device *device, unsigned flags, void **queue);
   // Null if the back end takes no queue from another library.
   gpucc_status (*wrap)(const Device *device, void *native, void **queue);
-  // It has been waited for. A fault in its work stays to be reported.
+  // It has been waited for.
   void (*destroy)(const Device *device, void *queue, bool is_wrapped);
   // Whether its work is over. It does not wait, and a fault stays to be reported.
   gpucc_status (*poll)(const Device *device, void *queue, bool *is_done);
@@ -108,6 +108,8 @@ struct Driver {
   bool has_unified_addresses;
   // Its queues can wait for the events of its other devices.
   bool shares_events;
+  // Its native handle for memory is an object, and not the address.
+  bool has_memory_objects;
   // Its allocations are never closer to each other than ALLOCATION_GAP.
   bool leaves_gaps;
   // Its timers count all that any thread queues during the call that starts them.
@@ -155,8 +157,9 @@ struct Driver {
   void (*connect)(const Device *device, const Device *peer);
   gpucc_status (*fill)(const Device *device, void *queue, const Fill *fill, Timer *timer);
   gpucc_status (*sync)(const Device *device, void *queue);
-  // Waits for earlier work, and sets no message. A fault in that work stays to be reported.
-  void (*wait)(const Device *device, void *queue);
+  // Waits for earlier work, and returns whether it could. It sets no message, and a fault in that
+  // work stays to be reported.
+  bool (*wait)(const Device *device, void *queue);
 
   // 0 if the device cannot run the image. Images with higher ranks are tried first.
   unsigned (*rank_image)(const Device *device, const FatbinImage *image);

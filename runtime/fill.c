@@ -85,7 +85,7 @@ static gpucc_status check(const Request *request, const Device *asked, Side *sid
   if (request->count > PTRDIFF_MAX / request->value_bytes) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "no memory is so large");
   }
-  return side_locate(side, "destination", asked, ANY_DEVICE, request->to,
+  return side_locate(side, "destination", asked, LIKELY_USER, request->to,
                      request->count * request->value_bytes);
 }
 
@@ -117,7 +117,8 @@ static gpucc_status serve_on(Stream *stream, const Request *request, bool blocks
   }
   status = status == GPUCC_OK ? check_reach(stream->device, request, &side) : status;
   if (status != GPUCC_OK) {
-    return FAIL(status, "cannot fill %zu elements: %s", request->count, gpucc_last_error());
+    return FAIL(status, "cannot fill %zu elements of %zu bytes: %s", request->count,
+                request->value_bytes, gpucc_last_error());
   }
   if (side.allocation.kind == GPUCC_MEMORY_PINNED && !stream->device->info.reaches_pinned_memory) {
     return fill_on_host(stream, request);

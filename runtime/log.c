@@ -145,12 +145,10 @@ gpucc_status log_flush(const Device *device, gpucc_status status) {
     return status;
   }
   pthread_mutex_lock(&state->lock);
-  // Other streams may be writing, and another thread may have launched since the caller waited.
-  // After a fault the message must stay.
-  if (status == GPUCC_OK) {
+  // Other streams may be writing, and another thread may have launched since the caller waited. A
+  // fault of theirs is for them to report. After the caller's own, the message must stay.
+  if (!device->driver->wait(device, ALL_QUEUES) && status == GPUCC_OK) {
     status = device->driver->sync(device, ALL_QUEUES);
-  } else {
-    device->driver->wait(device, ALL_QUEUES);
   }
   print_log(state, status);
   clear(state);

@@ -1,4 +1,4 @@
-// Allocates, wraps, describes and frees memory.
+// Allocates, describes and frees memory.
 #include "runtime/memory.h"
 
 #include "runtime/cancellation.h"
@@ -12,7 +12,8 @@ static size_t with_gap(const Device *device, size_t bytes) {
   return device->driver->leaves_gaps ? bytes : bytes + ALLOCATION_GAP;
 }
 
-gpucc_status memory_allocate(Device *device, gpucc_memory_kind kind, void **pointer, size_t bytes) {
+gpucc_status memory_allocate(const Device *device, gpucc_memory_kind kind, void **pointer,
+                             size_t bytes) {
   // The host may have more than the device, and managed memory can be in either.
   size_t limit = kind == GPUCC_MEMORY_DEVICE ? device->info.memory_bytes : PTRDIFF_MAX / 2;
   if (bytes > limit) {
@@ -87,67 +88,9 @@ gpucc_status gpucc_alloc_managed(void **pointer, size_t bytes) {
   return gpucc_alloc_on(pointer, bytes, gpucc_get_device(), GPUCC_MEMORY_MANAGED);
 }
 
-// ---- Wrapping ----
-
-static gpucc_status check_unknown(const Device *device, const void *start, size_t bytes) {
-  Allocation known;
-  if (bytes > UINTPTR_MAX - (uintptr_t)start) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "they run past the last address");
-  }
-  // On one back end, an address is on only one device.
-  bool is_known = allocations_find_range(device, (uintptr_t)start, bytes, &known) ||
-                  (allocations_find_everywhere(start, device->index, &known) > 0 &&
-                   known.device->driver == device->driver);
-  if (is_known) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE,
-                "they overlap %zu bytes at %p that " DEVICE_FORMAT " has", known.size,
-                start_of(&known), DEVICE_ARGUMENTS(known.device));
-  }
-  return pool_overlaps(device, (uintptr_t)start, bytes)
-             ? FAIL(GPUCC_ERROR_INVALID_VALUE, "they belong to its pool")
-             : GPUCC_OK;
-}
-
-static gpucc_status wrap_on(Device *device, void *native, size_t bytes, void **pointer) {
-  const Driver *driver = device->driver;
-  void *start = native;
-  // A native handle that is no address is for its driver to check.
-  gpucc_status status = driver->describe_pointer ? GPUCC_OK : check_unknown(device, start, bytes);
-  if (status == GPUCC_OK && driver->wrap) {
-    status = driver->wrap(device, native, bytes, &start);
-  }
-  if (status == GPUCC_OK && !allocations_add((Allocation){device, (uintptr_t)start, bytes,
-                                                          .kind = GPUCC_MEMORY_WRAPPED})) {
-    if (driver->wrap) {
-      driver->release(device, GPUCC_MEMORY_WRAPPED, start, bytes);
-    }
-    status = FAIL_HOST_MEMORY();
-  }
-  *pointer = status == GPUCC_OK ? start : NULL;
-  return status;
-}
-
-gpucc_status gpucc_wrap(void **pointer, size_t bytes, int device, void *native) {
-  DEFER_CANCELLATION();
-  if (!pointer) {
-    return FAIL_NULL(pointer);
-  }
-  *pointer = NULL;
-  Device *found = NULL;
-  gpucc_status status = device_at(device, &found);
-  if (status != GPUCC_OK || bytes == 0) {
-    return status;
-  }
-  status = native ? wrap_on(found, native, bytes, pointer)
-                  : FAIL(GPUCC_ERROR_INVALID_VALUE, "the memory is null");
-  return status == GPUCC_OK ? GPUCC_OK
-                            : FAIL(status, "cannot wrap %zu bytes on " DEVICE_FORMAT ": %s", bytes,
-                                   DEVICE_ARGUMENTS(found), gpucc_last_error());
-}
-
 // ---- Finding ----
 
-static gpucc_status find_around(const char *function, const void *pointer, int preferred,
+gpucc_status memory_find_around(const char *function, const void *pointer, int preferred,
                                 Allocation *found) {
   *found = (Allocation){0};
   int matches = allocations_find_everywhere(pointer, preferred, found);
@@ -161,12 +104,17 @@ static gpucc_status find_around(const char *function, const void *pointer, int p
 
 gpucc_status memory_find(const char *function, const void *pointer, int preferred,
                          Allocation *found) {
-  gpucc_status status = find_around(function, pointer, preferred, found);
+  gpucc_status status = memory_find_around(function, pointer, preferred, found);
   if (status != GPUCC_OK) {
     return status;
   }
-  if (!found->device || found->kind == GPUCC_MEMORY_VARIABLE) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "%s: %p is not from gpucc_alloc, or is already freed",
+  if (!found->device) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE,
+                "%s: %p is not from gpucc_alloc or its kin, or is already freed", function,
+                pointer);
+  }
+  if (found->kind == GPUCC_MEMORY_VARIABLE) {
+    return FAIL(GPUCC_ERROR_INVALID_VALUE, "%s: %p is in a variable, and not from gpucc_alloc",
                 function, pointer);
   }
   if (found->start != (uintptr_t)pointer) {
@@ -183,7 +131,7 @@ gpucc_status gpucc_get_pointer_info(const void *pointer, gpucc_pointer_info *inf
   }
   *info = (gpucc_pointer_info){.device = GPUCC_HOST, .device_address = (void *)pointer};
   Allocation found;
-  gpucc_status status = find_around(__func__, pointer, gpucc_get_device(), &found);
+  gpucc_status status = memory_find_around(__func__, pointer, gpucc_get_device(), &found);
   if (status != GPUCC_OK || !found.device) {
     return status;
   }
@@ -199,7 +147,7 @@ gpucc_status gpucc_get_pointer_info(const void *pointer, gpucc_pointer_info *inf
 
 // ---- Freeing ----
 
-static void wait_for_users(const Allocation *allocation) {
+void memory_wait_for_users(const Allocation *allocation) {
   DeviceSet users = allocation->borrowers | (DeviceSet)1 << allocation->device->index;
   for (Device *user = NULL; users && device_at(__builtin_ctzll(users), &user) == GPUCC_OK;
        users &= users - 1) {
@@ -220,7 +168,7 @@ static gpucc_status give_back(const Allocation *allocation) {
 
 static gpucc_status wait_and_free(const Allocation *allocation) {
   // Queued kernels may still use it, and a checked one looks for it in the record.
-  wait_for_users(allocation);
+  memory_wait_for_users(allocation);
   if (!allocations_remove(*allocation)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "another thread has freed it");
   }
@@ -252,19 +200,6 @@ gpucc_status gpucc_free(void *pointer) {
   if (status == GPUCC_OK && found.kind == GPUCC_MEMORY_WRAPPED) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "gpucc_free: %p is another library's; gpucc_unwrap lets go of it", pointer);
-  }
-  return status == GPUCC_OK ? memory_free(&found) : status;
-}
-
-gpucc_status gpucc_unwrap(void *pointer) {
-  DEFER_CANCELLATION();
-  if (!pointer) {
-    return GPUCC_OK;
-  }
-  Allocation found;
-  gpucc_status status = find_around(__func__, pointer, gpucc_get_device(), &found);
-  if (status == GPUCC_OK && (found.kind != GPUCC_MEMORY_WRAPPED || start_of(&found) != pointer)) {
-    return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_unwrap: %p is not from gpucc_wrap", pointer);
   }
   return status == GPUCC_OK ? memory_free(&found) : status;
 }

@@ -7,6 +7,7 @@
 #include "runtime/devices.h"
 #include "runtime/locks.h"
 #include "runtime/log.h"
+#include "runtime/memory.h"
 #include "runtime/output.h"
 #include "runtime/profile/profile.h"
 
@@ -85,8 +86,10 @@ static void forget_variables(const Module *module, Device *device) {
   for (size_t variable = 0; variable < module->fatbin.variable_count; variable++) {
     void **slot = variable_slot(module, device, variable);
     if (*slot) {
-      device->driver->wait(device, ALL_QUEUES);
-      allocations_remove(as_allocation(module, device, variable, *slot));
+      Allocation recorded = as_allocation(module, device, variable, *slot);
+      allocations_find(device, *slot, &recorded);
+      memory_wait_for_users(&recorded);
+      allocations_remove(recorded);
       *slot = NULL;
     }
   }

@@ -10,8 +10,8 @@
 
 // Most devices report a fault once. NVIDIA's and AMD's do so for ever.
 static gpucc_status settle(const Device *device) {
-  gpucc_status status = device_sync(device, ALL_QUEUES);
-  return status == GPUCC_ERROR_KERNEL_FAULT ? device_sync(device, ALL_QUEUES) : status;
+  gpucc_status status = device_sync(device);
+  return status == GPUCC_ERROR_KERNEL_FAULT ? device_sync(device) : status;
 }
 
 static gpucc_status free_memory(Device *device) {

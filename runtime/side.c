@@ -1,28 +1,48 @@
 // Looks up and checks one side of a copy or a fill.
 #include "runtime/side.h"
 
+#include "runtime/cpu/pages.h"
 #include "runtime/devices.h"
 #include "runtime/freed.h"
+#include "runtime/reach.h"
+
+static gpucc_status find_on(Side *side, const char *name, int index, const void *start) {
+  gpucc_status status = device_at(index, &side->device);
+  Allocation found;
+  if (status != GPUCC_OK || allocations_find_everywhere(start, index, &found) == 0) {
+    return status;
+  }
+  // On one back end, an address that one device has is not also another's unknown memory.
+  if (found.device == side->device) {
+    side->allocation = found;
+  } else if (found.device->driver == side->device->driver && !can_use(side->device, &found)) {
+    return FAIL(GPUCC_ERROR_OUT_OF_REACH, "the %s is on device %d, not %d", name,
+                found.device->index, index);
+  }
+  return GPUCC_OK;
+}
 
 static gpucc_status find(Side *side, const char *name, const Device *user, int index,
                          const void *start) {
-  if (index == GPUCC_HOST) {
-    return GPUCC_OK;
+  if (index >= GPUCC_HOST) {
+    return index == GPUCC_HOST ? GPUCC_OK : find_on(side, name, index, start);
   }
-  if (index != ANY_DEVICE) {
-    gpucc_status status = device_at(index, &side->device);
-    if (status == GPUCC_OK) {
-      allocations_find(side->device, start, &side->allocation);
-    }
-    return status;
-  }
-  if (allocations_find_everywhere(start, user->index, &side->allocation) > 1) {
+  int matches = allocations_find_everywhere(start, user->index, &side->allocation);
+  side->device = side->allocation.device;
+  if (matches > 1 && (index == ANY_DEVICE || side->device != user)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "the %s %p is in use on several devices; name one with gpucc_copy_between", name,
                 start);
   }
-  side->device = side->allocation.device;
   return GPUCC_OK;
+}
+
+// Outside a pool, a freed address that the host can read may be the host's by now.
+static bool is_freed(const Device *user, int index, const void *start, size_t bytes) {
+  Allocation freed;
+  return freed_find(user, start, &freed) &&
+         ((freed.kind == GPUCC_MEMORY_POOL && index != GPUCC_HOST) ||
+          pages_are_unreadable(start, bytes));
 }
 
 gpucc_status side_locate(Side *side, const char *name, const Device *user, int index,
@@ -35,9 +55,7 @@ gpucc_status side_locate(Side *side, const char *name, const Device *user, int i
   }
   const Allocation *known = &side->allocation;
   if (!known->device) {
-    // Other freed addresses may be the host's by now.
-    Allocation freed;
-    return freed_find(user, start, &freed) && freed.kind == GPUCC_MEMORY_POOL
+    return is_freed(user, index, start, bytes)
                ? FAIL(GPUCC_ERROR_OUT_OF_REACH, "the %s %p has been freed", name, start)
                : GPUCC_OK;
   }

@@ -4,8 +4,9 @@
 
 #include "runtime/allocations.h"
 
-// Where an address lies, if the program has not said.
-enum { ANY_DEVICE = GPUCC_HOST - 1 };
+// Where an address lies, if the program has not said. Should several devices have it, the second
+// takes the one that has been asked.
+enum { ANY_DEVICE = GPUCC_HOST - 1, LIKELY_USER = GPUCC_HOST - 2 };
 
 typedef struct {
   Allocation allocation; // without a device, unless gpucc knows the memory
@@ -13,7 +14,7 @@ typedef struct {
 } Side;
 
 // Finds the "source" or the "destination" of work that `user` has been asked for, and checks its
-// range. `index` is a device's, GPUCC_HOST or ANY_DEVICE.
+// range. `index` is a device's, GPUCC_HOST, or one of the above.
 gpucc_status side_locate(Side *side, const char *name, const Device *user, int index,
                          const void *start, size_t bytes);
 

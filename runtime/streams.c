@@ -4,8 +4,7 @@
 #include "runtime/cancellation.h"
 #include "runtime/devices.h"
 #include "runtime/log.h"
-#include "runtime/pool/pool.h"
-#include "runtime/profile/profile.h"
+#include "runtime/pool/progress.h"
 
 #include <stdlib.h>
 
@@ -87,8 +86,10 @@ static gpucc_status create_on(Device *device, unsigned flags, void *native, gpuc
   if (status == GPUCC_OK) {
     stream->device = device;
     stream->number = stream->slot->index + 1;
+    stream->is_independent = flags & GPUCC_STREAM_INDEPENDENT;
     status = make_queue(stream, flags, native);
     if (status == GPUCC_OK) {
+      progress_begin(stream);
       *handle = slot_open(HANDLE_STREAM, stream->slot);
       return GPUCC_OK;
     }
@@ -125,10 +126,8 @@ static bool destroy(Stream *stream) {
     return false;
   }
   const Device *device = stream->device;
-  Nanoseconds began = profile_begin_wait(device);
-  device->driver->wait(device, stream->queue);
-  profile_end_wait(device, began, "destroy stream");
-  pool_forget_stream(stream);
+  device->driver->wait(device, stream->queue); // Another thread may have added work.
+  progress_end(stream);
   device->driver->queues->destroy(device, stream->queue, stream->is_wrapped);
   slot_give_back(HANDLE_STREAM, stream->slot);
   free(stream);
@@ -139,7 +138,15 @@ gpucc_status gpucc_stream_destroy(gpucc_stream stream) {
   DEFER_CANCELLATION();
   Stream *found = NULL;
   gpucc_status status = stream ? stream_acquire(stream, &found) : GPUCC_OK;
-  return !found || !found->slot || destroy(found) ? status : fail_unknown(stream);
+  if (!found || !found->slot) {
+    return status;
+  }
+  status = progress_sync(found);
+  if (status != GPUCC_OK && status != GPUCC_ERROR_KERNEL_FAULT) {
+    stream_release(found);
+    return status;
+  }
+  return destroy(found) ? status : fail_unknown(stream);
 }
 
 void streams_destroy_all(const Device *device) {
@@ -160,11 +167,7 @@ gpucc_status stream_flush_log(Stream *stream, gpucc_status status) {
 }
 
 gpucc_status stream_sync(Stream *stream) {
-  const Device *device = stream->device;
-  Nanoseconds began = profile_begin_wait(device);
-  gpucc_status status = device->driver->sync(device, stream->queue);
-  profile_end_wait(device, began, "sync");
-  return stream_flush_log(stream, status);
+  return stream_flush_log(stream, device_sync_queue(stream->device, stream->queue));
 }
 
 // An event follows the default stream as any work does.

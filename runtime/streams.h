@@ -6,16 +6,33 @@
 #include "runtime/handles.h"
 #include "runtime/pool/blocks.h"
 
+// Numbers of frees so far, on a stream and on its device's default one.
+typedef struct {
+  uint64_t own, of_default;
+} Frees;
+
+// For pool/progress.c. Whoever sets the default stream's flag may use this on all streams.
+typedef struct {
+  atomic_bool is_being_polled;
+  void *event;
+  bool is_pending;
+  Frees pending; // before the event
+  // The default stream's frees before which this one's own work is over.
+  _Atomic uint64_t passed;
+} Progress;
+
 typedef struct {
   Device *device;
   void *queue;
   Slot *slot;      // null for a default stream
   unsigned number; // 0 for a default stream, and otherwise small, and unique among those that exist
   bool is_wrapped;
+  bool is_independent;
   // Since it was last waited for, a kernel that may print has been queued on it, or before an event
   // that it follows.
   atomic_bool has_logged, follows_log;
   Shelf shelf;
+  Progress progress;
 } Stream;
 
 Stream *stream_default(const Device *device);

@@ -122,7 +122,8 @@ GPUCC_API gpucc_status gpucc_stream_create(gpucc_stream *stream, int device, uns
 /* A device's default stream, which all threads share, as a value that is not null. */
 GPUCC_API gpucc_status gpucc_stream_default(gpucc_stream *stream, int device);
 
-/* Waits for the stream's work, and releases it. Null and default streams are ignored. */
+/* Syncs the stream, and releases it, even if that reports a kernel's fault. Null and default
+ * streams are ignored. */
 GPUCC_API gpucc_status gpucc_stream_destroy(gpucc_stream stream);
 
 GPUCC_API gpucc_status gpucc_stream_device(gpucc_stream stream, int *device);
@@ -201,12 +202,13 @@ GPUCC_API gpucc_status gpucc_get_pointer_info(const void *pointer, gpucc_pointer
 
 /* ---- The memory pool ---- */
 
-/* Allocates from the pool of the stream's device, without a wait. The memory can be used by what
- * is queued on the stream from now on, and by work that follows that. */
+/* Allocates from the pool of the stream's device, with no wait unless that has to grow. The memory
+ * can be used by what is queued on the stream from now on, and by work that follows that. */
 GPUCC_API gpucc_status gpucc_alloc_async(void **pointer, size_t bytes, gpucc_stream stream);
 
 /* Gives memory back to its pool once a stream of its device has come this far. The stream must
- * follow every use of it. Memory that is not from a pool goes to gpucc_free, which waits. */
+ * follow its allocation and every use of it. Memory that is not from a pool goes to gpucc_free,
+ * which waits. */
 GPUCC_API gpucc_status gpucc_free_async(void *pointer, gpucc_stream stream);
 
 /* Waits for the device, and gives its driver the pool's unused memory, for as long as the pool
@@ -214,18 +216,19 @@ GPUCC_API gpucc_status gpucc_free_async(void *pointer, gpucc_stream stream);
 GPUCC_API gpucc_status gpucc_pool_trim(int device, size_t kept_bytes);
 
 typedef struct {
-  size_t used_bytes, peak_used_bytes;         /* as the program has asked for them */
-  size_t reserved_bytes, peak_reserved_bytes; /* from the driver */
-  unsigned long long allocations;             /* so far */
-  unsigned long long driver_allocations;      /* those among them that made the pool grow */
+  size_t used_bytes, peak_used_bytes;             /* as the program has asked for them */
+  size_t reserved_bytes, peak_reserved_bytes;     /* from the driver */
+  GPUCC_EXTENSION unsigned long long allocations; /* so far */
+  GPUCC_EXTENSION unsigned long long
+      driver_allocations; /* those among them that made the pool grow */
 } gpucc_pool_statistics;
 GPUCC_API gpucc_status gpucc_get_pool_statistics(int device, gpucc_pool_statistics *statistics);
 
 /* ---- Copies and fills ---- */
 
 /* Copies in any direction, and blocks until the copy is done. It follows earlier work on the
- * devices involved, except that of independent streams. Like gpucc_sync, it prints what their
- * kernels have printed. The ranges must not overlap. */
+ * devices that own or have used the memory, except that of independent streams. Like gpucc_sync, it
+ * prints what their kernels have printed. The ranges must not overlap. */
 GPUCC_API gpucc_status gpucc_copy(void *to, const void *from, size_t bytes);
 
 /* As gpucc_copy, for addresses that are in use on two devices: each side names its device's
@@ -337,7 +340,7 @@ GPUCC_API gpucc_status gpucc_range_pop(void);
 
 /* A handle that is never reused, so that use after unloading is an error. Zero is no module. */
 typedef struct {
-  unsigned long long id;
+  GPUCC_EXTENSION unsigned long long id;
 } gpucc_module;
 
 /* Load what `gpucc --emit=fatbin` wrote. The runtime keeps its own copy of the bytes. */

@@ -90,4 +90,9 @@ static gpucc_status measure(const Device *device, void *start, void *end, Nanose
   return GPUCC_OK;
 }
 
-const EventFunctions CPU_EVENTS = {create, destroy, record, sync_event, poll_event, measure, NULL};
+const EventFunctions CPU_EVENTS = {.create = create,
+                                   .destroy = destroy,
+                                   .record = record,
+                                   .sync = sync_event,
+                                   .poll = poll_event,
+                                   .measure = measure};

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum {
@@ -124,4 +125,17 @@ bool pages_exist(const void *start, size_t bytes) {
   size_t released_bytes = 0;
   return !pages_find_released((uintptr_t)start, &released_start, &released_bytes) &&
          (msync((char *)start - offset, offset + bytes, MS_ASYNC) == 0 || errno != ENOMEM);
+}
+
+// A GPU's driver keeps its addresses mapped, without access.
+bool pages_are_unreadable(const void *start, size_t bytes) {
+#ifdef __linux__
+  char byte = 0;
+  if (process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1, &(struct iovec){(void *)start, 1}, 1,
+                       0) < 0 &&
+      errno == EFAULT) {
+    return true;
+  }
+#endif
+  return !pages_exist(start, bytes);
 }

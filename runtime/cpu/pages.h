@@ -23,4 +23,7 @@ bool pages_find_released(uintptr_t address, uintptr_t *start, size_t *bytes);
 // Whether the process has every page of a range. It lacks those that have been released.
 bool pages_exist(const void *start, size_t bytes);
 
+// Whether it is sure that the host cannot read all of a range.
+bool pages_are_unreadable(const void *start, size_t bytes);
+
 #endif

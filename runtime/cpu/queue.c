@@ -1,8 +1,8 @@
 // A job may run when it is first in its queue, and no queue that is ordered with that has an older
 // one. So the jobs of different streams run side by side, as far as there are workers.
 //
-// After a fault a queue drops its jobs, which may depend on the results, until the fault has been
-// reported. So does each queue that comes to follow it meanwhile.
+// After a fault a queue drops its jobs, which may depend on the results, until it has reported the
+// fault. So does each queue with a job that follows the fault, and is older than its first report.
 #include "runtime/cpu/queue.h"
 
 #include "runtime/error.h"
@@ -17,8 +17,7 @@ struct Queue {
   unsigned flags;
   Job *head, *tail;
   size_t length;
-  gpucc_status fault;
-  Message message;
+  Fault *fault;
   bool is_active; // it has jobs or a fault, and so is in the list
   Queue *next_active;
 };
@@ -26,7 +25,6 @@ struct Queue {
 typedef struct {
   Queue queue; // the default one
   pthread_cond_t has_work;
-  Message latest_fault;
 } DeviceState;
 
 // Whoever waits says for what, so that a job that ends wakes only those whom it concerns.
@@ -79,27 +77,49 @@ static bool is_default(const Queue *queue) {
   return queue == &states[queue->device->index].queue;
 }
 
-static bool are_ordered(const Queue *left, const Queue *right) {
-  bool is_independent = (left->flags | right->flags) & GPUCC_STREAM_INDEPENDENT;
-  return left->device == right->device &&
-         (left == right || (!is_independent && (is_default(left) || is_default(right))));
+static bool is_ordinary(const Queue *queue) {
+  return !is_default(queue) && !(queue->flags & GPUCC_STREAM_INDEPENDENT);
 }
 
-// Whether a wait for `waited`, which is null for all, is also one for `queue`.
-static bool is_covered(const Device *device, const Queue *waited, const Queue *queue) {
-  if (!waited) {
-    return queue->device == device;
+// The next of the other queues that one is ordered with, from a `previous` of null on. Of a default
+// queue's, it gives only the active ones.
+static Queue *next_ordered(const Queue *queue, const Queue *previous) {
+  if (!is_default(queue)) {
+    return !previous && is_ordinary(queue) ? &state_of(queue->device)->queue : NULL;
   }
-  return queue == waited || (is_default(waited) && are_ordered(waited, queue));
+  Queue *other = previous ? previous->next_active : active;
+  while (other && (other->device != queue->device || !is_ordinary(other))) {
+    other = other->next_active;
+  }
+  return other;
+}
+
+#define FOR_EACH_ORDERED(other, queue)                                                             \
+  for (const Queue *other = NULL; ((other) = next_ordered(queue, other));)
+
+static bool has_job_up_to(const Queue *queue, uint64_t number) {
+  return queue->head && queue->head->number <= number;
+}
+
+static bool follows_job_up_to(const Queue *queue, uint64_t number) {
+  FOR_EACH_ORDERED (other, queue) {
+    if (has_job_up_to(other, number)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static bool is_over(const Waiter *waiter) {
   if (waiter->mark) {
     return waiter->mark->is_passed;
   }
+  if (waiter->queue) {
+    return !has_job_up_to(waiter->queue, waiter->number) &&
+           !(is_default(waiter->queue) && follows_job_up_to(waiter->queue, waiter->number));
+  }
   FOR_EACH_ACTIVE (queue) {
-    if (queue->head && queue->head->number <= waiter->number &&
-        is_covered(waiter->device, waiter->queue, queue)) {
+    if (queue->device == waiter->device && has_job_up_to(queue, waiter->number)) {
       return false;
     }
   }
@@ -108,52 +128,30 @@ static bool is_over(const Waiter *waiter) {
 
 static bool may_start(const Queue *queue) {
   const Job *job = queue->head;
-  FOR_EACH_ACTIVE (other) {
-    if (other->head && other->head->number < job->number && are_ordered(queue, other)) {
-      return false;
-    }
-  }
-  return !job->awaits || job->awaits->is_passed;
+  return (!job->awaits || job->awaits->is_passed) && !follows_job_up_to(queue, job->number);
 }
 
-// ---- Faults ----
-
-static void activate(Queue *queue) {
-  if (!queue->is_active) {
-    queue->is_active = true;
-    queue->next_active = active;
-    active = queue;
+// The fault that would drop a queue's job of this number, apart from its mark's.
+static Fault *fault_before(const Queue *queue, uint64_t number) {
+  if (queue->fault) {
+    return queue->fault;
   }
-}
-
-static void set_fault(Queue *queue, gpucc_status fault, const Message *message) {
-  if (queue->fault == GPUCC_OK) {
-    queue->fault = fault;
-    queue->message = *message;
-    activate(queue);
-  }
-}
-
-// The queue's own comes first. With a null queue, any on the device will do.
-static const Queue *find_fault(const Device *device, const Queue *queue) {
-  if (queue && queue->fault != GPUCC_OK) {
-    return queue;
-  }
-  FOR_EACH_ACTIVE (other) {
-    if (other->fault != GPUCC_OK && (queue ? are_ordered(queue, other) : other->device == device)) {
-      return other;
+  FOR_EACH_ORDERED (other, queue) {
+    if (fault_concerns(other->fault, number)) {
+      return other->fault;
     }
   }
   return NULL;
 }
 
 static void inherit_fault(Queue *queue) {
-  const Queue *faulty = find_fault(queue->device, queue);
-  const Mark *awaited = queue->head->awaits;
-  if (faulty) {
-    set_fault(queue, faulty->fault, &faulty->message);
-  } else if (awaited && awaited->fault != GPUCC_OK) {
-    set_fault(queue, awaited->fault, &state_of(awaited->device)->latest_fault);
+  const Job *job = queue->head;
+  Fault *fault = fault_before(queue, job->number);
+  if (!fault && job->awaits && fault_concerns(job->awaits->fault, job->number)) {
+    fault = job->awaits->fault;
+  }
+  if (!queue->fault) {
+    queue->fault = fault_retain(fault);
   }
 }
 
@@ -161,6 +159,7 @@ static void inherit_fault(Queue *queue) {
 
 void mark_release_locked(Mark *mark) {
   if (mark && --mark->references == 0) {
+    fault_release(mark->fault);
     free(mark);
   }
 }
@@ -169,16 +168,13 @@ static void retire_head(Queue *queue) {
   Job *job = queue->head;
   queue->head = job->next;
   queue->length--;
-  if (queue->fault == GPUCC_OK) {
+  if (!queue->fault) {
     timer_stop_on_host(job->timer);
   } else if (job->timer) {
     job->timer->state = TIMER_EMPTY;
   }
   if (job->sets) {
-    *job->sets = (Mark){job->sets->references, queue->device, true, queue->fault, host_time()};
-    if (queue->fault != GPUCC_OK) {
-      state_of(queue->device)->latest_fault = queue->message;
-    }
+    *job->sets = (Mark){job->sets->references, true, fault_retain(queue->fault), host_time()};
   }
   mark_release_locked(job->sets);
   mark_release_locked(job->awaits);
@@ -203,7 +199,7 @@ static bool advance_queue(Queue *queue, const Device **free_worker) {
   bool has_retired = false;
   while (queue->head && !queue->head->is_open && may_start(queue)) {
     inherit_fault(queue);
-    if (queue->head->run && queue->fault == GPUCC_OK) {
+    if (queue->head->run && !queue->fault) {
       open_head(queue, free_worker);
     } else {
       retire_head(queue);
@@ -216,7 +212,7 @@ static bool advance_queue(Queue *queue, const Device **free_worker) {
 static void drop_idle_queues(void) {
   for (Queue **link = &active; *link;) {
     Queue *queue = *link;
-    queue->is_active = queue->head || queue->fault != GPUCC_OK;
+    queue->is_active = queue->head || queue->fault;
     if (queue->is_active) {
       link = &queue->next_active;
     } else {
@@ -264,37 +260,54 @@ static void wait_for_queue(const Device *device, const Queue *queue) {
   wait_for((Waiter){.device = device, .queue = queue, .number = last_number});
 }
 
-// The jobs behind the fault must be gone before it is.
-static gpucc_status take_fault(const Device *device, const Queue *queue) {
-  const Queue *faulty = find_fault(device, queue);
-  if (!faulty) {
-    return GPUCC_OK;
-  }
-  gpucc_status status = FAIL(faulty->fault, "%s", faulty->message.text);
-  const Queue *cleared = queue && faulty != queue ? &state_of(device)->queue : queue;
-  wait_for_queue(device, cleared);
-  FOR_EACH_ACTIVE (other) {
-    if (is_covered(device, cleared, other)) {
-      other->fault = GPUCC_OK;
+static void clear_fault(Queue *queue) {
+  fault_release(queue->fault);
+  queue->fault = NULL;
+}
+
+static gpucc_status take_any_fault(const Device *device) {
+  gpucc_status status = GPUCC_OK;
+  FOR_EACH_ACTIVE (queue) {
+    if (queue->device == device && queue->fault && !queue->head) {
+      status = fault_report(queue->fault, last_number);
+      clear_fault(queue);
     }
   }
   drop_idle_queues();
   return status;
 }
 
+// Another queue's fault stays, for it to report too. The jobs that are to learn of the fault from
+// this one must do so before it is gone.
+static gpucc_status take_fault(Queue *queue) {
+  Fault *fault = fault_retain(fault_before(queue, last_number + 1));
+  if (!fault) {
+    return GPUCC_OK;
+  }
+  gpucc_status status = fault_report(fault, last_number);
+  wait_for_queue(queue->device, is_ordinary(queue) ? &state_of(queue->device)->queue : queue);
+  if (queue->fault == fault) {
+    clear_fault(queue);
+    drop_idle_queues();
+  }
+  fault_release(fault);
+  return status;
+}
+
 gpucc_status queue_sync(const Device *device, void *queue) {
   queues_lock();
-  const Queue *waited = queue_for(device, queue);
+  Queue *waited = queue_for(device, queue);
   wait_for_queue(device, waited);
-  gpucc_status status = take_fault(device, waited);
+  gpucc_status status = waited ? take_fault(waited) : take_any_fault(device);
   queues_unlock();
   return status;
 }
 
-void queue_wait(const Device *device, void *queue) {
+bool queue_wait(const Device *device, void *queue) {
   queues_lock();
   wait_for_queue(device, queue_for(device, queue));
   queues_unlock();
+  return true;
 }
 
 gpucc_status queue_poll(const Device *device, void *queue, bool *is_done) {
@@ -307,9 +320,7 @@ gpucc_status queue_poll(const Device *device, void *queue, bool *is_done) {
 
 gpucc_status mark_sync_locked(const Mark *mark) {
   wait_for((Waiter){.mark = mark});
-  return mark->fault == GPUCC_OK
-             ? GPUCC_OK
-             : FAIL(mark->fault, "%s", state_of(mark->device)->latest_fault.text);
+  return mark->fault ? fault_report(mark->fault, last_number) : GPUCC_OK;
 }
 
 // ---- Submitting ----
@@ -328,7 +339,7 @@ static void wait_for_room(const Queue *queue) {
 gpucc_status queue_submit_locked(const Device *device, void *queue, Job *job) {
   Queue *own = queue_for(device, queue);
   wait_for_room(own);
-  gpucc_status status = job->run ? take_fault(device, own) : GPUCC_OK;
+  gpucc_status status = job->run ? take_fault(own) : GPUCC_OK;
   if (status != GPUCC_OK) {
     free(job);
     return status;
@@ -339,9 +350,14 @@ gpucc_status queue_submit_locked(const Device *device, void *queue, Job *job) {
   job->number = ++last_number;
   *(own->head ? &own->tail->next : &own->head) = job;
   own->tail = job;
-  activate(own);
-  if (++own->length == 1) {
-    advance(NULL);
+  own->length++;
+  // Nothing can be waiting for the new job yet.
+  const Device *no_worker = NULL;
+  advance_queue(own, &no_worker);
+  if (!own->is_active && (own->head || own->fault)) {
+    own->is_active = true;
+    own->next_active = active;
+    active = own;
   }
   return GPUCC_OK;
 }
@@ -387,9 +403,8 @@ static void work_on(Queue *queue, Worker *worker) {
   gpucc_status status = job->run(job, worker);
   queues_lock();
   job->is_exhausted = true;
-  if (status != GPUCC_OK) {
-    Message message = error_save();
-    set_fault(queue, status, &message);
+  if (status != GPUCC_OK && !queue->fault) {
+    queue->fault = fault_create(status);
   }
   if (--job->workers_inside == 0) {
     retire_head(queue);
@@ -423,22 +438,19 @@ gpucc_status queue_create(const Device *device, unsigned flags, void **queue) {
 }
 
 void queue_destroy(const Device *device, void *queue, bool is_wrapped) {
+  (void)device;
   (void)is_wrapped;
-  Queue *own = queue;
   queues_lock();
-  if (own->fault != GPUCC_OK) {
-    set_fault(&state_of(device)->queue, own->fault, &own->message);
-    own->fault = GPUCC_OK;
-    drop_idle_queues();
-  }
+  clear_fault(queue);
+  drop_idle_queues();
   queues_unlock();
-  free(own);
+  free(queue);
 }
 
 // A child of fork starts with empty queues.
 static void empty_queues_in_child(void) {
   FOR_EACH_ACTIVE (queue) {
-    queue->fault = GPUCC_OK;
+    clear_fault(queue);
     while (queue->head) {
       queue->head->timer = NULL;
       retire_head(queue);

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_CPU_QUEUE_H
 #define RUNTIME_CPU_QUEUE_H
 
+#include "runtime/cpu/fault.h"
 #include "runtime/driver.h"
 
 typedef struct Worker Worker;
@@ -10,9 +11,8 @@ typedef struct Queue Queue;
 // A point in a queue. The queues' lock guards it.
 typedef struct {
   unsigned references;
-  const Device *device;
   bool is_passed;
-  gpucc_status fault; // which has dropped the work before it
+  Fault *fault; // which has dropped the work before it
   Nanoseconds time;
 } Mark;
 
@@ -41,7 +41,7 @@ _Noreturn void queue_serve(const Device *device, Worker *worker);
 
 // As a Driver's.
 gpucc_status queue_sync(const Device *device, void *queue);
-void queue_wait(const Device *device, void *queue);
+bool queue_wait(const Device *device, void *queue);
 gpucc_status queue_create(const Device *device, unsigned flags, void **queue);
 void queue_destroy(const Device *device, void *queue, bool is_wrapped);
 gpucc_status queue_poll(const Device *device, void *queue, bool *is_done);

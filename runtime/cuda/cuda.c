@@ -84,12 +84,12 @@ static gpucc_status native_handles(const Device *device, void **native, void **c
   return IN_CONTEXT(device, cuda_context(device, (CudaContext *)context));
 }
 
-static void wait_for_queue(const Device *device, void *queue) {
+static bool wait_for_queue(const Device *device, void *queue) {
   CudaContext displaced = NULL;
-  if (cuda_enter(device, &displaced) == CUDA_SUCCESS) {
-    cuda_wait(device, queue);
-  }
+  bool has_waited =
+      cuda_enter(device, &displaced) == CUDA_SUCCESS && cuda_wait(device, queue) == CUDA_SUCCESS;
   cuda_leave(device, displaced, CUDA_SUCCESS);
+  return has_waited;
 }
 
 static gpucc_status sync_queue(const Device *device, void *queue) {

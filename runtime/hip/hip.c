@@ -69,12 +69,12 @@ static gpucc_status open_devices(Device *devices, int room, int *count) {
   return GPUCC_OK;
 }
 
-static void wait_for_queue(const Device *device, void *queue) {
+static bool wait_for_queue(const Device *device, void *queue) {
   int displaced = 0;
-  if (hip_enter(device, &displaced) == hipSuccess) {
-    hip_wait(device, queue);
-  }
+  bool has_waited =
+      hip_succeeds(hip_enter(device, &displaced)) && hip_succeeds(hip_wait(device, queue));
   hip_leave_quietly(device, displaced);
+  return has_waited;
 }
 
 static gpucc_status sync_queue(const Device *device, void *queue) {

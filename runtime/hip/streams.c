@@ -62,8 +62,14 @@ static gpucc_status native_stream(const Device *device, void *queue, void **nati
   return GPUCC_OK;
 }
 
-const QueueFunctions HIP_QUEUES = {create_stream, wrap_stream,  destroy_stream,
-                                   poll_stream,   follow_event, native_stream};
+const QueueFunctions HIP_QUEUES = {
+    .create = create_stream,
+    .wrap = wrap_stream,
+    .destroy = destroy_stream,
+    .poll = poll_stream,
+    .follow = follow_event,
+    .native = native_stream,
+};
 
 // ---- Events ----
 
@@ -105,5 +111,12 @@ static void *native_event(const Device *device, void *event) {
   return event;
 }
 
-const EventFunctions HIP_EVENTS = {create_event, destroy_event, record_event, sync_event,
-                                   poll_event,   measure,       native_event};
+const EventFunctions HIP_EVENTS = {
+    .create = create_event,
+    .destroy = destroy_event,
+    .record = record_event,
+    .sync = sync_event,
+    .poll = poll_event,
+    .measure = measure,
+    .native = native_event,
+};

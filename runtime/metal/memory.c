@@ -157,18 +157,23 @@ gpucc_status metal_start_memory(const Device *device) {
   return metal_allocate(device, GPUCC_MEMORY_DEVICE, &state->placeholder, 0);
 }
 
+// A pointer just before a buffer belongs to it, unless it is inside another.
 uint64_t metal_device_address(const MetalDevice *state, uint64_t pointer) {
-  if (state->host_pointer_count == 0 || range_around(state, pointer)) {
-    return pointer;
+  uint64_t address = pointer;
+  if (!pointer || state->host_pointer_count == 0 || range_around(state, pointer)) {
+    return address;
   }
-  for (const MetalRange *range = state->ranges; range < state->ranges + state->buffer_count;
-       range++) {
+  for (size_t i = 0; i < state->buffer_count; i++) {
+    const MetalRange *range = &state->ranges[i];
     uint64_t offset = pointer - (uintptr_t)range->contents;
     if (range->has_host_pointer && offset < range->bytes) {
       return range->address + offset;
     }
+    if (range->has_host_pointer && -offset <= ALLOCATION_GAP) {
+      address = range->address + offset;
+    }
   }
-  return pointer;
+  return address;
 }
 
 // Null unless one buffer has all of the bytes.

@@ -82,13 +82,14 @@ static gpucc_status sync_queue(const Device *device, void *queue) {
   return finish(device, queue, true);
 }
 
-static void wait_for_queue(const Device *device, void *queue) {
+static bool wait_for_queue(const Device *device, void *queue) {
   KEEP_MESSAGE();
-  finish(device, queue, false);
+  return finish(device, queue, false) == GPUCC_OK;
 }
 
 const Driver METAL_DRIVER = {
     .name = "metal",
+    .has_memory_objects = true,
     .leaves_gaps = true,
     .open = metal_list_devices,
     .left_out = metal_left_out,

@@ -57,8 +57,13 @@ static gpucc_status native_stream(const Device *device, void *queue, void **nati
   return status;
 }
 
-const QueueFunctions METAL_QUEUES = {create_stream, NULL,         destroy_stream,
-                                     poll_stream,   follow_event, native_stream};
+const QueueFunctions METAL_QUEUES = {
+    .create = create_stream,
+    .destroy = destroy_stream,
+    .poll = poll_stream,
+    .follow = follow_event,
+    .native = native_stream,
+};
 
 // ---- Events ----
 
@@ -126,5 +131,11 @@ static gpucc_status measure(const Device *device, void *start, void *end, Nanose
   return metal_leave(device, GPUCC_OK);
 }
 
-const EventFunctions METAL_EVENTS = {create_event, destroy_event, record_event, sync_event,
-                                     poll_event,   measure,       NULL};
+const EventFunctions METAL_EVENTS = {
+    .create = create_event,
+    .destroy = destroy_event,
+    .record = record_event,
+    .sync = sync_event,
+    .poll = poll_event,
+    .measure = measure,
+};

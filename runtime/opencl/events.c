@@ -7,6 +7,7 @@
 
 typedef struct {
   ClEvent marker;
+  atomic_bool may_follow_report;
 } OpenclEvent;
 
 // The status counts down to CL_COMPLETE, and is negative after a failure.
@@ -52,6 +53,7 @@ static gpucc_status record(const Device *device, void *event, void *queue) {
     OpenclEvent *recorded = event;
     opencl_release_event(recorded->marker);
     recorded->marker = own->marker;
+    recorded->may_follow_report = opencl_may_follow_report(state, own);
   }
   return opencl_leave(state, status);
 }
@@ -63,12 +65,11 @@ gpucc_status opencl_follow_event(const Device *device, void *queue, void *event)
     return status;
   }
   OpenclQueue *own = opencl_queue(state, queue);
-  // What it comes to follow may trap.
-  own->may_report |= state->faults.unread != NULL;
+  const OpenclEvent *followed = event;
+  own->may_report |= followed->may_follow_report;
   status = opencl_begin(state, own);
   if (status == GPUCC_OK) {
-    status = OPENCL_CALL(clEnqueueBarrierWithWaitList, own->handle, 1,
-                         &((const OpenclEvent *)event)->marker, NULL);
+    status = OPENCL_CALL(clEnqueueBarrierWithWaitList, own->handle, 1, &followed->marker, NULL);
   }
   return opencl_leave(state, status);
 }
@@ -87,6 +88,12 @@ static gpucc_status retain_marker(const Device *device, const void *event, ClEve
 }
 
 static gpucc_status sync_event(const Device *device, void *event) {
+  OpenclEvent *own = event;
+  if (own->may_follow_report) {
+    gpucc_status status = opencl_sync(device, ALL_QUEUES, true);
+    own->may_follow_report = status != GPUCC_OK;
+    return status;
+  }
   ClEvent marker = NULL;
   gpucc_status status = retain_marker(device, event, &marker);
   status = status == GPUCC_OK ? OPENCL_CALL(clWaitForEvents, 1, &marker) : status;
@@ -132,5 +139,12 @@ static void *native_event(const Device *device, void *event) {
   return marker;
 }
 
-const EventFunctions OPENCL_EVENTS = {create,     destroy, record,      sync_event,
-                                      poll_event, measure, native_event};
+const EventFunctions OPENCL_EVENTS = {
+    .create = create,
+    .destroy = destroy,
+    .record = record,
+    .sync = sync_event,
+    .poll = poll_event,
+    .measure = measure,
+    .native = native_event,
+};

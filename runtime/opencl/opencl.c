@@ -68,9 +68,9 @@ static gpucc_status sync_queue(const Device *device, void *queue) {
   return opencl_sync(device, queue, true);
 }
 
-static void wait_for_queue(const Device *device, void *queue) {
+static bool wait_for_queue(const Device *device, void *queue) {
   KEEP_MESSAGE();
-  opencl_sync(device, queue, false);
+  return opencl_sync(device, queue, false) == GPUCC_OK;
 }
 
 const Driver OPENCL_DRIVER = {

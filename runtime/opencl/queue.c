@@ -10,10 +10,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Even in an idle queue, a marker takes a while. It gets longer where the queue should be idle.
+// Even in an idle queue a marker takes a while, so a question waits this long for it. An exposed
+// queue needs a new one each time, and would never seem idle if that were too short.
 enum {
   MARKER_PATIENCE = 200 * MICROSECOND,
-  IDLE_MARKER_PATIENCE = 50 * MILLISECOND,
+  EXPOSED_MARKER_PATIENCE = 5 * MILLISECOND,
   MARKER_POLL_MICROSECONDS = 10,
 };
 
@@ -110,8 +111,7 @@ gpucc_status opencl_finish_all(OpenclDevice *state) {
   return status;
 }
 
-// Whether a wait for the queue has to look for faults.
-static bool may_follow_report(const OpenclDevice *state, const OpenclQueue *queue) {
+bool opencl_may_follow_report(const OpenclDevice *state, const OpenclQueue *queue) {
   if (queue != &state->queue) {
     return queue->may_report || (!queue->is_independent && state->queue.may_report);
   }
@@ -142,7 +142,7 @@ gpucc_status opencl_sync(const Device *device, void *queue, bool takes_fault) {
   if (status != GPUCC_OK) {
     return status;
   }
-  if (queue == ALL_QUEUES || may_follow_report(state, opencl_queue(state, queue))) {
+  if (queue == ALL_QUEUES || opencl_may_follow_report(state, opencl_queue(state, queue))) {
     status = finish_each(state, true);
     status = status == GPUCC_OK ? collect_reports(device) : status;
   } else {
@@ -154,18 +154,26 @@ gpucc_status opencl_sync(const Device *device, void *queue, bool takes_fault) {
 
 // ---- Asking ----
 
-static gpucc_status poll_new_marker(OpenclQueue *queue, bool *is_done) {
+static void pause_unlocked(OpenclDevice *state) {
+  pthread_mutex_unlock(&state->lock);
+  usleep(MARKER_POLL_MICROSECONDS);
+  pthread_mutex_lock(&state->lock);
+}
+
+static gpucc_status poll_new_marker(OpenclDevice *state, OpenclQueue *queue, bool *is_done) {
   gpucc_status status = opencl_mark(queue);
   Nanoseconds deadline =
-      host_time() + (queue->finished == queue->commands ? IDLE_MARKER_PATIENCE : MARKER_PATIENCE);
+      host_time() + (queue->is_exposed ? EXPOSED_MARKER_PATIENCE : MARKER_PATIENCE);
+  queue->waiters++;
   while (status == GPUCC_OK && (status = opencl_poll_event(queue->marker, is_done)) == GPUCC_OK &&
          !*is_done && host_time() < deadline) {
-    usleep(MARKER_POLL_MICROSECONDS);
+    pause_unlocked(state);
   }
+  queue->waiters--;
   return status;
 }
 
-static gpucc_status poll_one(OpenclQueue *queue, bool *is_done) {
+static gpucc_status poll_one(OpenclDevice *state, OpenclQueue *queue, bool *is_done) {
   *is_done = queue->finished == queue->commands && !queue->is_exposed;
   if (*is_done) {
     return GPUCC_OK;
@@ -173,11 +181,11 @@ static gpucc_status poll_one(OpenclQueue *queue, bool *is_done) {
   // While an older marker has not been reached, a newer one would not be either.
   bool is_reached = true;
   gpucc_status status = queue->marker ? opencl_poll_event(queue->marker, &is_reached) : GPUCC_OK;
-  if (status != GPUCC_OK || (!is_reached && queue->finished < queue->marked)) {
+  if (status != GPUCC_OK || !is_reached) {
     return status;
   }
   *is_done = has_marker_at_end(queue) && !queue->is_exposed;
-  return *is_done ? GPUCC_OK : poll_new_marker(queue, is_done);
+  return *is_done ? GPUCC_OK : poll_new_marker(state, queue, is_done);
 }
 
 static gpucc_status poll_queue(const Device *device, void *queue, bool *is_done) {
@@ -186,10 +194,10 @@ static gpucc_status poll_queue(const Device *device, void *queue, bool *is_done)
   if (status != GPUCC_OK) {
     return status;
   }
-  status = poll_one(opencl_queue(state, queue), is_done);
+  status = poll_one(state, opencl_queue(state, queue), is_done);
   for (OpenclQueue *other = queue ? NULL : state->queue.next;
        status == GPUCC_OK && *is_done && other; other = other->next) {
-    status = other->is_independent ? GPUCC_OK : poll_one(other, is_done);
+    status = other->is_independent ? GPUCC_OK : poll_one(state, other, is_done);
   }
   return opencl_leave(state, status);
 }
@@ -254,9 +262,7 @@ static gpucc_status wrap_queue(const Device *device, void *native, void **queue)
 
 static void remove_queue(OpenclDevice *state, OpenclQueue *queue) {
   while (queue->waiters > 0) {
-    pthread_mutex_unlock(&state->lock);
-    usleep(MARKER_POLL_MICROSECONDS);
-    pthread_mutex_lock(&state->lock);
+    pause_unlocked(state);
   }
   OpenclQueue *before = &state->queue;
   while (before->next != queue) {
@@ -297,5 +303,11 @@ static gpucc_status native_queue(const Device *device, void *queue, void **nativ
   return opencl_leave(state, GPUCC_OK);
 }
 
-const QueueFunctions OPENCL_QUEUES = {create_queue, wrap_queue,          destroy_queue,
-                                      poll_queue,   opencl_follow_event, native_queue};
+const QueueFunctions OPENCL_QUEUES = {
+    .create = create_queue,
+    .wrap = wrap_queue,
+    .destroy = destroy_queue,
+    .poll = poll_queue,
+    .follow = opencl_follow_event,
+    .native = native_queue,
+};

@@ -21,6 +21,9 @@ gpucc_status opencl_mark(OpenclQueue *queue);
 // Makes the queue's later commands follow all that `other` has so far.
 gpucc_status opencl_follow_queue(OpenclQueue *queue, OpenclQueue *other);
 
+// Whether a wait for the queue has to look for faults.
+bool opencl_may_follow_report(const OpenclDevice *state, const OpenclQueue *queue);
+
 // Waits for all queues, and keeps the lock.
 gpucc_status opencl_finish_all(OpenclDevice *state);
 

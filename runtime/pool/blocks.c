@@ -1,5 +1,6 @@
 // Free blocks are in lists by size, four for each doubling, so a good fit is found in a bounded
-// time. Neighbours are joined as they are freed.
+// time. Neighbours on one shelf are joined as they are freed. A stream takes in the common ones
+// only if it needs them, because the others lose them by that.
 #include "runtime/pool/blocks.h"
 
 #include "runtime/tree.h"
@@ -183,7 +184,8 @@ Block *blocks_take_new(const Device *device, Segment segment, size_t bytes) {
     return NULL;
   }
   *range = (Range){.start = (uintptr_t)segment.start, .size = segment.bytes};
-  *block = (Block){segment.start, segment.bytes, range, .size_class = class_of(bytes)};
+  *block = (Block){segment.start, segment.bytes, range, .size_class = class_of(bytes),
+                   .free_number = ++pool->common.frees};
   add_segment(pool, range);
   pool->statistics.driver_allocations++;
   return hand_out(pool, block, &pool->common, bytes);
@@ -195,9 +197,15 @@ void *block_start(const Block *block) {
 
 // ---- Freeing ----
 
-// What anyone may use, a stream may too.
-static bool can_absorb(const Pool *pool, const Shelf *shelf, const Block *neighbour) {
-  return neighbour && (neighbour->shelf == shelf || neighbour->shelf == &pool->common);
+// The neighbours that a block may take in.
+typedef struct {
+  const Shelf *shelf, *other_shelf;
+  uint64_t sealed_frees;
+} Eligible;
+
+static bool is_eligible(const Block *block, Eligible eligible) {
+  return block && (block->shelf == eligible.shelf || block->shelf == eligible.other_shelf) &&
+         block->free_number > eligible.sealed_frees;
 }
 
 static void join_with_higher(Block *block) {
@@ -210,28 +218,64 @@ static void join_with_higher(Block *block) {
   drop_block(higher);
 }
 
-static void join_and_shelve(Pool *pool, Shelf *shelf, Block *block) {
-  while (can_absorb(pool, shelf, block->higher)) {
+// Gives the whole.
+static Block *join(Block *block, Eligible eligible) {
+  while (is_eligible(block->higher, eligible)) {
     unshelve(block->higher);
     join_with_higher(block);
   }
-  while (can_absorb(pool, shelf, block->lower)) {
+  while (is_eligible(block->lower, eligible)) {
     block = block->lower;
     unshelve(block);
     join_with_higher(block);
   }
+  return block;
+}
+
+static void join_and_shelve(Shelf *shelf, Block *block) {
+  block = join(block, (Eligible){shelf, shelf, shelf->sealed_frees});
   block->free_number = ++shelf->frees;
   shelve(shelf, block);
+}
+
+// The bytes that `join` would give.
+static size_t joined_bytes(const Block *block, Eligible eligible) {
+  size_t bytes = block->bytes;
+  for (const Block *next = block->higher; is_eligible(next, eligible); next = next->higher) {
+    bytes += next->bytes;
+  }
+  for (const Block *next = block->lower; is_eligible(next, eligible); next = next->lower) {
+    bytes += next->bytes;
+  }
+  return bytes;
+}
+
+Block *blocks_take_joined(const Device *device, Shelf *shelf, size_t bytes) {
+  Pool *pool = &pools[device->index];
+  const Eligible any = {shelf, &pool->common, 0};
+  const Bins *bins = &shelf->bins[class_of(bytes)];
+  for (uint64_t filled = bins->filled; filled; filled &= filled - 1) {
+    Block *block = bins->lists[__builtin_ctzll(filled)];
+    for (int probes = 0; block && probes < MAX_PROBES; probes++, block = block->next) {
+      if (joined_bytes(block, any) >= block_bytes(bytes)) {
+        unshelve(block);
+        block = join(block, any);
+        block->free_number = ++shelf->frees;
+        return hand_out(pool, block, shelf, bytes);
+      }
+    }
+  }
+  return NULL;
 }
 
 void blocks_put(const Device *device, Shelf *shelf, Block *block, size_t bytes) {
   Pool *pool = &pools[device->index];
   pool->statistics.used_bytes -= bytes;
-  join_and_shelve(pool, shelf ? shelf : &pool->common, block);
+  join_and_shelve(shelf ? shelf : &pool->common, block);
 }
 
-// Only blocks on the common shelf are joined here, so the stream's lists lose nothing else.
-void blocks_share(const Device *device, Shelf *shelf, uint64_t frees) {
+// Only blocks on other shelves are joined here, so this one's lists lose nothing else.
+void blocks_move(const Device *device, Shelf *shelf, uint64_t frees, Shelf *to) {
   Pool *pool = &pools[device->index];
   for (Bins *bins = shelf->bins; bins < shelf->bins + SIZE_CLASSES; bins++) {
     for (uint64_t filled = bins->filled; filled; filled &= filled - 1) {
@@ -239,7 +283,7 @@ void blocks_share(const Device *device, Shelf *shelf, uint64_t frees) {
         next = block->next;
         if (block->free_number <= frees) {
           unshelve(block);
-          join_and_shelve(pool, &pool->common, block);
+          join_and_shelve(to ? to : &pool->common, block);
         }
       }
     }

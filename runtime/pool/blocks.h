@@ -8,8 +8,6 @@
 
 #include "runtime/driver.h"
 
-#include <stdatomic.h>
-
 typedef struct Block Block;
 
 // Small blocks have segments of their own, so that none can keep a large segment from its driver.
@@ -24,11 +22,8 @@ typedef struct {
 typedef struct {
   Bins bins[SIZE_CLASSES];
   uint64_t frees; // so far
-
-  // For pool.c, and guarded by `is_being_inspected`.
-  atomic_bool is_being_inspected;
-  void *event;
-  uint64_t frees_before_event; // 0 unless it is being waited for
+  // Blocks from this many are being waited for. Joined with newer ones, they would never be ready.
+  uint64_t sealed_frees;
 } Shelf;
 
 static inline bool shelf_is_empty(const Shelf *shelf) {
@@ -46,6 +41,9 @@ size_t blocks_segment_bytes(size_t bytes);
 // Cuts an allocation from a block on the shelf, or else on the common one. Null if none fits.
 Block *blocks_take(const Device *device, Shelf *shelf, size_t bytes);
 
+// The same from a block on the shelf together with its neighbours on the common one.
+Block *blocks_take_joined(const Device *device, Shelf *shelf, size_t bytes);
+
 // Cuts an allocation from a new segment. Null, with nothing kept, if the host is out of memory.
 Block *blocks_take_new(const Device *device, Segment segment, size_t bytes);
 
@@ -54,8 +52,8 @@ void *block_start(const Block *block);
 // Frees an allocation of `bytes` onto a shelf. Null is the common one.
 void blocks_put(const Device *device, Shelf *shelf, Block *block, size_t bytes);
 
-// Moves to the common shelf what the first `frees` on a stream's have put there.
-void blocks_share(const Device *device, Shelf *shelf, uint64_t frees);
+// Moves what the first `frees` have put on a stream's shelf to another. Null is the common one.
+void blocks_move(const Device *device, Shelf *shelf, uint64_t frees, Shelf *to);
 
 // Takes a whole segment from the common shelf, if the pool holds more than `kept_bytes`. One of the
 // next two must follow: the second if the driver has taken it.

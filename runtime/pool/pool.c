@@ -7,83 +7,12 @@
 #include "runtime/devices.h"
 #include "runtime/locks.h"
 #include "runtime/memory.h"
+#include "runtime/pool/progress.h"
 #include "runtime/profile/profile.h"
 
-// ---- Taking over what streams have freed ----
-
-// 0 if its shelf is empty.
-static uint64_t frees_so_far(const Stream *stream) {
-  pthread_mutex_lock(&tables_lock);
-  uint64_t frees = shelf_is_empty(&stream->shelf) ? 0 : stream->shelf.frees;
-  pthread_mutex_unlock(&tables_lock);
-  return frees;
-}
-
-static void share(Stream *stream, uint64_t frees) {
-  pthread_mutex_lock(&tables_lock);
-  blocks_share(stream->device, &stream->shelf, frees);
-  pthread_mutex_unlock(&tables_lock);
-}
-
-// A stream may never be idle. An event then tells a later call when it has passed these frees.
-static void share_by_event(Stream *stream, uint64_t frees) {
-  const Device *device = stream->device;
-  const EventFunctions *events = device->driver->events;
-  Shelf *shelf = &stream->shelf;
-  if (shelf->frees_before_event > 0) {
-    bool is_done = false;
-    if (events->poll(device, shelf->event, &is_done) != GPUCC_OK || !is_done) {
-      return;
-    }
-    share(stream, shelf->frees_before_event);
-  }
-  bool is_recorded = (shelf->event || events->create(device, false, &shelf->event) == GPUCC_OK) &&
-                     events->record(device, shelf->event, stream->queue) == GPUCC_OK;
-  shelf->frees_before_event = is_recorded ? frees : 0;
-}
-
-static void share_finished(Stream *stream) {
-  uint64_t frees = frees_so_far(stream);
-  if (frees == 0 || atomic_exchange(&stream->shelf.is_being_inspected, true)) {
-    return;
-  }
-  KEEP_MESSAGE();
-  const Device *device = stream->device;
-  bool is_idle = false;
-  if (device->driver->queues->poll(device, stream->queue, &is_idle) == GPUCC_OK && is_idle) {
-    share(stream, frees);
-  } else {
-    share_by_event(stream, frees);
-  }
-  stream->shelf.is_being_inspected = false;
-}
-
-static void wait_and_share(Stream *stream) {
-  uint64_t frees = frees_so_far(stream);
-  if (frees > 0) {
-    stream->device->driver->wait(stream->device, stream->queue);
-    share(stream, frees);
-  }
-}
-
-static void for_each_stream(const Device *device, void (*act)(Stream *)) {
-  uint32_t position = 0;
-  for (Stream *stream = stream_default(device); stream;
-       stream = stream_acquire_next(device, &position)) {
-    act(stream);
-    stream_release(stream);
-  }
-}
-
-void pool_forget_stream(Stream *stream) {
-  Shelf *shelf = &stream->shelf;
-  share(stream, UINT64_MAX);
-  if (shelf->event) {
-    stream->device->driver->events->destroy(stream->device, shelf->event);
-  }
-  shelf->event = NULL;
-  shelf->frees_before_event = 0;
-}
+// Before it grows, it gives up unused segments beyond this factor of its peak use, plus these
+// bytes.
+enum { SURPLUS_FACTOR = 2, SURPLUS_BYTES = 64 << 20 };
 
 // ---- Trimming ----
 
@@ -108,7 +37,7 @@ static gpucc_status release_segments(const Device *device, size_t kept_bytes) {
 
 static gpucc_status trim(const Device *device, size_t kept_bytes) {
   Nanoseconds began = profile_begin_wait(device);
-  for_each_stream(device, wait_and_share);
+  progress_wait(device);
   gpucc_status status = release_segments(device, kept_bytes);
   profile_end_wait(device, began, "trim");
   return status;
@@ -132,15 +61,15 @@ static gpucc_pool_statistics statistics_of(const Device *device) {
   return statistics;
 }
 
-bool pool_make_room(Device *device) {
+bool pool_make_room(const Device *device) {
   KEEP_MESSAGE();
   size_t reserved_bytes = statistics_of(device).reserved_bytes;
   return reserved_bytes > 0 && trim(device, 0) == GPUCC_OK &&
          statistics_of(device).reserved_bytes != reserved_bytes;
 }
 
-gpucc_status pool_empty(Device *device) {
-  pool_forget_stream(stream_default(device));
+gpucc_status pool_empty(const Device *device) {
+  progress_end(stream_default(device));
   gpucc_status status = release_segments(device, 0);
   if (status == GPUCC_OK) {
     pthread_mutex_lock(&tables_lock);
@@ -171,6 +100,7 @@ bool pool_overlaps(const Device *device, uintptr_t start, size_t bytes) {
 static Block *take(Stream *stream, size_t bytes) {
   pthread_mutex_lock(&tables_lock);
   Block *block = blocks_take(stream->device, &stream->shelf, bytes);
+  block = block ? block : blocks_take_joined(stream->device, &stream->shelf, bytes);
   pthread_mutex_unlock(&tables_lock);
   return block;
 }
@@ -181,7 +111,7 @@ static void put(const Allocation *allocation, Shelf *shelf) {
   pthread_mutex_unlock(&tables_lock);
 }
 
-static gpucc_status grow(Device *device, size_t bytes, Block **block) {
+static gpucc_status grow(const Device *device, size_t bytes, Block **block) {
   Segment segment = {NULL, blocks_segment_bytes(bytes)};
   Nanoseconds began = profile_begin_call();
   gpucc_status status = memory_allocate(device, GPUCC_MEMORY_DEVICE, &segment.start, segment.bytes);
@@ -199,15 +129,36 @@ static gpucc_status grow(Device *device, size_t bytes, Block **block) {
   return GPUCC_OK;
 }
 
+// Sizes that keep rising would leave segments behind that nothing fits in.
+static void drop_surplus(const Device *device, size_t bytes) {
+  KEEP_MESSAGE();
+  gpucc_pool_statistics pool = statistics_of(device);
+  size_t needed = pool.used_bytes + bytes;
+  needed = needed > pool.peak_used_bytes ? needed : pool.peak_used_bytes;
+  release_segments(device, SURPLUS_FACTOR * needed + SURPLUS_BYTES - bytes);
+}
+
+// Where the host's memory is the device's, its driver promises more than there is.
+static bool is_crowded(const Device *device, size_t bytes) {
+  return statistics_of(device).reserved_bytes + bytes > device->info.memory_bytes / 2;
+}
+
 __attribute__((noinline)) static gpucc_status take_from_elsewhere(Stream *stream, size_t bytes,
                                                                   Block **block) {
   DEFER_CANCELLATION();
-  for_each_stream(stream->device, share_finished);
-  if ((*block = take(stream, bytes))) {
+  const Device *device = stream->device;
+  progress_poll(device);
+  *block = take(stream, bytes);
+  if (!*block && is_crowded(device, bytes)) {
+    progress_wait(device);
+    *block = take(stream, bytes);
+  }
+  if (*block) {
     return GPUCC_OK;
   }
+  drop_surplus(device, bytes);
   Message earlier = error_save();
-  gpucc_status status = grow(stream->device, bytes, block);
+  gpucc_status status = grow(device, bytes, block);
   // The trimming that came with the failure has waited for all streams.
   if (status == GPUCC_ERROR_OUT_OF_MEMORY && (*block = take(stream, bytes))) {
     error_restore(&earlier);

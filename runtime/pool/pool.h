@@ -3,19 +3,15 @@
 #define RUNTIME_POOL_POOL_H
 
 #include "runtime/allocations.h"
-#include "runtime/streams.h"
 
 // For an allocation from a pool that nothing uses any more, and that is off the record.
 void pool_take_back(const Allocation *allocation);
 
-// For a stream that has been waited for, and that no thread can acquire.
-void pool_forget_stream(Stream *stream);
-
 // Gives the driver all that it can, and returns whether that was anything. It sets no message.
-bool pool_make_room(Device *device);
+bool pool_make_room(const Device *device);
 
 // For a reset, once the device has no allocations.
-gpucc_status pool_empty(Device *device);
+gpucc_status pool_empty(const Device *device);
 
 bool pool_overlaps(const Device *device, uintptr_t start, size_t bytes);
 

@@ -57,8 +57,9 @@ static gpucc_status synchronize(const Device *device, void *queue) {
   return GPUCC_OK;
 }
 
-static void wait_for_device(const Device *device, void *queue) {
+static bool wait_for_device(const Device *device, void *queue) {
   (void)device, (void)queue;
+  return true;
 }
 
 static unsigned rank_image(const Device *device, const FatbinImage *image) {

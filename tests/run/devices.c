@@ -117,7 +117,8 @@ static unsigned counted_on(int device) {
 
 static void test_reset(int device, int bystander) {
   unsigned before = counted_on(bystander);
-  EXPECT(counted_on(device) > 5, "the variable has not changed");
+  unsigned last = counted_on(device);
+  EXPECT(last > 5, "the variable has not changed");
   unsigned *kept = new_cell(bystander, 9);
   unsigned *cell = new_cell(device, 0);
   gpucc_stream stream = new_stream(device);
@@ -125,6 +126,13 @@ static void test_reset(int device, int bystander) {
   OK(gpucc_event_create(&event, device, 0));
   void *areas[] = {cell, new_area(device, GPUCC_MEMORY_PINNED, 4),
                    new_area(device, GPUCC_MEMORY_POOL, 4)};
+  // Another device has yet to read the variable.
+  gpucc_stream reader = new_stream(bystander);
+  unsigned *copied = new_cell(bystander, 0);
+  void *variable = NULL;
+  OK(gpucc_variable_address_on(counter_variable(), device, &variable, NULL));
+  SLOWLY(reader, copied, copied);
+  OK(gpucc_copy_async(copied, variable, sizeof *copied, reader));
   SLOWLY(stream, cell, cell);
   OK(gpucc_device_reset(device));
   for (size_t i = 0; i < LENGTH(areas); i++) {
@@ -138,6 +146,8 @@ static void test_reset(int device, int bystander) {
   SAME(counted_on(device), 6);
   if (bystander != device) {
     SAME(value_of(kept), 9);
+    OK(gpucc_stream_sync(reader));
+    SAME(value_of(copied), last);
     SAME(counted_on(bystander), before + 1);
   }
 }

@@ -58,8 +58,8 @@ static void test_memory(int *place) {
   OK(gpucc_free(pointer));
   FAILS(gpucc_free(pointer), GPUCC_ERROR_INVALID_VALUE, "already freed");
   if (is_on_cpu()) {
-    FAILS(gpucc_copy(host, pointer, 4), GPUCC_ERROR_INVALID_VALUE, "source", "freed");
-    FAILS(gpucc_copy(pointer, host, 4), GPUCC_ERROR_INVALID_VALUE, "destination", "freed");
+    FAILS(gpucc_copy(host, pointer, 4), GPUCC_ERROR_OUT_OF_REACH, "source", "freed");
+    FAILS(gpucc_copy(pointer, host, 4), GPUCC_ERROR_OUT_OF_REACH, "destination", "freed");
   }
 }
 

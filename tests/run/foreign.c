@@ -63,9 +63,9 @@ static void use_both(void *memory, void *native_stream) {
   OK(gpucc_stream_native(stream, &given));
   EXPECT(given == native_stream, "the handle has changed");
   use_memory(memory, stream);
-  int is_done = 0;
-  OK(gpucc_stream_query(stream, &is_done));
-  SAME(is_done, true);
+  for (int is_done = 0; !is_done;) {
+    OK(gpucc_stream_query(stream, &is_done));
+  }
   OK(gpucc_stream_destroy(stream));
 }
 
@@ -150,8 +150,12 @@ static void test_reset_after_fault(void) {
   void *pooled = NULL;
   OK(gpucc_stream_create(&stream, 0, GPUCC_STREAM_INDEPENDENT));
   OK(gpucc_alloc_async(&pooled, BYTES, stream));
+  gpucc_event event = NULL;
+  OK(gpucc_event_create(&event, 0, 0));
   OK(fail_launch(one_thread_on(stream)));
-  FAILS(gpucc_stream_sync(stream), GPUCC_ERROR_KERNEL_FAULT, "'fail'");
+  // CUDA may have heard of it already.
+  FAILS(gpucc_event_record(event, stream) ?: gpucc_event_sync(event), GPUCC_ERROR_KERNEL_FAULT,
+        "'fail'");
   if (strcmp(device_info()->backend, "cuda") == 0) {
     FAILS(gpucc_device_reset(0), GPUCC_ERROR_KERNEL_FAULT, "'fail'", "refuses all further work");
     return;

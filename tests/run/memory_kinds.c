@@ -10,6 +10,10 @@ __global__ void add_views(int *sums, View view, int *const *stored) {
   sums[threadIdx.x] += view.values[threadIdx.x] + (*stored)[threadIdx.x];
 }
 
+__global__ void take_second(int *to, const int *from) {
+  *to = from[1];
+}
+
 __global__ void __launch_bounds__(100) bounded(int *place) {
   *place = (int)blockDim.x;
 }
@@ -43,6 +47,9 @@ static void test_both_use(gpucc_memory_kind kind) {
       SAME_AT(values, i, 3 * (i + round + COUNT));
     }
   }
+  OK(take_second_launch(blocks_of(1, 1), values + 1, values - 1));
+  OK(gpucc_sync());
+  SAME(values[1], values[0]);
   OK(gpucc_free(values));
   OK(gpucc_free((void *)stored));
 }
@@ -81,7 +88,10 @@ static void test_refusals(void) {
         GPUCC_ERROR_INVALID_VALUE, "too many");
   OK(gpucc_copy_box(&(gpucc_box){memory, host, 8, 2, .to_row_pitch = 56}));
   OK(gpucc_copy_async(NULL, NULL, 0, NULL));
-  FAILS(gpucc_fill(memory, host, 8, 9), GPUCC_ERROR_INVALID_VALUE, "fill 9", "64 bytes");
+  FAILS(gpucc_copy(memory, memory + 7, 8), GPUCC_ERROR_INVALID_VALUE, "overlap");
+  OK(gpucc_copy(memory, memory + 8, 8));
+  FAILS(gpucc_fill(memory, host, 8, 9), GPUCC_ERROR_INVALID_VALUE, "fill 9 elements of 8 bytes",
+        "64 bytes");
   FAILS(gpucc_fill(memory, host, 0, 1), GPUCC_ERROR_INVALID_VALUE, "1 to 128 bytes");
   FAILS(gpucc_fill(memory, host, 8, SIZE_MAX / 8 + 2), GPUCC_ERROR_INVALID_VALUE, "so large");
   if (!is_on_cpu()) {
@@ -89,6 +99,17 @@ static void test_refusals(void) {
   }
   FAILS(gpucc_unwrap(memory), GPUCC_ERROR_INVALID_VALUE, "not from gpucc_wrap");
   FAILS(gpucc_wrap(&pointer, 64, 0, info_of(memory).native), GPUCC_ERROR_INVALID_VALUE, "overlap");
+}
+
+// So large a range goes back to the system, unless a sanitizer holds it or has its own there.
+static void test_freed_memory(void) {
+  char byte = 0;
+  unsigned char *freed = new_area(0, GPUCC_MEMORY_DEVICE, 64 << 20);
+  OK(gpucc_free(freed));
+  if (is_on_cpu() || !(getenv("ASAN_OPTIONS") || getenv("TSAN_OPTIONS"))) {
+    FAILS(gpucc_copy(freed, &byte, 1), GPUCC_ERROR_OUT_OF_REACH, "destination", "freed");
+    FAILS(gpucc_fill(freed, &byte, 1, 1), GPUCC_ERROR_OUT_OF_REACH, "freed");
+  }
 }
 
 static void test_suggested_blocks(void) {
@@ -116,6 +137,7 @@ int main(void) {
   }
   test_descriptions();
   test_refusals();
+  test_freed_memory();
   test_suggested_blocks();
 }
 #endif

@@ -87,17 +87,56 @@ static void test_busy_stream_keeps_its_memory(void) {
   expect_empty();
 }
 
+// The free follows the default stream's kernels, though its own stream has nothing queued.
+static void test_free_behind_default_stream(void) {
+  enum { ALLOCATE, DESTROY, TRIM, WAYS };
+  unsigned *result = filled(0, sizeof *result);
+  for (int way = 0; way < WAYS; way++) {
+    gpucc_stream ordinary = NULL;
+    OK(gpucc_stream_create(&ordinary, 0, 0));
+    unsigned *old = take(sizeof *old, NULL);
+    OK(gpucc_fill(old, &(unsigned){0}, sizeof *old, 1));
+    SLOWLY(NULL, old, old);
+    SLOWLY(NULL, result, old);
+    OK(gpucc_free_async(old, ordinary));
+    OK(way == TRIM ? gpucc_pool_trim(0, 0) : GPUCC_OK);
+    OK(way == DESTROY ? gpucc_stream_destroy(ordinary) : GPUCC_OK);
+    unsigned *other = take(sizeof *other, streams[1]);
+    OK(gpucc_fill_async(other, &(unsigned){0x07070707}, sizeof *other, 1, streams[1]));
+    OK(gpucc_sync());
+    unsigned got[2];
+    OK(gpucc_copy(&got[0], result, sizeof *result));
+    OK(gpucc_copy(&got[1], other, sizeof *other));
+    SAME(got[0], after_slowly(after_slowly(0)));
+    SAME(got[1], 0x07070707);
+    OK(gpucc_free(other));
+    OK(way == DESTROY ? GPUCC_OK : gpucc_stream_destroy(ordinary));
+    expect_empty();
+  }
+}
+
+static void test_rising_sizes(void) {
+  enum { LARGEST = 60 };
+  for (size_t size = 2; size <= LARGEST; size += 2) {
+    OK(gpucc_free_async(take(size * MEBIBYTE, streams[0]), streams[0]));
+    OK(gpucc_stream_sync(streams[0]));
+    EXPECT(statistics().reserved_bytes <= (2 * LARGEST + 64 + 2) * MEBIBYTE, "it has %zu",
+           statistics().reserved_bytes);
+  }
+  expect_empty();
+}
+
 // One stream allocates, and the other frees and is never idle.
-static void test_producer_and_consumer(void) {
+static void test_producer_and_consumer(gpucc_stream consumer) {
   unsigned *cell = filled(0, sizeof *cell);
   gpucc_event done[2];
   OK(gpucc_event_create(&done[0], 0, GPUCC_EVENT_UNTIMED));
   OK(gpucc_event_create(&done[1], 0, GPUCC_EVENT_UNTIMED));
-  for (int round = 0; round < 30; round++) {
+  for (int round = 0; round < 20; round++) {
     void *buffer = take(3 * MEBIBYTE, streams[0]);
-    SLOWLY(streams[1], cell, cell);
-    OK(gpucc_free_async(buffer, streams[1]));
-    OK(gpucc_event_record(done[round % 2], streams[1]));
+    SLOWLY(consumer, cell, cell);
+    OK(gpucc_free_async(buffer, consumer));
+    OK(gpucc_event_record(done[round % 2], consumer));
     OK(gpucc_event_sync(done[1 - round % 2]));
   }
   EXPECT(statistics().reserved_bytes <= 8 * 4 * MEBIBYTE, "it has %zu",
@@ -160,8 +199,16 @@ int main(void) {
   test_statistics_and_trimming();
   test_cutting_and_joining();
   test_busy_stream_keeps_its_memory();
-  test_producer_and_consumer();
+  test_free_behind_default_stream();
+  test_producer_and_consumer(streams[1]);
+  test_producer_and_consumer(NULL);
+  gpucc_stream ordinary = NULL;
+  OK(gpucc_stream_create(&ordinary, 0, 0));
+  test_producer_and_consumer(NULL);
+  test_producer_and_consumer(ordinary);
   test_random_use();
   test_mistakes();
+  OK(gpucc_stream_create(&streams[0], 0, 0));
+  test_rising_sizes();
 }
 #endif

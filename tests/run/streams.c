@@ -208,10 +208,14 @@ static void test_output(void) {
   OK(gpucc_event_record(event, other_independent));
   OK(gpucc_event_sync(event));
   printf("b");
+  gpucc_stream brief = NULL;
+  OK(gpucc_stream_create(&brief, 0, 0));
+  OK(say_launch(one_thread_on(brief), 3));
+  OK(gpucc_stream_destroy(brief));
   fflush(stdout);
   dup2(kept, STDOUT_FILENO);
   char text[8] = "";
-  EXPECT(pread(fileno(file), text, sizeof text - 1, 0) > 0 && strcmp(text, "1a2b") == 0, "'%s'",
+  EXPECT(pread(fileno(file), text, sizeof text - 1, 0) > 0 && strcmp(text, "1a2b3") == 0, "'%s'",
          text);
   fclose(file);
 }

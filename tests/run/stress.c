@@ -177,7 +177,7 @@ int main(int count, char **arguments) {
     OK(gpucc_get_pool_statistics(device, &pool));
     printf("the pool of device %d: %zu KiB at most\n", device, pool.peak_reserved_bytes / 1024);
     SAME(pool.used_bytes + pool.reserved_bytes, 0);
-    EXPECT(pool.peak_reserved_bytes <= (size_t)THREADS * (16 << 20), "it is too large");
+    EXPECT(pool.peak_reserved_bytes <= (size_t)THREADS * (2 << 20), "it is too large");
   }
 }
 #endif
