@@ -14,7 +14,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { START_SET_BITS = 13, STARTS_PER_SET = 4, HINT_BITS = 16 };
+enum { HINT_BITS = 16 };
 
 typedef struct AllocationNode {
   Range range;
@@ -32,34 +32,17 @@ static Range *trees[MAX_DEVICES];
 static Node *spare_nodes[MAX_DEVICES];
 static AllocationHint hints[1 << HINT_BITS];
 
-// Each is a start, plus its device's index, or 0. One that finds its set full is left out.
-typedef _Atomic uintptr_t Start;
-static _Alignas(STARTS_PER_SET * sizeof(Start)) Start starts[1 << START_SET_BITS][STARTS_PER_SET];
+StartSet start_sets[1 << START_SET_BITS];
 _Static_assert(MAX_DEVICES <= sizeof(DeviceSet) * CHAR_BIT, "a set must have room for all");
-_Static_assert(MAX_DEVICES <= ALLOCATION_ALIGNMENT, "an index must fit in a start's zeros");
-
-// Fibonacci hashing, which spreads evenly spaced addresses evenly.
-static size_t hash(uintptr_t address, unsigned bits) {
-  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  return address / ALLOCATION_ALIGNMENT * golden_ratio >> (sizeof(uint64_t) * CHAR_BIT - bits);
-}
 
 static void replace_start_locked(uintptr_t address, uintptr_t before, uintptr_t after) {
-  Start *set = starts[hash(address, START_SET_BITS)];
+  _Atomic uintptr_t *set = start_sets[hash_address(address, START_SET_BITS)].entries;
   for (int i = 0; i < STARTS_PER_SET; i++) {
     if (set[i] == before) {
       set[i] = after;
       return;
     }
   }
-}
-
-// It has no branch for each entry, which the processor could not predict.
-static bool is_start(const Device *device, uintptr_t address) {
-  const Start *set = starts[hash(address, START_SET_BITS)];
-  uintptr_t entry = address + (unsigned)device->index;
-  unsigned matches = (set[0] == entry) + (set[1] == entry) + (set[2] == entry) + (set[3] == entry);
-  return address % ALLOCATION_ALIGNMENT == 0 && matches > 0;
 }
 
 static void trust_locked(Node *node, bool is_trusted) {
@@ -201,7 +184,7 @@ void allocations_lend(const Allocation *allocation, const Device *borrower) {
 }
 
 static const Node *likely_node(const Device *device, uintptr_t address) {
-  AllocationHint *hint = &hints[hash(address, HINT_BITS)];
+  AllocationHint *hint = &hints[hash_address(address, HINT_BITS)];
   const Node *node = *hint;
   if (start_if_covered(node, address) && node->device == device) {
     return node;
@@ -215,9 +198,7 @@ static const Node *likely_node(const Device *device, uintptr_t address) {
   return node;
 }
 
-// Out of line, it costs the usual case no registers.
-__attribute__((noinline)) static uintptr_t follow_hints(const Device *device, uintptr_t address,
-                                                        AllocationHint *hint) {
+uintptr_t allocations_follow_hints(const Device *device, uintptr_t address, AllocationHint *hint) {
   uintptr_t start = start_if_covered(*hint, address);
   if (start) {
     return start;
@@ -225,8 +206,4 @@ __attribute__((noinline)) static uintptr_t follow_hints(const Device *device, ui
   const Node *node = likely_node(device, address);
   atomic_store_explicit(hint, node, memory_order_release);
   return start_if_covered(node, address);
-}
-
-uintptr_t allocations_owner(const Device *device, uintptr_t address, AllocationHint *hint) {
-  return is_start(device, address) ? address : follow_hints(device, address, hint);
 }

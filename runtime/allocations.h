@@ -2,7 +2,7 @@
 #ifndef RUNTIME_ALLOCATIONS_H
 #define RUNTIME_ALLOCATIONS_H
 
-#include "runtime/driver.h"
+#include "runtime/starts.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -44,9 +44,14 @@ void allocations_lend(const Allocation *allocation, const Device *borrower);
 typedef struct AllocationNode AllocationNode;
 typedef _Atomic(const AllocationNode *) AllocationHint;
 
+uintptr_t allocations_follow_hints(const Device *device, uintptr_t address, AllocationHint *hint);
+
 // The start of the live allocation that surely holds `address`, or 0. It must be one that gpucc has
 // made, and that the device's kernels can reach. It is fast enough for a launch. `hint` keeps an
 // answer for the next call; it starts as null, and serves one device.
-uintptr_t allocations_owner(const Device *device, uintptr_t address, AllocationHint *hint);
+static inline uintptr_t allocations_owner(const Device *device, uintptr_t address,
+                                          AllocationHint *hint) {
+  return is_start(device, address) ? address : allocations_follow_hints(device, address, hint);
+}
 
 #endif

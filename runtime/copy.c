@@ -80,7 +80,7 @@ static Box next_piece(const Box *box, size_t done) {
   return piece;
 }
 
-static gpucc_status copy_piece(const Copy *copy, const Box *piece, char *staging) {
+static gpucc_status copy_piece(const Copy *copy, const Box *piece, void *staging) {
   Copy out = {*piece, .source = copy->source};
   Copy in = {*piece, .target = copy->target};
   out.box.to = in.box.from = (BoxSide){staging, piece->row_bytes, box_bytes(piece)};

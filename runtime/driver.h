@@ -24,6 +24,7 @@ typedef struct {
   bool follows_cpu; // in the list of devices, because it is not a GPU
   bool is_profiled;
   atomic_bool is_checked; // it has loaded a kernel from --check
+  struct Stream *default_stream;
   gpucc_device_info info;
   char name[DEVICE_NAME_BYTES];   // info.name
   char target[DEVICE_NAME_BYTES]; // info.target

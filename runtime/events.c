@@ -73,11 +73,13 @@ gpucc_status gpucc_event_create(gpucc_event *event, int device, unsigned flags) 
   *event = NULL;
   Device *found = NULL;
   gpucc_status status = device_at(device, &found);
-  if (status == GPUCC_OK && (status = create_on(found, flags, event)) != GPUCC_OK) {
-    return FAIL(status, "cannot create an event on " DEVICE_FORMAT ": %s", DEVICE_ARGUMENTS(found),
-                gpucc_last_error());
+  if (status != GPUCC_OK) {
+    return status;
   }
-  return status;
+  status = create_on(found, flags, event);
+  return status == GPUCC_OK ? GPUCC_OK
+                            : FAIL(status, "cannot create an event on " DEVICE_FORMAT ": %s",
+                                   DEVICE_ARGUMENTS(found), gpucc_last_error());
 }
 
 // Takes the place of a release. It returns false if another thread is destroying the event.

@@ -179,8 +179,10 @@ static gpucc_status launch_on(Stream *stream, Module *module, size_t kernel, gpu
                              : submit_chosen(stream, chosen, &config, arguments, NULL);
 }
 
-gpucc_status launch_kernel(Module *module, size_t kernel, const gpucc_config *config,
-                           const void *const *arguments) {
+// The driver's call drives this code out of the caches, so it pays to keep it in one piece.
+__attribute__((flatten)) gpucc_status launch_kernel(Module *module, size_t kernel,
+                                                    const gpucc_config *config,
+                                                    const void *const *arguments) {
   const FatbinKernel *described = &module->fatbin.kernels[kernel];
   Stream *stream = NULL;
   gpucc_status status = stream_acquire(config->stream, &stream);

@@ -256,9 +256,10 @@ gpucc_status gpucc_suggest_block(gpucc_module module, const char *kernel, int de
   if (status != GPUCC_OK) {
     return status;
   }
-  size_t index = 0;
-  status = find_kernel(&loaded->fatbin, kernel, &index);
-  status = status == GPUCC_OK ? suggest_block(loaded, index, device, shared_bytes, advice) : status;
+  size_t number = 0;
+  status = find_kernel(&loaded->fatbin, kernel, &number);
+  status =
+      status == GPUCC_OK ? suggest_block(loaded, number, device, shared_bytes, advice) : status;
   loaded_release(loaded);
   return status;
 }

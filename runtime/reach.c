@@ -5,38 +5,45 @@
 #include "runtime/freed.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct {
+typedef struct PointerDetails {
   const char *name;
-  uint32_t parameter;
-  uint32_t offset; // in that parameter
   AllocationHint hint;
-} Place;
+} Details;
 
-struct Reach {
-  uint32_t count;
-  Place places[];
-};
+_Static_assert(FATBIN_MAX_ARGUMENT_BYTES <= UINT16_MAX && FATBIN_MAX_PARAMETERS <= UINT16_MAX,
+               "a place must have room for any");
 
 static void add_place(Reach *reach, const FatbinKernel *kernel, const FatbinParameter *parameter,
                       const char *name, uint32_t offset) {
-  Place *place = &reach->places[reach->count++];
-  place->name = name;
-  place->parameter = (uint32_t)(parameter - kernel->parameters);
-  place->offset = offset - parameter->offset;
+  reach->details[reach->count].name = name;
+  reach->places[reach->count++] = (PointerPlace){(uint16_t)(parameter - kernel->parameters),
+                                                 (uint16_t)(offset - parameter->offset)};
+}
+
+void reach_destroy(Reach *reach) {
+  if (reach) {
+    free(reach->details);
+    free(reach);
+  }
 }
 
 Reach *reach_create(const FatbinKernel *kernel) {
   size_t room = (size_t)kernel->parameter_count + kernel->member_pointer_count;
-  Reach *reach = calloc(1, sizeof *reach + room * sizeof(Place));
-  for (uint32_t i = 0; reach && i < kernel->parameter_count; i++) {
+  Reach *reach = calloc(1, sizeof *reach + room * sizeof(PointerPlace));
+  Details *details = reach ? calloc(room + 1, sizeof *details) : NULL;
+  if (!details) {
+    free(reach);
+    return NULL;
+  }
+  reach->details = details;
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
     const FatbinParameter *parameter = &kernel->parameters[i];
     if (parameter->kind == GPUCC_KIND_POINTER && parameter->size == sizeof(void *)) {
       add_place(reach, kernel, parameter, parameter->name, parameter->offset);
     }
   }
-  for (uint32_t i = 0; reach && i < kernel->member_pointer_count; i++) {
+  for (uint32_t i = 0; i < kernel->member_pointer_count; i++) {
     const FatbinPointer *member = &kernel->member_pointers[i];
     add_place(reach, kernel, fatbin_parameter_at(kernel, member->offset), member->name,
               member->offset);
@@ -75,8 +82,12 @@ static bool is_end_of_own(const Device *device, const char *pointer) {
   return allocations_find_range(device, (uintptr_t)pointer - 1, 1, &own) && can_use(device, &own);
 }
 
-__attribute__((noinline)) static gpucc_status
-check_stranger(const Device *device, const Place *place, const void *pointer) {
+gpucc_status reach_check_further(Reach *reach, uint32_t index, const Device *device,
+                                 const void *pointer) {
+  Details *place = &reach->details[index];
+  if (allocations_follow_hints(device, (uintptr_t)pointer, &place->hint)) {
+    return GPUCC_OK;
+  }
   Allocation found;
   if (allocations_find_everywhere(pointer, device->index, &found) == 0) {
     return freed_find(device, pointer, &found)
@@ -97,19 +108,4 @@ check_stranger(const Device *device, const Place *place, const void *pointer) {
               "argument '%s' (%p) points into %s of " DEVICE_FORMAT
               ", which this device's kernels cannot reach",
               place->name, pointer, kind_text(found.kind), DEVICE_ARGUMENTS(found.device));
-}
-
-gpucc_status reach_check(Reach *reach, const Device *device, const void *const *arguments) {
-  for (Place *place = reach->places; place < reach->places + reach->count; place++) {
-    const void *pointer = NULL;
-    memcpy((void *)&pointer, (const char *)arguments[place->parameter] + place->offset,
-           sizeof pointer);
-    if (pointer && !allocations_owner(device, (uintptr_t)pointer, &place->hint)) {
-      gpucc_status status = check_stranger(device, place, pointer);
-      if (status != GPUCC_OK) {
-        return status;
-      }
-    }
-  }
-  return GPUCC_OK;
 }

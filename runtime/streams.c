@@ -11,11 +11,8 @@
 static Stream default_streams[MAX_DEVICES];
 
 void streams_start(Device *device) {
-  default_streams[device->index].device = device;
-}
-
-Stream *stream_default(const Device *device) {
-  return &default_streams[device->index];
+  device->default_stream = &default_streams[device->index];
+  device->default_stream->device = device;
 }
 
 static gpucc_status fail_unknown(gpucc_stream handle) {
@@ -25,17 +22,14 @@ static gpucc_status fail_unknown(gpucc_stream handle) {
                   : "the stream is not one of gpucc's; gpucc_stream_wrap takes a vendor's");
 }
 
-gpucc_status stream_acquire(gpucc_stream handle, Stream **stream) {
-  if (!handle) {
-    Device *device = NULL;
-    gpucc_status status = device_current(&device);
-    *stream = status == GPUCC_OK ? stream_default(device) : NULL;
-    return status;
-  }
-  uintptr_t index = (uintptr_t)handle / HANDLE_KINDS;
-  if ((uintptr_t)handle % HANDLE_KINDS == HANDLE_DEFAULT_STREAM &&
-      index < (uintptr_t)devices_so_far()) {
-    *stream = &default_streams[index];
+static bool is_default_handle(gpucc_stream handle) {
+  return (uintptr_t)handle % HANDLE_KINDS == HANDLE_DEFAULT_STREAM &&
+         (uintptr_t)handle / HANDLE_KINDS < (uintptr_t)devices_so_far();
+}
+
+gpucc_status stream_acquire_named(gpucc_stream handle, Stream **stream) {
+  if (is_default_handle(handle)) {
+    *stream = &default_streams[(uintptr_t)handle / HANDLE_KINDS];
     return GPUCC_OK;
   }
   const Slot *slot = slot_acquire(HANDLE_STREAM, handle);
@@ -136,12 +130,15 @@ static bool destroy(Stream *stream) {
 
 gpucc_status gpucc_stream_destroy(gpucc_stream stream) {
   DEFER_CANCELLATION();
-  Stream *found = NULL;
-  gpucc_status status = stream ? stream_acquire(stream, &found) : GPUCC_OK;
-  if (!found || !found->slot) {
-    return status;
+  if (!stream || is_default_handle(stream)) {
+    return GPUCC_OK;
   }
-  status = progress_sync(found);
+  const Slot *slot = slot_acquire(HANDLE_STREAM, stream);
+  if (!slot) {
+    return fail_unknown(stream);
+  }
+  Stream *found = slot->object;
+  gpucc_status status = progress_sync(found);
   if (status != GPUCC_OK && status != GPUCC_ERROR_KERNEL_FAULT) {
     stream_release(found);
     return status;
@@ -170,17 +167,21 @@ gpucc_status stream_sync(Stream *stream) {
   return stream_flush_log(stream, device_sync_queue(stream->device, stream->queue));
 }
 
-// An event follows the default stream as any work does.
+// An event follows the default stream as any work does. On CUDA a sync of its stream does not wait
+// for that.
 gpucc_status stream_take_turn(Stream *stream) {
   const Device *device = stream->device;
   const EventFunctions *events = device->driver->events;
   void *event = NULL;
-  gpucc_status status = stream->queue ? events->create(device, false, &event) : GPUCC_OK;
+  gpucc_status status =
+      may_follow_default(stream) ? events->create(device, false, &event) : GPUCC_OK;
   if (event) {
     status = events->record(device, event, stream->queue);
+    status = status == GPUCC_OK ? events->sync(device, event) : status;
     events->destroy(device, event);
   }
-  return status == GPUCC_OK ? stream_sync(stream) : status;
+  gpucc_status of_stream = device_sync_queue(device, stream->queue);
+  return stream_flush_log(stream, of_stream != GPUCC_OK ? of_stream : status);
 }
 
 gpucc_status gpucc_stream_sync(gpucc_stream stream) {

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_STREAMS_H
 #define RUNTIME_STREAMS_H
 
-#include "runtime/driver.h"
+#include "runtime/devices.h"
 #include "runtime/handles.h"
 #include "runtime/pool/blocks.h"
 
@@ -21,7 +21,7 @@ typedef struct {
   _Atomic uint64_t passed;
 } Progress;
 
-typedef struct {
+typedef struct Stream {
   Device *device;
   void *queue;
   Slot *slot;      // null for a default stream
@@ -35,10 +35,27 @@ typedef struct {
   Progress progress;
 } Stream;
 
-Stream *stream_default(const Device *device);
+// For all that gpucc knows, a wrapped stream may.
+static inline bool may_follow_default(const Stream *stream) {
+  return stream->slot && !stream->is_independent;
+}
+
+static inline Stream *stream_default(const Device *device) {
+  return device->default_stream;
+}
+
+gpucc_status stream_acquire_named(gpucc_stream handle, Stream **stream);
 
 // Null is the current device's default stream. Until it is released, no thread destroys it.
-gpucc_status stream_acquire(gpucc_stream handle, Stream **stream);
+static inline gpucc_status stream_acquire(gpucc_stream handle, Stream **stream) {
+  if (handle) {
+    return stream_acquire_named(handle, stream);
+  }
+  Device *device = NULL;
+  gpucc_status status = device_current(&device);
+  *stream = status == GPUCC_OK ? stream_default(device) : NULL;
+  return status;
+}
 
 static inline void stream_release(Stream *stream) {
   if (stream->slot) {

@@ -174,7 +174,7 @@ void variants_destroy(Variants *variants) {
     free(variants->candidates[i].merged_kernel.parameters);
   }
   free(variants->pointers);
-  free(variants->reach);
+  reach_destroy(variants->reach);
   free(variants);
 }
 

@@ -83,10 +83,11 @@ void host_fill(const Fill *fill, Timer *timer) {
   if (is_one_byte(fill)) {
     memset(fill->to, (uint8_t)fill->word, bytes);
   } else {
-    const uint32_t line[] = {[0 ... 15] = fill->word};
+    enum { LINE_WORDS = 16, LINE_BYTES = LINE_WORDS * sizeof(uint32_t) };
+    const uint32_t line[] = {[0 ... LINE_WORDS - 1] = fill->word};
     size_t done = 0;
-    for (; bytes - done >= sizeof line; done += sizeof line) {
-      memcpy(fill->to + done, line, sizeof line);
+    for (; bytes - done >= LINE_BYTES; done += LINE_BYTES) {
+      memcpy(fill->to + done, line, LINE_BYTES);
     }
     memcpy(fill->to + done, line, bytes - done);
   }

@@ -47,11 +47,13 @@ gpucc_status gpucc_pool_trim(int device, size_t kept_bytes) {
   DEFER_CANCELLATION();
   Device *found = NULL;
   gpucc_status status = device_at(device, &found);
-  if (status == GPUCC_OK && (status = trim(found, kept_bytes)) != GPUCC_OK) {
-    return FAIL(status, "cannot trim the pool of " DEVICE_FORMAT ": %s", DEVICE_ARGUMENTS(found),
-                gpucc_last_error());
+  if (status != GPUCC_OK) {
+    return status;
   }
-  return status;
+  status = trim(found, kept_bytes);
+  return status == GPUCC_OK ? GPUCC_OK
+                            : FAIL(status, "cannot trim the pool of " DEVICE_FORMAT ": %s",
+                                   DEVICE_ARGUMENTS(found), gpucc_last_error());
 }
 
 static gpucc_pool_statistics statistics_of(const Device *device) {
@@ -160,11 +162,13 @@ __attribute__((noinline)) static gpucc_status take_from_elsewhere(Stream *stream
   Message earlier = error_save();
   gpucc_status status = grow(device, bytes, block);
   // The trimming that came with the failure has waited for all streams.
-  if (status == GPUCC_ERROR_OUT_OF_MEMORY && (*block = take(stream, bytes))) {
-    error_restore(&earlier);
-    return GPUCC_OK;
+  if (status == GPUCC_ERROR_OUT_OF_MEMORY) {
+    *block = take(stream, bytes);
   }
-  return status;
+  if (*block) {
+    error_restore(&earlier);
+  }
+  return *block ? GPUCC_OK : status;
 }
 
 static gpucc_status allocate(Stream *stream, size_t bytes, void **pointer) {
@@ -197,7 +201,8 @@ gpucc_status gpucc_alloc_async(void **pointer, size_t bytes, gpucc_stream stream
   if (status != GPUCC_OK) {
     return status;
   }
-  if (bytes > 0 && (status = allocate(found, bytes, pointer)) != GPUCC_OK) {
+  status = bytes > 0 ? allocate(found, bytes, pointer) : GPUCC_OK;
+  if (status != GPUCC_OK) {
     error_set("cannot allocate %zu bytes on " DEVICE_FORMAT ": %s", bytes,
               DEVICE_ARGUMENTS(found->device), gpucc_last_error());
   }
@@ -237,8 +242,8 @@ gpucc_status gpucc_free_async(void *pointer, gpucc_stream stream) {
     return status;
   }
   Allocation allocation;
-  if (pointer &&
-      (status = memory_find(__func__, pointer, found->device->index, &allocation)) == GPUCC_OK) {
+  status = pointer ? memory_find(__func__, pointer, found->device->index, &allocation) : GPUCC_OK;
+  if (pointer && status == GPUCC_OK) {
     status = allocation.kind == GPUCC_MEMORY_POOL ? free_in_order(found, &allocation)
                                                   : gpucc_free(pointer);
   }

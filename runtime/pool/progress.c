@@ -36,11 +36,6 @@ static void move(Stream *stream, uint64_t frees, Shelf *to) {
   pthread_mutex_unlock(&tables_lock);
 }
 
-// For all that gpucc knows, a wrapped stream may.
-static bool may_follow_default(const Stream *stream) {
-  return stream->slot && !stream->is_independent;
-}
-
 static void note_passed(Progress *progress, uint64_t frees) {
   pthread_mutex_lock(&tables_lock);
   progress->passed = frees > progress->passed ? frees : progress->passed;

@@ -51,7 +51,7 @@ static void use_memory(void *native, gpucc_stream stream) {
   SLOWLY(stream, wrapped, wrapped + 1);
   OK(gpucc_stream_sync(stream));
   SAME(value_of(wrapped), after_slowly(3));
-  FAILS(gpucc_copy(wrapped + BYTES / sizeof *wrapped - 1, "12345", 5), GPUCC_ERROR_INVALID_VALUE,
+  FAILS(gpucc_copy((char *)wrapped + BYTES - 4, "12345", 5), GPUCC_ERROR_INVALID_VALUE,
         "4096 bytes");
   OK(gpucc_unwrap(wrapped));
 }

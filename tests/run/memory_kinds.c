@@ -33,10 +33,10 @@ static gpucc_pointer_info info_of(const void *pointer) {
 }
 
 static void test_both_use(gpucc_memory_kind kind) {
-  int *values = (int *)new_area(0, kind, 3 * COUNT * sizeof(int));
+  int *values = (int *)new_area(0, kind, sizeof(int[3][COUNT]));
   int **stored = (int **)new_area(0, kind, sizeof(int *));
   SAME((uintptr_t)values % 256, 0);
-  *stored = info_of(values + 2 * COUNT).device_address;
+  *stored = info_of(values + COUNT + COUNT).device_address;
   for (int round = 0; round < 2; round++) {
     for (int i = 0; i < 3 * COUNT; i++) {
       values[i] = i + round;

@@ -4,7 +4,7 @@
 #ifndef __GPUCC__
 #include "pool.h"
 
-enum { MEBIBYTE = 1 << 20 };
+static const size_t MEBIBYTE = 1 << 20;
 
 static gpucc_stream streams[2];
 
@@ -139,8 +139,7 @@ static void test_producer_and_consumer(gpucc_stream consumer) {
     OK(gpucc_event_record(done[round % 2], consumer));
     OK(gpucc_event_sync(done[1 - round % 2]));
   }
-  EXPECT(statistics().reserved_bytes <= 8 * 4 * MEBIBYTE, "it has %zu",
-         statistics().reserved_bytes);
+  EXPECT(statistics().reserved_bytes <= 32 * MEBIBYTE, "it has %zu", statistics().reserved_bytes);
   expect_empty();
 }
 

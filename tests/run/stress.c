@@ -20,9 +20,9 @@ enum { USUAL_CALLS = 8000, CALLS_BETWEEN_CHECKS = 200 };
 typedef struct {
   uint64_t random;
   long calls, wanted_calls;
-  int device;
   gpucc_stream stream;
   unsigned *buffer, *pinned;
+  int device;
   unsigned sum;
 } Task;
 
