@@ -26,6 +26,9 @@ gpucc_status copy_on(Stream *stream, const char *name, const Box *box, bool bloc
   if (device->is_profiled) {
     profile_end_work(stream, status);
   }
+  if (status == GPUCC_OK) {
+    stream_note_work(stream);
+  }
   return blocks || status != GPUCC_OK ? stream_flush_log(stream, status) : status;
 }
 

@@ -150,6 +150,9 @@ static gpucc_status follow(Event *event, Stream *stream) {
   if (event->follows_log && event->device == device) {
     stream->follows_log = true;
   }
+  if (may_follow_default(stream)) {
+    stream_default(device)->has_others_before = true;
+  }
   return device->driver->queues->follow(device, stream->queue, event->state);
 }
 

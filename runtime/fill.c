@@ -47,7 +47,11 @@ static gpucc_status fill_units(Stream *stream, char *to, size_t bytes, const cha
   if (device->is_profiled) {
     profile_end_work(stream, status);
   }
-  return status == GPUCC_OK ? status : stream_flush_log(stream, status);
+  if (status != GPUCC_OK) {
+    return stream_flush_log(stream, status);
+  }
+  stream_note_work(stream);
+  return GPUCC_OK;
 }
 
 static gpucc_status queue_fill(Stream *stream, const Request *request) {

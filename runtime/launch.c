@@ -191,6 +191,9 @@ __attribute__((flatten)) gpucc_status launch_kernel(Module *module, size_t kerne
   }
   const Device *device = stream->device;
   status = launch_on(stream, module, kernel, *config, arguments);
+  if (status == GPUCC_OK && config->grid.x > 0) {
+    stream_note_work(stream);
+  }
   stream_release(stream);
   if (status != GPUCC_OK) {
     log_flush(device, status);

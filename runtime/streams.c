@@ -73,6 +73,12 @@ static gpucc_status make_queue(Stream *stream, unsigned flags, void *native) {
                       : FAIL(GPUCC_ERROR_UNSUPPORTED, "its back end takes no other library's");
 }
 
+static void note_other_library(const Stream *stream) {
+  if (may_follow_default(stream)) {
+    stream_default(stream->device)->has_unseen_others = true;
+  }
+}
+
 static gpucc_status create_on(Device *device, unsigned flags, void *native, gpucc_stream *handle) {
   Stream *stream = calloc(1, sizeof *stream);
   gpucc_status status =
@@ -84,6 +90,9 @@ static gpucc_status create_on(Device *device, unsigned flags, void *native, gpuc
     status = make_queue(stream, flags, native);
     if (status == GPUCC_OK) {
       progress_begin(stream);
+      if (native) {
+        note_other_library(stream);
+      }
       *handle = slot_open(HANDLE_STREAM, stream->slot);
       return GPUCC_OK;
     }
@@ -164,6 +173,9 @@ gpucc_status stream_flush_log(Stream *stream, gpucc_status status) {
 }
 
 gpucc_status stream_sync(Stream *stream) {
+  if (stream->ends_in_allocation) {
+    return stream_take_turn(stream);
+  }
   return stream_flush_log(stream, device_sync_queue(stream->device, stream->queue));
 }
 
@@ -173,12 +185,16 @@ gpucc_status stream_take_turn(Stream *stream) {
   const Device *device = stream->device;
   const EventFunctions *events = device->driver->events;
   void *event = NULL;
+  stream->ends_in_allocation = false;
   gpucc_status status =
       may_follow_default(stream) ? events->create(device, false, &event) : GPUCC_OK;
   if (event) {
     status = events->record(device, event, stream->queue);
     status = status == GPUCC_OK ? events->sync(device, event) : status;
     events->destroy(device, event);
+  }
+  if (status != GPUCC_OK) {
+    stream->ends_in_allocation = true; // for the next try
   }
   gpucc_status of_stream = device_sync_queue(device, stream->queue);
   return stream_flush_log(stream, of_stream != GPUCC_OK ? of_stream : status);
@@ -203,7 +219,11 @@ gpucc_status gpucc_stream_query(gpucc_stream stream, int *is_done) {
   gpucc_status status = is_done ? stream_acquire(stream, &found) : FAIL_NULL(is_done);
   if (status == GPUCC_OK) {
     bool answer = false;
-    status = found->device->driver->queues->poll(found->device, found->queue, &answer);
+    const QueueFunctions *queues = found->device->driver->queues;
+    status = queues->poll(found->device, found->queue, &answer);
+    if (status == GPUCC_OK && answer && found->ends_in_allocation) {
+      status = queues->poll(found->device, NULL, &answer);
+    }
     *is_done = answer;
     stream_release(found);
   }
@@ -226,6 +246,7 @@ gpucc_status gpucc_stream_native(gpucc_stream stream, void **native) {
   gpucc_status status = native ? stream_acquire(stream, &found) : FAIL_NULL(native);
   if (status == GPUCC_OK) {
     const QueueFunctions *queues = found->device->driver->queues;
+    note_other_library(found);
     *native = NULL;
     status = queues->native ? queues->native(found->device, found->queue, native) : GPUCC_OK;
     stream_release(found);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   atomic_bool is_being_polled;
   void *event;
-  bool is_pending;
+  atomic_bool is_pending;
   Frees pending; // before the event
   // The default stream's frees before which this one's own work is over.
   _Atomic uint64_t passed;
@@ -31,6 +31,10 @@ typedef struct Stream {
   // Since it was last waited for, a kernel that may print has been queued on it, or before an event
   // that it follows.
   atomic_bool has_logged, follows_log;
+  // An allocation queues nothing, though it has a place in the order of the default stream.
+  atomic_bool ends_in_allocation; // so a wait for this one must also follow the default stream
+  atomic_bool has_others_before;  // of a default stream: work that nothing queued on it follows
+  atomic_bool has_unseen_others;  // likewise for good, because another library has a stream
   Shelf shelf;
   Progress progress;
 } Stream;
@@ -45,6 +49,17 @@ static inline Stream *stream_default(const Device *device) {
 }
 
 gpucc_status stream_acquire_named(gpucc_stream handle, Stream **stream);
+
+// Call it after work has been queued. A flag that all threads share is written only if it changes.
+static inline void stream_note_work(Stream *stream) {
+  if (may_follow_default(stream)) {
+    atomic_store_explicit(&stream->ends_in_allocation, false, memory_order_relaxed);
+    Stream *usual = stream_default(stream->device);
+    if (!usual->has_others_before) {
+      usual->has_others_before = true;
+    }
+  }
+}
 
 // Null is the current device's default stream. Until it is released, no thread destroys it.
 static inline gpucc_status stream_acquire(gpucc_stream handle, Stream **stream) {

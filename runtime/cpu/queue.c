@@ -265,11 +265,20 @@ static void clear_fault(Queue *queue) {
   queue->fault = NULL;
 }
 
+// Faults that come later, in other threads' jobs, are left.
 static gpucc_status take_any_fault(const Device *device) {
   gpucc_status status = GPUCC_OK;
   FOR_EACH_ACTIVE (queue) {
-    if (queue->device == device && queue->fault && !queue->head) {
+    if (queue->device == device && queue->fault) {
       status = fault_report(queue->fault, last_number);
+    }
+  }
+  if (status == GPUCC_OK) {
+    return GPUCC_OK;
+  }
+  wait_for_queue(device, NULL);
+  FOR_EACH_ACTIVE (queue) {
+    if (queue->device == device && !fault_concerns(queue->fault, last_number + 1)) {
       clear_fault(queue);
     }
   }

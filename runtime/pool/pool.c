@@ -183,9 +183,13 @@ static gpucc_status allocate(Stream *stream, size_t bytes, void **pointer) {
   }
   Allocation allocation = {device, (uintptr_t)block_start(block), bytes, GPUCC_MEMORY_POOL, block,
                            0};
-  if (!allocations_add(allocation)) {
+  status = progress_note_allocation(stream);
+  if (status == GPUCC_OK && !allocations_add(allocation)) {
+    status = FAIL_HOST_MEMORY();
+  }
+  if (status != GPUCC_OK) {
     put(&allocation, &stream->shelf);
-    return FAIL_HOST_MEMORY();
+    return status;
   }
   *pointer = start_of(&allocation);
   return GPUCC_OK;

@@ -6,6 +6,7 @@
 // streams wait for each other, so their own events stand in for it.
 #include "runtime/pool/progress.h"
 
+#include "runtime/cancellation.h"
 #include "runtime/error.h"
 #include "runtime/locks.h"
 
@@ -36,6 +37,10 @@ static void move(Stream *stream, uint64_t frees, Shelf *to) {
   pthread_mutex_unlock(&tables_lock);
 }
 
+static bool is_stand_in(const Stream *stream) {
+  return may_follow_default(stream) && !stream->is_wrapped;
+}
+
 static void note_passed(Progress *progress, uint64_t frees) {
   pthread_mutex_lock(&tables_lock);
   progress->passed = frees > progress->passed ? frees : progress->passed;
@@ -62,7 +67,7 @@ static bool read_event(Stream *stream) {
   }
   progress->is_pending = false;
   note_passed(progress, progress->pending.of_default);
-  if (may_follow_default(stream) && !stream->is_wrapped) {
+  if (is_stand_in(stream)) {
     note_passed(&stream_default(device)->progress, progress->pending.of_default);
   }
   move(stream, progress->pending.own, NULL);
@@ -79,12 +84,18 @@ static void record_event(Stream *stream, Frees frees) {
       events->record(device, progress->event, stream->queue) == GPUCC_OK;
 }
 
+// Whether its event would tell something new about the default stream's frees.
+static bool has_news(const Stream *stream, uint64_t default_frees) {
+  return default_frees > stream->progress.passed ||
+         (is_stand_in(stream) && default_frees > stream_default(stream->device)->progress.passed);
+}
+
 static void poll_other(Stream *stream, Frees frees) {
   bool is_free = read_event(stream);
   if (frees.own > 0 && is_idle(stream->device, stream->queue) &&
       (!may_follow_default(stream) || is_idle(stream->device, NULL))) {
     move(stream, frees.own, NULL);
-  } else if (is_free && (frees.own > 0 || frees.of_default > stream->progress.passed)) {
+  } else if (is_free && (frees.own > 0 || has_news(stream, frees.of_default))) {
     record_event(stream, frees);
   }
 }
@@ -105,7 +116,7 @@ static void poll_all(Stream *usual) {
     if (follows && stream->progress.passed < passed_by_others) {
       passed_by_others = stream->progress.passed;
     }
-    has_stand_in |= follows && !stream->is_wrapped;
+    has_stand_in |= is_stand_in(stream);
     stream_release(stream);
   }
   uint64_t passed = usual->progress.passed;
@@ -147,9 +158,35 @@ void progress_wait(const Device *device) {
 
 gpucc_status progress_sync(Stream *stream) {
   uint64_t frees = seal(stream);
-  gpucc_status status = frees > 0 ? stream_take_turn(stream) : stream_sync(stream);
+  gpucc_status status =
+      frees > 0 || stream->progress.is_pending ? stream_take_turn(stream) : stream_sync(stream);
   if (status == GPUCC_OK) {
     move(stream, frees, NULL);
+  }
+  return status;
+}
+
+// The block may have been freed behind work that the stream follows only by the default stream's
+// order. Whoever follows the allocation must follow that too.
+gpucc_status progress_note_allocation(Stream *stream) {
+  if (may_follow_default(stream)) {
+    atomic_store_explicit(&stream->ends_in_allocation, true, memory_order_relaxed);
+  }
+  if (!stream->has_others_before && !stream->has_unseen_others) {
+    return GPUCC_OK;
+  }
+  DEFER_CANCELLATION();
+  const Device *device = stream->device;
+  const EventFunctions *events = device->driver->events;
+  void *event = NULL;
+  stream->has_others_before = false;
+  gpucc_status status = events->create(device, false, &event);
+  if (status == GPUCC_OK) {
+    status = events->record(device, event, NULL);
+    events->destroy(device, event);
+  }
+  if (status != GPUCC_OK) {
+    stream->has_others_before = true;
   }
   return status;
 }
@@ -157,7 +194,7 @@ gpucc_status progress_sync(Stream *stream) {
 // ---- A stream's life ----
 
 void progress_begin(Stream *stream) {
-  stream->progress.passed = frees_so_far(stream_default(stream->device));
+  stream->progress.passed = stream->is_wrapped ? 0 : frees_so_far(stream_default(stream->device));
 }
 
 // Its event may be the only news of the default stream, if all streams are short-lived.

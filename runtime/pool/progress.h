@@ -11,6 +11,9 @@ void progress_wait(const Device *device);
 // As stream_sync, which then also takes in all of the stream's frees.
 gpucc_status progress_sync(Stream *stream);
 
+// For an allocation from the stream's own shelf, or one that may be.
+gpucc_status progress_note_allocation(Stream *stream);
+
 // For a stream that has no work yet.
 void progress_begin(Stream *stream);
 

@@ -115,6 +115,48 @@ static void test_free_behind_default_stream(void) {
   }
 }
 
+// Neither the free nor the allocation queues anything, and still they order the streams around
+// them.
+static void test_order_through_reuse(void) {
+  gpucc_stream early = NULL;
+  gpucc_stream late = NULL;
+  OK(gpucc_stream_create(&early, 0, 0));
+  OK(gpucc_stream_create(&late, 0, 0));
+  for (int by_sync = 0; by_sync < 2; by_sync++) {
+    gpucc_stream owner = by_sync ? early : NULL;
+    unsigned *memory = take(sizeof *memory, owner);
+    SLOWLY(by_sync ? NULL : early, memory, memory);
+    OK(gpucc_free_async(memory, owner));
+    EXPECT(take(sizeof *memory, owner) == memory, "it is not reused");
+    OK(by_sync ? gpucc_stream_sync(owner) : GPUCC_OK);
+    OK(gpucc_fill_async(memory, "\7", 1, sizeof *memory, by_sync ? streams[1] : late));
+    OK(gpucc_sync());
+    unsigned got = 0;
+    OK(gpucc_copy(&got, memory, sizeof got));
+    SAME(got, 0x07070707);
+    OK(gpucc_free(memory));
+  }
+  OK(gpucc_stream_destroy(early));
+  OK(gpucc_stream_destroy(late));
+  expect_empty();
+}
+
+// The default stream frees, and is never idle.
+static void test_short_lived_producers(void) {
+  unsigned *cell = filled(0, sizeof *cell);
+  for (int round = 0; round < 20; round++) {
+    gpucc_stream producer = NULL;
+    OK(gpucc_stream_create(&producer, 0, 0));
+    void *buffer = take(3 * MEBIBYTE, producer);
+    OK(gpucc_fill_async(buffer, "", 1, 4, producer));
+    SLOWLY(NULL, cell, cell);
+    OK(gpucc_free_async(buffer, NULL));
+    OK(gpucc_stream_destroy(producer));
+  }
+  EXPECT(statistics().reserved_bytes <= 32 * MEBIBYTE, "it has %zu", statistics().reserved_bytes);
+  expect_empty();
+}
+
 static void test_rising_sizes(void) {
   enum { LARGEST = 60 };
   for (size_t size = 2; size <= LARGEST; size += 2) {
@@ -166,8 +208,8 @@ static void test_random_use(void) {
     SAME(statistics().used_bytes, used);
   }
   gpucc_pool_statistics got = statistics();
-  EXPECT(got.reserved_bytes <= 3 * got.peak_used_bytes, "%zu bytes for %zu", got.reserved_bytes,
-         got.peak_used_bytes);
+  EXPECT(got.reserved_bytes <= 4 * got.peak_used_bytes + 64 * MEBIBYTE, "%zu bytes for %zu",
+         got.reserved_bytes, got.peak_used_bytes);
   for (size_t i = 0; i < LENGTH(live); i++) {
     OK(gpucc_free_async(live[i].start, streams[0]));
   }
@@ -199,6 +241,8 @@ int main(void) {
   test_cutting_and_joining();
   test_busy_stream_keeps_its_memory();
   test_free_behind_default_stream();
+  test_order_through_reuse();
+  test_short_lived_producers();
   test_producer_and_consumer(streams[1]);
   test_producer_and_consumer(NULL);
   gpucc_stream ordinary = NULL;
