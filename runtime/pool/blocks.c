@@ -68,6 +68,12 @@ static void drop_block(Block *block) {
   spare_blocks = block;
 }
 
+void blocks_release_spares(void) {
+  while (spare_blocks) {
+    free(new_block());
+  }
+}
+
 // ---- Shelves ----
 
 static unsigned floor_log2(size_t number) {

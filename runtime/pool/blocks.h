@@ -61,6 +61,9 @@ Block *blocks_withdraw(const Device *device, size_t kept_bytes, Segment *segment
 void blocks_return(const Device *device, Block *whole);
 void blocks_discard(Block *whole);
 
+// Frees the records that are kept for later blocks.
+void blocks_release_spares(void);
+
 // Whether any segment overlaps a range.
 bool blocks_overlap(const Device *device, uintptr_t start, size_t bytes);
 

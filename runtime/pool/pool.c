@@ -76,6 +76,7 @@ gpucc_status pool_empty(const Device *device) {
   if (status == GPUCC_OK) {
     pthread_mutex_lock(&tables_lock);
     *blocks_statistics(device) = (gpucc_pool_statistics){0};
+    blocks_release_spares();
     pthread_mutex_unlock(&tables_lock);
   }
   return status;
@@ -229,7 +230,7 @@ static gpucc_status free_in_order(Stream *stream, const Allocation *allocation) 
   // A checked kernel looks for its buffers in the record as it runs.
   if (device->is_checked) {
     DEFER_CANCELLATION();
-    device->driver->wait(device, stream->queue);
+    progress_wait_for_turn(stream);
   }
   if (!allocations_remove(*allocation)) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE, "gpucc_free_async: another thread has freed %p",

@@ -143,13 +143,18 @@ void progress_poll(const Device *device) {
 
 // ---- With waiting ----
 
+bool progress_wait_for_turn(const Stream *stream) {
+  const Device *device = stream->device;
+  return device->driver->wait(device, stream->queue) &&
+         (!may_follow_default(stream) || device->driver->wait(device, NULL));
+}
+
 void progress_wait(const Device *device) {
   uint32_t position = 0;
   for (Stream *stream = stream_default(device); stream;
        stream = stream_acquire_next(device, &position)) {
     uint64_t frees = seal(stream);
-    if (frees > 0 && device->driver->wait(device, stream->queue) &&
-        (!may_follow_default(stream) || device->driver->wait(device, NULL))) {
+    if (frees > 0 && progress_wait_for_turn(stream)) {
       move(stream, frees, NULL);
     }
     stream_release(stream);

@@ -8,6 +8,9 @@
 void progress_poll(const Device *device);
 void progress_wait(const Device *device);
 
+// Waits for all that a free on the stream follows, and returns whether it could.
+bool progress_wait_for_turn(const Stream *stream);
+
 // As stream_sync, which then also takes in all of the stream's frees.
 gpucc_status progress_sync(Stream *stream);
 

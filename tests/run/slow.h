@@ -36,7 +36,7 @@ static inline unsigned after_slowly(unsigned value) {
 }
 
 static inline gpucc_config one_thread_on(gpucc_stream stream) {
-  return (gpucc_config){.grid = {1}, .block = {1}, .stream = stream};
+  return (gpucc_config){.grid = {1, 1, 1}, .block = {1, 1, 1}, .stream = stream};
 }
 
 #define SLOWLY(stream, to, from) OK(slowly_launch(one_thread_on(stream), to, from, SLOW_ROUNDS))

@@ -46,7 +46,7 @@ static void replace_buffer(Task *task, unsigned *next) {
 static void launch(Task *task) {
   unsigned amount = below(task, 1000);
   unsigned *next = below(task, 2) ? new_buffer(task) : task->buffer;
-  gpucc_config config = {.grid = {1}, .block = {WORDS}, .stream = task->stream};
+  gpucc_config config = {.grid = {1, 1, 1}, .block = {WORDS, 1, 1}, .stream = task->stream};
   OK(add_launch(config, next, task->buffer, amount));
   task->sum += amount;
   if (next != task->buffer) {
