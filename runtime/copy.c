@@ -4,6 +4,7 @@
 
 #include "runtime/cancellation.h"
 #include "runtime/devices.h"
+#include "runtime/numbers.h"
 #include "runtime/profile/profile.h"
 #include "runtime/side.h"
 
@@ -63,10 +64,6 @@ static gpucc_status copy_directly(Stream *stream, const Copy *copy, bool blocks)
 }
 
 // ---- By way of the host ----
-
-static size_t smaller(size_t left, size_t right) {
-  return left < right ? left : right;
-}
 
 // As many whole rows of one plane as fit, or else a part of one, after the first `done` bytes.
 static Box next_piece(const Box *box, size_t done) {

@@ -6,6 +6,7 @@
 #include "runtime/metal/memory.h"
 #include "runtime/metal/program.h"
 #include "runtime/metal/queue.h"
+#include "runtime/numbers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

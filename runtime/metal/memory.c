@@ -1,6 +1,7 @@
 // Each allocation is a buffer that the host shares with the GPU. Its pointer is the GPU's address,
 // which means nothing on the host, or for pinned and managed memory the host's address.
 #include "runtime/metal/memory.h"
+#include "runtime/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>

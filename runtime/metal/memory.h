@@ -4,10 +4,6 @@
 
 #include "runtime/metal/device.h"
 
-static inline size_t round_up(size_t number, size_t multiple) {
-  return number + -number % multiple;
-}
-
 // A pointer as an encoder takes it: the buffer's address, plus `offset`, plus `rest`.
 typedef struct {
   Object buffer;

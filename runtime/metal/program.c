@@ -5,6 +5,7 @@
 #include "fatbin/air_image.h"
 #include "runtime/metal/memory.h"
 #include "runtime/metal/queue.h"
+#include "runtime/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>

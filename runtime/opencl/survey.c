@@ -4,6 +4,7 @@
 
 #include "fatbin/spirv_image.h"
 #include "runtime/devices.h"
+#include "runtime/numbers.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -106,10 +107,6 @@ static void read_features(OpenclFacts *facts) {
   facts->has_host_usm = on_host & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL;
   facts->has_shared_usm =
       number(facts, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) & atomics;
-}
-
-static size_t smaller(size_t left, size_t right) {
-  return left < right ? left : right;
 }
 
 // A block is a work-group of one dimension. The other limits are CUDA's.

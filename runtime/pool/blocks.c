@@ -3,6 +3,7 @@
 // only if it needs them, because the others lose them by that.
 #include "runtime/pool/blocks.h"
 
+#include "runtime/numbers.h"
 #include "runtime/tree.h"
 
 #include <limits.h>
@@ -39,10 +40,6 @@ typedef struct {
 
 static Pool pools[MAX_DEVICES];
 static Block *spare_blocks; // linked through `next`
-
-static size_t round_up(size_t number, size_t multiple) {
-  return number + -number % multiple;
-}
 
 static size_t block_bytes(size_t bytes) {
   return round_up(bytes + ALLOCATION_GAP, ALLOCATION_ALIGNMENT);

@@ -65,6 +65,19 @@ static void test_cutting_and_joining(void) {
   expect_empty();
 }
 
+// The second stream allocates and writes while two slow steps are on their way to `result`.
+static void expect_no_early_reuse(const unsigned *result) {
+  unsigned *other = take(sizeof *other, streams[1]);
+  OK(gpucc_fill_async(other, &(unsigned){0x07070707}, sizeof *other, 1, streams[1]));
+  OK(gpucc_sync());
+  unsigned got[2];
+  OK(gpucc_copy(&got[0], result, sizeof *result));
+  OK(gpucc_copy(&got[1], other, sizeof *other));
+  SAME(got[0], after_slowly(after_slowly(0)));
+  SAME(got[1], 0x07070707);
+  OK(gpucc_free(other));
+}
+
 // The first stream has yet to read what it has freed.
 static void test_busy_stream_keeps_its_memory(void) {
   unsigned *result = filled(0, sizeof *result);
@@ -74,15 +87,7 @@ static void test_busy_stream_keeps_its_memory(void) {
     SLOWLY(streams[0], old, old);
     SLOWLY(streams[0], result, old);
     OK(gpucc_free_async(old, streams[0]));
-    unsigned *other = take(sizeof *other, streams[1]);
-    OK(gpucc_fill_async(other, &(unsigned){0x07070707}, sizeof *other, 1, streams[1]));
-    OK(gpucc_sync());
-    unsigned got[2];
-    OK(gpucc_copy(&got[0], result, sizeof *result));
-    OK(gpucc_copy(&got[1], other, sizeof *other));
-    SAME(got[0], after_slowly(after_slowly(0)));
-    SAME(got[1], 0x07070707);
-    OK(gpucc_free(other));
+    expect_no_early_reuse(result);
   }
   expect_empty();
 }
@@ -101,15 +106,7 @@ static void test_free_behind_default_stream(void) {
     OK(gpucc_free_async(old, ordinary));
     OK(way == TRIM ? gpucc_pool_trim(0, 0) : GPUCC_OK);
     OK(way == DESTROY ? gpucc_stream_destroy(ordinary) : GPUCC_OK);
-    unsigned *other = take(sizeof *other, streams[1]);
-    OK(gpucc_fill_async(other, &(unsigned){0x07070707}, sizeof *other, 1, streams[1]));
-    OK(gpucc_sync());
-    unsigned got[2];
-    OK(gpucc_copy(&got[0], result, sizeof *result));
-    OK(gpucc_copy(&got[1], other, sizeof *other));
-    SAME(got[0], after_slowly(after_slowly(0)));
-    SAME(got[1], 0x07070707);
-    OK(gpucc_free(other));
+    expect_no_early_reuse(result);
     OK(way == DESTROY ? GPUCC_OK : gpucc_stream_destroy(ordinary));
     expect_empty();
   }
