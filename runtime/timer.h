@@ -12,6 +12,9 @@
 typedef int64_t Nanoseconds;
 enum { MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000 };
 
+// A kernel that never ends must not keep the program from ending, so a wait at exit only polls.
+enum { EXIT_PATIENCE_SECONDS = 5, EXIT_POLL_MICROSECONDS = 500 };
+
 static inline Nanoseconds from_seconds(double seconds) {
   return (Nanoseconds)(seconds * SECOND + (seconds < 0 ? -0.5 : 0.5));
 }

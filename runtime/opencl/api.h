@@ -124,6 +124,7 @@ typedef struct _cl_event *ClEvent;
   X(ClQueue, clCreateCommandQueueWithProperties, ClContext, ClDevice, const uint64_t *,            \
     ClResult *)                                                                                    \
   X(ClResult, clGetCommandQueueInfo, ClQueue, uint32_t, size_t, void *, size_t *)                  \
+  X(ClResult, clRetainCommandQueue, ClQueue)                                                       \
   X(ClResult, clReleaseCommandQueue, ClQueue)                                                      \
   X(ClResult, clEnqueueMarkerWithWaitList, ClQueue, EVENT_PARAMETERS)                              \
   X(ClResult, clEnqueueBarrierWithWaitList, ClQueue, EVENT_PARAMETERS)                             \

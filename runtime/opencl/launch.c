@@ -5,6 +5,7 @@
 #include "fatbin/spirv_image.h"
 #include "runtime/arguments.h"
 #include "runtime/opencl/copy.h"
+#include "runtime/opencl/exit.h"
 #include "runtime/opencl/memory.h"
 #include "runtime/opencl/program.h"
 #include "runtime/opencl/queue.h"
@@ -170,6 +171,7 @@ gpucc_status opencl_launch(const Device *device, void *queue, const Function *fu
   OpenclQueue *own = opencl_queue(state, queue);
   // Made for any launch, it also keeps the list of allocations from being empty.
   status = provide_block(state, &state->queue);
+  status = status == GPUCC_OK ? opencl_watch_for_exit(state, own) : status;
   status = status == GPUCC_OK ? opencl_begin(state, own) : status;
   status = status == GPUCC_OK ? set_parameters(state, own, function, config, arguments) : status;
   if (status == GPUCC_OK) {

@@ -213,7 +213,8 @@ gpucc_status opencl_create_queue(const OpenclDevice *state, ClQueue *handle) {
   return opencl_check("clCreateCommandQueueWithProperties", result);
 }
 
-static gpucc_status check_foreign(const OpenclDevice *state, ClQueue handle) {
+// The wait at exit uses a queue that is still wrapped, which its maker may have released by then.
+static gpucc_status retain_foreign(const OpenclDevice *state, ClQueue handle) {
   ClContext context = NULL;
   uint64_t properties = 0;
   gpucc_status status = OPENCL_CALL(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT,
@@ -227,7 +228,7 @@ static gpucc_status check_foreign(const OpenclDevice *state, ClQueue handle) {
     return FAIL(GPUCC_ERROR_INVALID_VALUE,
                 "it must be in order, and of the context that gpucc_device_native gives");
   }
-  return status;
+  return status == GPUCC_OK ? OPENCL_CALL(clRetainCommandQueue, handle) : status;
 }
 
 static gpucc_status add_queue(OpenclDevice *state, OpenclQueue wanted, void **queue) {
@@ -235,7 +236,7 @@ static gpucc_status add_queue(OpenclDevice *state, OpenclQueue wanted, void **qu
   gpucc_status status = added ? opencl_enter(state) : FAIL_HOST_MEMORY();
   if (status == GPUCC_OK) {
     *added = wanted;
-    status = wanted.handle ? check_foreign(state, wanted.handle)
+    status = wanted.handle ? retain_foreign(state, wanted.handle)
                            : opencl_create_queue(state, &added->handle);
     if (status == GPUCC_OK) {
       added->next = state->queue.next;
@@ -275,6 +276,7 @@ static void remove_queue(OpenclDevice *state, OpenclQueue *queue) {
 }
 
 static void destroy_queue(const Device *device, void *queue, bool is_wrapped) {
+  (void)is_wrapped;
   KEEP_MESSAGE();
   OpenclDevice *state = device->state;
   OpenclQueue *own = queue;
@@ -284,9 +286,7 @@ static void destroy_queue(const Device *device, void *queue, bool is_wrapped) {
   opencl.clFinish(own->handle); // in case the caller's wait has failed
   remove_queue(state, own);
   opencl_release_event(own->marker);
-  if (!is_wrapped) {
-    opencl.clReleaseCommandQueue(own->handle);
-  }
+  opencl.clReleaseCommandQueue(own->handle);
   opencl_leave(state, GPUCC_OK);
   free(own);
 }

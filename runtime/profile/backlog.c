@@ -18,8 +18,6 @@
 enum {
   UNPOLLED_ENTRIES = 16, // asking a driver costs about as much as a launch
   MAX_WAITS_BEFORE_COPY = 4,
-  EXIT_PATIENCE_SECONDS = 5,
-  EXIT_POLL_MICROSECONDS = 500,
 };
 
 typedef struct Entry {
@@ -168,7 +166,6 @@ void profile_end_wait(const Device *device, Nanoseconds began, const char *verb)
 
 // ---- Exit ----
 
-// A kernel that never ends must not keep the program from ending, so this only polls.
 static void drain(Backlog *backlog) {
   uint64_t submitted = backlog->submitted;
   uint64_t retired = backlog->retired;

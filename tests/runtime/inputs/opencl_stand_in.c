@@ -68,6 +68,7 @@ typedef enum { FREE, DEVICE_USM, HOST_USM, SHARED_USM, SVM } Kind;
 typedef struct {
   const Model *owner;
   cl_command_queue_properties properties;
+  int references;
 } Queue;
 
 typedef struct {
@@ -259,7 +260,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
   REQUIRE(!properties || (properties[0] == CL_QUEUE_PROPERTIES && properties[2] == 0));
   Queue *queue = malloc(sizeof *queue);
   REQUIRE(queue);
-  *queue = (Queue){(const Model *)device, properties ? properties[1] : 0};
+  *queue = (Queue){(const Model *)device, properties ? properties[1] : 0, 1};
   count_object("queue", 1);
   return (cl_command_queue)queue;
 }
@@ -278,8 +279,17 @@ cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info ques
 }
 
 // The queue goes even if the call fails, because the runtime can do nothing about that.
+cl_int clRetainCommandQueue(cl_command_queue queue) {
+  MAY_FAIL()
+  ((Queue *)queue)->references++;
+  count_object("queue", 1);
+  return CL_SUCCESS;
+}
+
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
-  free(queue);
+  if (--((Queue *)queue)->references == 0) {
+    free(queue);
+  }
   count_object("queue", -1);
   MAY_FAIL()
   return CL_SUCCESS;
