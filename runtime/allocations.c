@@ -1,7 +1,7 @@
 // Keeps each device's live allocations in a tree of address ranges.
 //
 // A launch has no time to walk the tree, nor to take its lock. Most pointers are the start of an
-// allocation, and a hash table has nearly all of those. For the rest it follows hints, which point
+// allocation, and starts.h has nearly all of those. For the rest it follows hints, which point
 // at nodes. A node says for itself which addresses it covers now, so a hint may be stale and
 // nothing need ever clear one. For that, nodes are reused and never freed.
 #include "runtime/allocations.h"
@@ -32,18 +32,7 @@ static Range *trees[MAX_DEVICES];
 static Node *spare_nodes[MAX_DEVICES];
 static AllocationHint hints[1 << HINT_BITS];
 
-StartSet start_sets[1 << START_SET_BITS];
 _Static_assert(MAX_DEVICES <= sizeof(DeviceSet) * CHAR_BIT, "a set must have room for all");
-
-static void replace_start_locked(uintptr_t address, uintptr_t before, uintptr_t after) {
-  _Atomic uintptr_t *set = start_sets[hash_address(address, START_SET_BITS)].entries;
-  for (int i = 0; i < STARTS_PER_SET; i++) {
-    if (set[i] == before) {
-      set[i] = after;
-      return;
-    }
-  }
-}
 
 static void trust_locked(Node *node, bool is_trusted) {
   uintptr_t start = node->allocation.start;
@@ -51,9 +40,10 @@ static void trust_locked(Node *node, bool is_trusted) {
   node->trusted_start = start;
   node->trusted_bytes = is_trusted ? node->allocation.size : 0;
   node->changes++;
-  if (start % ALLOCATION_ALIGNMENT == 0) {
-    uintptr_t entry = start + (unsigned)node->device->index;
-    replace_start_locked(start, is_trusted ? 0 : entry, is_trusted ? entry : 0);
+  if (is_trusted) {
+    starts_add_locked(node->device, start);
+  } else {
+    starts_remove_locked(node->device, start);
   }
 }
 
@@ -184,7 +174,7 @@ void allocations_lend(const Allocation *allocation, const Device *borrower) {
 }
 
 static const Node *likely_node(const Device *device, uintptr_t address) {
-  AllocationHint *hint = &hints[hash_address(address, HINT_BITS)];
+  AllocationHint *hint = &hints[hash_number(address / ALLOCATION_ALIGNMENT, HINT_BITS)];
   const Node *node = *hint;
   if (start_if_covered(node, address) && node->device == device) {
     return node;
