@@ -96,6 +96,7 @@ typedef struct {
   size_t local_bytes, word_count;
   uint64_t words[MAX_PARAMETERS];
   Declaration svm, usm;
+  bool reaches_all[SVM + 1]; // of each Kind
 } Kernel;
 
 // A launch, or with `bytes` a copy, or with `unit_bytes` too a fill.
@@ -278,7 +279,6 @@ cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info ques
              : give(&queue->properties, sizeof queue->properties, room, answer, size);
 }
 
-// The queue goes even if the call fails, because the runtime can do nothing about that.
 cl_int clRetainCommandQueue(cl_command_queue queue) {
   MAY_FAIL()
   ((Queue *)queue)->references++;
@@ -286,6 +286,7 @@ cl_int clRetainCommandQueue(cl_command_queue queue) {
   return CL_SUCCESS;
 }
 
+// The queue goes even if the call fails, because the runtime can do nothing about that.
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
   if (--((Queue *)queue)->references == 0) {
     free(queue);
@@ -392,7 +393,7 @@ static void *reach(const Kernel *kernel, uint64_t address) {
   const Allocation *allocation = find((void *)address);
   REQUIRE(allocation && allocation->owner == kernel->owner && !allocation->is_mapped);
   const Declaration *declared = allocation->kind == SVM ? &kernel->svm : &kernel->usm;
-  bool is_declared = false;
+  bool is_declared = kernel->reaches_all[allocation->kind];
   for (size_t i = 0; i < declared->count; i++) {
     is_declared |= declared->starts[i] == allocation->start;
   }
@@ -725,15 +726,30 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *
   return CL_SUCCESS;
 }
 
+static Kind kind_allowed_by(cl_kernel_exec_info what) {
+  switch (what) {
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    return HOST_USM;
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    return SHARED_USM;
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    return DEVICE_USM;
+  default:
+    return FREE;
+  }
+}
+
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info what, size_t size,
                            const void *value) {
   MAY_FAIL()
   Kernel *kernel = (Kernel *)handle;
-  if (what == CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL ||
-      what == CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL ||
-      what == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL) {
+  Kind allowed = kind_allowed_by(what);
+  if (allowed != FREE) {
     REQUIRE(kernel->owner->has_usm && size == sizeof(cl_bool));
-    return CL_SUCCESS; // As on Intel's GPUs, these alone reach nothing.
+    // On Intel's GPUs these alone reach nothing.
+    kernel->reaches_all[allowed] =
+        *(const cl_bool *)value && kernel->owner->type == CL_DEVICE_TYPE_CPU;
+    return CL_SUCCESS;
   }
   Declaration *declared = what == CL_KERNEL_EXEC_INFO_SVM_PTRS ? &kernel->svm : &kernel->usm;
   REQUIRE(declared == &kernel->svm || what == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL);
