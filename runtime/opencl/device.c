@@ -2,7 +2,6 @@
 #include "runtime/opencl/device.h"
 
 #include "runtime/left_out.h"
-#include "runtime/opencl/exit.h"
 #include "runtime/opencl/queue.h"
 
 #include <signal.h>
@@ -143,7 +142,6 @@ gpucc_status opencl_enter(OpenclDevice *state) {
   if (opencl_is_inherited(state)) {
     return FAIL(GPUCC_ERROR_SYSTEM, "a child of fork cannot use its parent's OpenCL devices");
   }
-  opencl_watch_main_thread(state);
   pthread_mutex_lock(&state->lock);
   gpucc_status status = state->queue.handle ? GPUCC_OK : start(state);
   return status == GPUCC_OK ? GPUCC_OK : opencl_leave(state, status);

@@ -16,7 +16,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MAX_HANDLERS = 32 }; // They cannot be taken back.
+enum { MAX_HANDLERS = 256 }; // They cannot be taken back.
 
 static atomic_int handler_count;
 
@@ -60,9 +60,11 @@ static void drain_device(OpenclDevice *state) {
 }
 
 static void drain_all(void) {
+  if (handler_count == 0) {
+    return;
+  }
   DEFER_CANCELLATION();
   KEEP_MESSAGE();
-  handler_count = 0; // A later handler of the program's may launch again.
   Device *device = NULL;
   for (int i = 0; i < devices_so_far() && device_at(i, &device) == GPUCC_OK; i++) {
     OpenclDevice *state = device->driver == &OPENCL_DRIVER ? device->state : NULL;
@@ -85,32 +87,23 @@ static void drain_as_destructor(void *object) {
   drain_all();
 }
 
-void opencl_watch_main_thread(const OpenclDevice *state) {
-  static _Thread_local bool has_been_here;
-  if (state->facts.is_pocl && !has_been_here) {
-    has_been_here = true;
-    if (syscall(SYS_gettid) == state->process) {
-      __cxa_thread_atexit_impl(drain_as_destructor, NULL, (void *)&handler_count);
-    }
+// The main thread need never call the runtime, but it is nearly always the one that loads it.
+__attribute__((constructor)) static void watch_main_thread(void) {
+  if (syscall(SYS_gettid) == getpid()) {
+    __cxa_thread_atexit_impl(drain_as_destructor, NULL, (void *)&handler_count);
   }
-}
-
-#else
-
-void opencl_watch_main_thread(const OpenclDevice *state) {
-  (void)state;
 }
 
 #endif
 
-// At an idle queue its earlier kernels have been compiled, so a new handler gets ahead of all that
-// LLVM has added for them.
-gpucc_status opencl_watch_for_exit(const OpenclDevice *state, const OpenclQueue *queue) {
-  int wanted = queue->finished == queue->commands ? MAX_HANDLERS : 1;
-  if (state->facts.is_pocl && handler_count < wanted) {
+// PoCL compiles for each size of block. A new handler gets ahead of all that LLVM has added so far.
+gpucc_status opencl_watch_for_exit(const OpenclDevice *state, OpenclKernel *kernel,
+                                   size_t threads) {
+  if (state->facts.is_pocl && kernel->watched_threads != threads && handler_count < MAX_HANDLERS) {
     if (atexit(drain_all) != 0) {
       return FAIL_HOST_MEMORY();
     }
+    kernel->watched_threads = threads;
     handler_count++;
   }
   return GPUCC_OK;

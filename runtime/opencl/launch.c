@@ -147,8 +147,12 @@ static gpucc_status enqueue(OpenclDevice *state, OpenclQueue *queue, OpenclKerne
   const size_t local[] = {threads, 1, 1};
   const size_t global[] = {threads * config->grid.x, config->grid.y, config->grid.z};
   ClEvent event = NULL;
-  gpucc_status status = OPENCL_CALL(clEnqueueNDRangeKernel, queue->handle, kernel->handle, 3, NULL,
-                                    global, local, EVENT_IF(timer, event));
+  gpucc_status status = opencl_watch_for_exit(state, kernel, threads);
+  if (status != GPUCC_OK) {
+    return status;
+  }
+  status = OPENCL_CALL(clEnqueueNDRangeKernel, queue->handle, kernel->handle, 3, NULL, global,
+                       local, EVENT_IF(timer, event));
   opencl_start_timer(timer, NULL, event);
   if (status == GPUCC_OK) {
     queue->may_report |= kernel->fault.address != NULL;
@@ -171,7 +175,6 @@ gpucc_status opencl_launch(const Device *device, void *queue, const Function *fu
   OpenclQueue *own = opencl_queue(state, queue);
   // Made for any launch, it also keeps the list of allocations from being empty.
   status = provide_block(state, &state->queue);
-  status = status == GPUCC_OK ? opencl_watch_for_exit(state, own) : status;
   status = status == GPUCC_OK ? opencl_begin(state, own) : status;
   status = status == GPUCC_OK ? set_parameters(state, own, function, config, arguments) : status;
   if (status == GPUCC_OK) {

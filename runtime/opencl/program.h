@@ -9,6 +9,7 @@ typedef struct OpenclKernel {
   struct OpenclKernel *next; // in its program
   ClKernel handle;
   uint64_t declared_memory; // see opencl_declare_memory
+  size_t watched_threads;   // for exit.c
   FaultWord fault;
 } OpenclKernel;
 
