@@ -16,7 +16,8 @@ typedef struct {
   const char *processor; // as the fat binary records it
   const void *details;   // the back end's own
   bool is_named;         // the user asked for it, so what it lacks is an error and not a note
-  bool has_processor;    // the user chose the processor, rather than leaving the default
+  bool has_processor;    // the user chose the processor
+  bool is_default;       // the user left the choice to the back end; both may be so
 } Target;
 
 typedef ARRAY(Target) Targets;
@@ -84,6 +85,7 @@ struct Backend {
   const char *name;
   const char *description;
   const char *macro;
+  const char *processor_for_tiles; // if not null, a file with tiles has it among the defaults
   uint64_t max_static_shared_bytes, max_stack_bytes;
   bool has_no_more_shared; // on any device, even as dynamic memory
   bool can_check;          // it heeds --check
@@ -98,6 +100,9 @@ struct Backend {
 
   // Looks at an instruction of portable IR, which is the cause unless the result names another.
   Refusal (*refuse)(const Target *target, LLVMValueRef instruction);
+
+  // Names the target's library in its device/tiles/. It may be null, or give null, for plain code.
+  const char *(*prepare_tiles)(Build *build);
 
   // For the passes that make variants.
   Costs (*costs)(const Target *target);

@@ -1,6 +1,7 @@
 // Takes a module through one back end's hooks, in the order that all of them share.
 #include "codegen/codegen.h"
 #include "codegen/machine.h"
+#include "codegen/tiles.h"
 #include "ir/call_chain.h"
 #include "support/activity.h"
 
@@ -160,9 +161,8 @@ static bool run_hooks(Build *build, const Signatures *kernels) {
     const char *name;
     void (*run)(Build *build);
   } hooks[] = {
-      {"specialize", add_variants},
-      {"configure", backend->configure},
-      {"lower", backend->lower},
+      {"define-tiles", define_tiles},    {"specialize", add_variants},
+      {"configure", backend->configure}, {"lower", backend->lower},
       {"optimize", backend->optimize},
   };
   for (size_t i = 0; i < LENGTH(hooks); i++) {

@@ -8,6 +8,13 @@
 // reporting an error.
 bool targets_add(Targets *targets, const char *item);
 
+// Adds a target, or merges it with the one for the same processor.
+void targets_add_once(Targets *targets, Target target);
+
+// Whether a file with tiles should also be built for a later processor than this default, and
+// which.
+bool target_for_tiles(const Target *target, Target *better);
+
 // Prints each item that targets_add takes, and what it stands for.
 void print_targets(void);
 

@@ -9,12 +9,13 @@ enum { NAME_COLUMNS = 24 };
 static const Backend *const BACKENDS[] = {&PTX_BACKEND, &AMDGCN_BACKEND, &SPIRV_BACKEND,
                                           &AIR_BACKEND, &CPU_BACKEND};
 
-static void add_once(Targets *targets, Target target) {
+void targets_add_once(Targets *targets, Target target) {
   FOR_EACH (known, *targets) {
     if (known->backend == target.backend && equal(known->processor, target.processor)) {
       known->name = target.has_processor ? target.name : known->name;
       known->is_named |= target.is_named;
       known->has_processor |= target.has_processor;
+      known->is_default |= target.is_default;
       return;
     }
   }
@@ -33,7 +34,8 @@ static bool add_backend(Targets *targets, const Backend *backend, const char *pr
     target->name = processor ? format("%s:%s", backend->name, processor) : backend->name;
     target->is_named = is_named;
     target->has_processor = processor != NULL;
-    add_once(targets, *target);
+    target->is_default = processor == NULL;
+    targets_add_once(targets, *target);
   }
   return true;
 }
@@ -58,6 +60,21 @@ bool targets_add(Targets *targets, const char *item) {
   return equal(item, "all") ||
          report_error(NOWHERE, "unknown target '%s'; this version has %s, native and all", item,
                       join(&names, ", "));
+}
+
+bool target_for_tiles(const Target *target, Target *better) {
+  const Backend *backend = target->backend;
+  Targets selected = {0};
+  if (!target->is_default || !backend->processor_for_tiles ||
+      backend->select(backend->processor_for_tiles, &selected)) {
+    return false;
+  }
+  *better = (Target){.backend = backend,
+                     .name = backend->name,
+                     .processor = selected.items[0].processor,
+                     .details = selected.items[0].details,
+                     .is_named = target->is_named};
+  return true;
 }
 
 static void print_backend(const Backend *backend) {

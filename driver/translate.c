@@ -1,6 +1,7 @@
 // Reads the sources, translates them for each target, and checks that all targets offer the host
 // the same.
 #include "codegen/codegen.h"
+#include "codegen/tiles.h"
 #include "driver/compilation.h"
 #include "driver/declarations.h"
 #include "driver/pack.h"
@@ -59,11 +60,29 @@ static const Translation *translation_for(const Compilation *compilation, const 
   return translation;
 }
 
+// An output for one target shows the later processor.
+static void choose_for_tiles(Compilation *compilation, size_t index) {
+  Target *target = &compilation->targets.items[index];
+  Target better;
+  if (!target_for_tiles(target, &better)) {
+    return;
+  }
+  if (compilation->options->emit < EMIT_PORTABLE) {
+    targets_add_once(&compilation->targets, better);
+  } else if (!target->has_processor) {
+    *target = better;
+  }
+}
+
 bool translate(Compilation *compilation) {
-  FOR_EACH (target, compilation->targets) {
-    const Translation *translation = translation_for(compilation, target->backend->macro);
+  for (size_t i = 0; i < compilation->targets.count; i++) {
+    const Translation *translation =
+        translation_for(compilation, compilation->targets.items[i].backend->macro);
     if (!translation) {
       return false;
+    }
+    if (uses_tiles(translation->module)) {
+      choose_for_tiles(compilation, i);
     }
     PUSH(compilation->translations, translation);
     FOR_EACH (file, translation->included_files) {

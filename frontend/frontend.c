@@ -38,6 +38,7 @@ static void inline_ordered_atomics(Unit *unit) {
 
 // SROA comes early at every level, because pointers can only be traced through registers.
 static const Pass PASSES[] = {
+    {"mark-grid-constants", .run = mark_grid_constants},
     {"normalize", .run = normalize},
     {"lower-variables", .run = lower_variables},
     {"lower-printf", .run = lower_printf},

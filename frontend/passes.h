@@ -17,6 +17,8 @@ void check_variables(Unit *unit, const Variables *variables);
 
 void refuse_initialised_shared(Unit *unit, const SharedVariables *initialised);
 
+void mark_grid_constants(Unit *unit);
+
 // Drops what no kernel reaches, and the attributes that portable IR does not have.
 void normalize(Unit *unit);
 

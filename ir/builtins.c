@@ -99,6 +99,7 @@ void builtin_describe(LLVMValueRef function, const Builtin *builtin) {
     add_attribute(function, "convergent");
     break;
   case EFFECT_BARRIER:
+  case EFFECT_TILES:
     add_attribute(function, "convergent");
     break;
   }

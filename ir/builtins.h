@@ -18,6 +18,7 @@ typedef enum {
   EFFECT_FENCE,    // orders the thread's accesses to memory
   EFFECT_BARRIER,  // waits for other threads, and orders accesses to memory
   EFFECT_EXCHANGE, // waits for other threads, and orders nothing
+  EFFECT_TILES,    // any of those; no pass of a back end sees it, as codegen/tiles.h explains
 } Effect;
 
 typedef struct {

@@ -25,6 +25,8 @@
 #include <llvm-c/TargetMachine.h>
 
 #define KERNEL_ATTRIBUTE "gpucc.kernel"
+#define TILES_ATTRIBUTE "gpucc.tiles" // on a kernel whose builtins for tiles have been replaced
+#define GRID_CONSTANT_ATTRIBUTE "gpucc.grid-constant" // on a struct parameter that is never written
 #define CONSTANT_SECTION "gpucc.constant"
 #define SYSTEM_SCOPE "gpucc.system"
 #define VARIABLE_PREFIX "gpucc_variable_"

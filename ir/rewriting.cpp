@@ -61,8 +61,8 @@ LLVMValueRef llvm_build_like(LLVMBuilderRef builder, LLVMValueRef instruction, L
 }
 
 LLVMValueRef llvm_build_offset(LLVMBuilderRef builder, LLVMValueRef address) {
-  auto *instruction = unwrap<Instruction>(address);
-  return wrap(emitGEPOffset(unwrap(builder), instruction->getDataLayout(), instruction));
+  const DataLayout &layout = unwrap(builder)->GetInsertBlock()->getDataLayout();
+  return wrap(emitGEPOffset(unwrap(builder), layout, unwrap<User>(address)));
 }
 
 LLVMValueRef llvm_build_expression(LLVMBuilderRef builder, LLVMValueRef expression) {

@@ -34,7 +34,7 @@ LLVMValueRef llvm_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeR
 LLVMValueRef llvm_build_like(LLVMBuilderRef builder, LLVMValueRef instruction, LLVMTypeRef result,
                              LLVMValueRef *operands);
 
-// The bytes that a getelementptr adds.
+// The bytes that a getelementptr adds, be it an instruction or a constant.
 LLVMValueRef llvm_build_offset(LLVMBuilderRef builder, LLVMValueRef address);
 
 // The instruction that a constant expression stands for.

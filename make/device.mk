@@ -48,6 +48,21 @@ $(BUILD)/lib/gpucc/lone-log.bc: codegen/device/log.c $(DEVICE_HEADERS)
 $(BUILD)/lib/gpucc/cpu-%.bc: codegen/cpu/device/%.c $(DEVICE_HEADERS)
 	$(call SAY,BITCODE) $(INLINED_BITCODE)
 
+# ---- Libraries for tiles, whose small loops are unrolled here, so that they are gone even at -O0 ----
+
+TILE_FOLDERS := $(wildcard codegen/device/tiles codegen/*/device/tiles)
+TILE_SOURCES := $(call sources,$(TILE_FOLDERS))
+DEVICE_SOURCES += $(TILE_SOURCES)
+DEVICE_LIBRARIES += $(patsubst %.c,$(BUILD)/lib/gpucc/tiles-%.bc,$(notdir $(TILE_SOURCES)))
+
+define TILE_RULE
+$(BUILD)/lib/gpucc/tiles-%.bc: $(1)/%.c $(DEVICE_HEADERS) $(wildcard $(1)/*.h)
+	$$(call SAY,BITCODE) $$(DEVICE_CC) -Xclang -disable-llvm-passes -fno-strict-aliasing $$< -o $$@ && \
+	  $(LLVM_BIN)/opt -force-attribute=alwaysinline $$@ -o $$@ \
+	  -passes='forceattrs,always-inline,function(sroa,loop-unroll,sroa,early-cse,simplifycfg)'
+endef
+$(foreach folder,$(TILE_FOLDERS),$(eval $(call TILE_RULE,$(folder))))
+
 # ---- Libraries of maths, whose sources are compiled once for float and once for double ----
 
 MATHS_FOLDERS := codegen/device/elementary codegen/device/special frontend/device

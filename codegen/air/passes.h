@@ -13,6 +13,8 @@ Refusal air_refuse(const Target *target, LLVMValueRef instruction);
 // A part of that: for an instruction that computes with double.
 Refusal air_refuse_double(LLVMValueRef instruction);
 
+const char *air_prepare_tiles(Build *build);
+
 // Moves to the constant space the small constants whose addresses serve only for reading.
 void air_place_tables(Unit *unit);
 
@@ -40,6 +42,8 @@ void air_lower_generic_pointers(Unit *unit);
 void air_share_accesses(Unit *unit);
 
 void air_lower_atomics(Unit *unit);
+
+void air_lower_tiles(Unit *unit);
 
 // Avoids what Apple's compiler is known to get wrong.
 void air_avoid_faults(Unit *unit);

@@ -128,6 +128,7 @@ const Backend AMDGCN_BACKEND = {
     .select = select_targets,
     .list_processors = list_processors,
     .refuse = refuse_inline_assembly,
+    .prepare_tiles = amdgcn_prepare_tiles,
     .costs = costs,
     .configure = configure,
     .lower = amdgcn_lower,

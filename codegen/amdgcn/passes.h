@@ -29,6 +29,11 @@ void amdgcn_link_library(Build *build, const char *name);
 // Optimises, and then defines the builtins that are left.
 void amdgcn_optimize(Build *build);
 
+const char *amdgcn_prepare_tiles(Build *build);
+
+// For kernels whose waits are still builtins, and have all been inlined.
+void amdgcn_protect_absent_warps(Unit *unit);
+
 // Rewrites what LLVM's code generator would get wrong. No optimisation may follow.
 void amdgcn_avoid_faults(Unit *unit);
 

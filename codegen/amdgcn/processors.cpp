@@ -2,7 +2,9 @@
 #include "codegen/amdgcn/processors.h"
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/TargetParser.h>
+#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -19,4 +21,10 @@ void amdgcn_list_processors(AmdProcessors *processors) {
       PUSH(*processors, processor);
     }
   }
+}
+
+bool amdgcn_has_feature(const char *processor, const char *feature) {
+  StringMap<bool> features;
+  AMDGPU::fillAMDGPUFeatureMap(processor, Triple("amdgcn-amd-amdhsa"), features);
+  return features.lookup(feature);
 }

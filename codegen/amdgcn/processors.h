@@ -20,6 +20,9 @@ typedef ARRAY(AmdProcessor) AmdProcessors;
 // Each once, and without the code names of the early ones.
 void amdgcn_list_processors(AmdProcessors *processors);
 
+// A feature as Clang names it, such as "gfx11-insts".
+bool amdgcn_has_feature(const char *processor, const char *feature);
+
 #ifdef __cplusplus
 }
 #endif

@@ -36,6 +36,7 @@ static void lower_kernels(Build *build) {
 void ptx_lower(Build *build) {
   Unit *unit = &build->unit;
   lower_kernels(build);
+  ptx_keep_grid_constants(unit);
   ptx_inline_odd_calls(unit);
   ptx_link_maths(build);
   ptx_place_constants(unit);

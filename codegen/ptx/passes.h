@@ -9,11 +9,15 @@ enum { FIRST_WITH_BFLOAT16 = 80 };
 // 90 for sm_90.
 long ptx_capability(const Target *target);
 
+const char *ptx_prepare_tiles(Build *build);
+
 // Adds the options of LLVM's that ptx_optimize relies on.
 void ptx_add_tuning(const Settings *settings, Strings *llvm_options);
 
 // Portable IR to NVVM IR.
 void ptx_lower(Build *build);
+
+void ptx_keep_grid_constants(Unit *unit);
 
 // Marks for inlining the functions that PTX cannot call.
 void ptx_inline_odd_calls(Unit *unit);

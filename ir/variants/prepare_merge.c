@@ -68,6 +68,9 @@ static const char *obstacle_in(Value instruction) {
 }
 
 const char *find_obstacle(Value function) {
+  if (has_attribute(function, TILES_ATTRIBUTE)) {
+    return "has tiles or asynchronous copies";
+  }
   FOR_EACH_INSTRUCTION (instruction, function) {
     const char *obstacle = obstacle_in(instruction);
     if (obstacle) {

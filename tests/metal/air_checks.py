@@ -77,7 +77,7 @@ def check_types(module: Module) -> Faults:
         if word in tables.ABSENT_TYPES or is_integer and int(word[1:]) not in tables.INTEGER_WIDTHS:
             yield f"there is the type {word}"
     for length in set(re.findall(r"<(\d+) x", text)):
-        if int(length) not in tables.VECTOR_LENGTHS:
+        if int(length) not in (*tables.VECTOR_LENGTHS, tables.MATRIX_LENGTH):
             yield f"there is a vector of {length}"
     for space in set(re.findall(r"addrspace\((\d+)\)", text)) - set("123"):
         yield f"there is the address space {space}"

@@ -27,6 +27,7 @@ INSTRUCTIONS = words("""
     alloca load store getelementptr call br switch ret""")
 INTEGER_WIDTHS = [1, 8, 16, 32, 64]
 VECTOR_LENGTHS = [2, 3, 4]
+MATRIX_LENGTH = 64
 ABSENT_TYPES = words("double fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx ptr token vscale")
 # A pointer to i8 may stand for any other, as in Metal.jl's kernels.
 POINTEE_BYTES = {"i16": 2, "half": 2, "bfloat": 2, "i32": 4, "float": 4, "i64": 8}
@@ -146,6 +147,14 @@ def simd_functions() -> Rows:
     yield row("vote_any.i64", "i1", "i64")
 
 
+def matrix_functions() -> Rows:
+    total = f"<{MATRIX_LENGTH} x float>"
+    for suffix, kind in FLOATS.items():
+        name = f"air.simdgroup_matrix_8x8_multiply_accumulate.v64f32.v64{suffix}.v64{suffix}.v64f32"
+        factor = f"<{MATRIX_LENGTH} x {kind}>"
+        yield name, Function(total, [factor, factor, total], is_convergent=True)
+
+
 def atomics_in(place: str, space: int, scope: int) -> Rows:
     def row(name: str, result: str, kind: str, *operands: str) -> tuple[str, Function]:
         parameters = [f"{kind} addrspace({space})*", *operands, "i32", "i32", "i1"]
@@ -233,6 +242,7 @@ FUNCTIONS = dict(
     [
         *barriers(),
         *simd_functions(),
+        *matrix_functions(),
         *atomics_in("global", space=1, scope=2),
         *atomics_in("local", space=3, scope=1),
         *coherent_accesses(),

@@ -12,6 +12,8 @@ enum { AIR_ALL_MEMORY = 3 }; // the device's and the threadgroup's
 enum { AIR_SCOPE_THREADGROUP = 1, AIR_SCOPE_DEVICE = 2 };
 enum { AIR_RELAXED = 0, AIR_SEQUENTIAL = 5 };
 
+enum { AIR_MATRIX_ELEMENTS = 64 };
+
 // All that a kernel learns from its launch comes through parameters. Until the last stage, a call
 // with one of these numbers stands for each. A buffer's number is its slot.
 typedef enum { // NOLINT(cert-int09-c,readability-enum-initial-value)

@@ -1,4 +1,5 @@
 // Gives each of LLVM's types its counterpart in the typed form.
+#include "codegen/air/device/air.h"
 #include "codegen/air/format/typing.h"
 
 #include <string.h>
@@ -39,7 +40,7 @@ static Type *convert_sequence(Typing *typing, LLVMTypeRef original, uint64_t cou
   Type *element = typed_type(typing, LLVMGetElementType(original));
   bool is_boolean = element->kind == LLVMIntegerTypeKind && element->size == 1;
   if (is_boolean || element->kind == LLVMPointerTypeKind ||
-      (kind == LLVMVectorTypeKind && (count < 2 || count > 4))) {
+      (kind == LLVMVectorTypeKind && (count < 2 || count > 4) && count != AIR_MATRIX_ELEMENTS)) {
     return refuse_type(typing, original);
   }
   return add_type(typing, (Type){.kind = kind, .size = count, .element = element});

@@ -28,4 +28,12 @@ enum {
   __GPUCC_CACHE_NONE,
 };
 
+// A tile's rows and columns, the elements that each lane has, and the bytes to which the lines of
+// a matrix are best aligned.
+enum { __GPUCC_TILE_SIZE = 16, __GPUCC_TILE_ELEMENTS = 8, __GPUCC_TILE_ALIGNMENT = 16 };
+
+// A tile's role in `sum += a * b`, and the order of a matrix in memory.
+enum { __GPUCC_TILE_A, __GPUCC_TILE_B, __GPUCC_TILE_SUM };
+enum { __GPUCC_ROW_MAJOR, __GPUCC_COLUMN_MAJOR };
+
 #endif

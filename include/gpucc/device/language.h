@@ -34,7 +34,7 @@
 #define __CUDA_ARCH__ 800
 
 #define __host__
-#define __grid_constant__
+#define __grid_constant__ __attribute__((__annotate__("gpucc.grid-constant")))
 #define __inline_hint__
 #define __launch_bounds__(...) __attribute__((__annotate__("gpucc.launch_bounds", __VA_ARGS__)))
 #define __forceinline__ __attribute__((__always_inline__, __unused__))
@@ -114,6 +114,8 @@ __GPUCC_FUNCTION __attribute__((__noreturn__)) void __gpucc_fail_assertion(const
 
 #include "half.h"
 #include "packed.h"
+#include "ptx.h"
+#include "tiles.h"
 #endif
 
 #endif

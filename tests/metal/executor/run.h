@@ -12,6 +12,7 @@ typedef struct Group Group;
 typedef struct {
   uint64_t value;
   unsigned operand;
+  float a[2], b[2]; // its elements of two matrices
 } Offer;
 
 typedef struct {
@@ -97,5 +98,6 @@ bool run_grid(void);
 
 // The current thread's result, once its SIMD group has its offers.
 uint64_t simd_result(SimdOperation operation, NumberKind kind);
+float simd_matrix_product(unsigned index, float sum);
 
 #endif

@@ -32,9 +32,18 @@ static void barrier(uint64_t rank) {
 
 static uint64_t simd(uint64_t rank, SimdOperation operation, NumberKind kind, uint64_t value,
                      unsigned operand) {
-  run.current->offer = (Offer){value, operand};
+  run.current->offer = (Offer){.value = value, .operand = operand};
   meet(rank);
   return simd_result(operation, kind);
+}
+
+// Gives one of the thread's two elements of `sum + a * b`, for matrices of 8 by 8. It brings its
+// own two of each factor.
+static float multiply(uint64_t rank, unsigned index, float a0, float a1, float b0, float b1,
+                      float sum) {
+  run.current->offer = (Offer){.a = {a0, a1}, .b = {b0, b1}};
+  meet(rank);
+  return simd_matrix_product(index, sum);
 }
 
 // Comes before a call with the call's first rank, and after it with the negative of that.
@@ -54,6 +63,7 @@ void offer_services(void **services) {
   services[SERVICE_MEET] = (void *)meet;
   services[SERVICE_BARRIER] = (void *)barrier;
   services[SERVICE_SIMD] = (void *)simd;
+  services[SERVICE_MULTIPLY] = (void *)multiply;
   services[SERVICE_SHIFT_RANKS] = (void *)shift_ranks;
   services[SERVICE_MATHS] = (void *)compute_maths;
   services[SERVICE_UNREACHABLE] = (void *)reach_unreachable;

@@ -90,9 +90,13 @@ static uint64_t reduce(const SimdGroup *simd, SimdOperation operation, NumberKin
   return result;
 }
 
+static const SimdGroup *own_simd_group(void) {
+  return &run.current->group->simd_groups[run.current->index / EXECUTOR_SIMD_WIDTH];
+}
+
 uint64_t simd_result(SimdOperation operation, NumberKind kind) {
   const Thread *thread = run.current;
-  const SimdGroup *simd = &thread->group->simd_groups[thread->index / EXECUTOR_SIMD_WIDTH];
+  const SimdGroup *simd = own_simd_group();
   unsigned lane = thread->index % EXECUTOR_SIMD_WIDTH;
   if (operation <= SIMD_BROADCAST_FIRST) {
     unsigned source = source_lane(simd, operation, lane);
@@ -112,4 +116,29 @@ uint64_t simd_result(SimdOperation operation, NumberKind kind) {
   default:
     return reduce(simd, operation, kind, EXECUTOR_SIMD_WIDTH);
   }
+}
+
+// ---- Matrices ----
+
+enum { MATRIX_SIZE = 8 };
+
+// The lane that has each pair of neighbours in a row, as Apple's library MLX takes them to be.
+static const unsigned char OWNERS[MATRIX_SIZE][MATRIX_SIZE / 2] = {
+    {0, 1, 8, 9},     {2, 3, 10, 11},   {4, 5, 12, 13},   {6, 7, 14, 15},
+    {16, 17, 24, 25}, {18, 19, 26, 27}, {20, 21, 28, 29}, {22, 23, 30, 31}};
+
+float simd_matrix_product(unsigned index, float sum) {
+  const SimdGroup *simd = own_simd_group();
+  if (simd->active != UINT32_MAX) {
+    abandon("multiplies matrices without the rest of its SIMD group");
+  }
+  const unsigned char *own =
+      memchr(OWNERS, (int)(run.current->index % EXECUTOR_SIMD_WIDTH), sizeof OWNERS);
+  size_t element = 2 * (size_t)(own - (const unsigned char *)OWNERS) + index;
+  size_t row = element / MATRIX_SIZE;
+  size_t column = element % MATRIX_SIZE;
+  for (unsigned k = 0; k < MATRIX_SIZE; k++) {
+    sum += simd->offers[OWNERS[row][k / 2]].a[k % 2] * simd->offers[OWNERS[k][column / 2]].b[index];
+  }
+  return sum;
 }

@@ -145,6 +145,30 @@ static LLVMValueRef build_simd(const Call *call, int operation, LLVMValueRef *ar
   return carrier == type ? value : LLVMBuildFPTrunc(builder, value, type, "");
 }
 
+static LLVMValueRef build_own_element(const Call *call, unsigned matrix, unsigned index) {
+  LLVMValueRef element =
+      LLVMBuildExtractElement(the_builder(), argument(call, matrix), constant_i32(index), "");
+  return LLVMBuildFPCast(the_builder(), element, scalar_of(call->type), "");
+}
+
+// A lane's own elements are the first two of the 64.
+static LLVMValueRef build_matrix_product(const Call *call) {
+  LLVMValueRef result = LLVMGetUndef(call->type);
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMValueRef operands[] = {constant_i64(map_get(&call->translation->ranks, call->instruction)),
+                               constant_i32(i),
+                               build_own_element(call, 0, 0),
+                               build_own_element(call, 0, 1),
+                               build_own_element(call, 1, 0),
+                               build_own_element(call, 1, 1),
+                               build_own_element(call, 2, i)};
+    LLVMValueRef sum = build_service(call->translation, SERVICE_MULTIPLY, scalar_of(call->type),
+                                     operands, LENGTH(operands));
+    result = LLVMBuildInsertElement(the_builder(), result, sum, constant_i32(i), "");
+  }
+  return result;
+}
+
 // ---- Memory ----
 
 static LLVMValueRef access_object(const Call *call, Service service, LLVMValueRef pointer,
@@ -301,6 +325,9 @@ static LLVMValueRef build_meaning(const Call *call) {
     if (equal(call->stem, SIMD_NAMES[operation]) && call->count > 0) {
       return build_elements(call, build_simd, operation);
     }
+  }
+  if (starts_with(call->name, "simdgroup_matrix_8x8_multiply_accumulate.v64f32.")) {
+    return build_matrix_product(call);
   }
   if (equal(call->stem, "atomic")) {
     return build_atomic(call);

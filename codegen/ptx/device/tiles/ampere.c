@@ -1,0 +1,123 @@
+// Tiles and asynchronous copies on NVIDIA's GPUs from sm_80 on. A product is two of mma.m16n8k16.
+#include "codegen/ptx/device/tiles/ampere.h"
+
+#include "codegen/device/tiles/tiles.h"
+#include "ir/device/spaces.h"
+
+#define IN(space) __attribute__((address_space(space)))
+
+// With 64 bits, ptxas would work out the upper half of each address too.
+static uint32_t shared_address(const void *pointer) {
+  return (uint32_t)(uintptr_t)(const IN(SPACE_SHARED) void *)pointer;
+}
+
+// ---- Tiles ----
+
+// A tile is four blocks of 8 by 8, down and then across, and a lane has two neighbours in each.
+enum { BLOCK_SIZE = 8 };
+
+unsigned __gpucc_builtin_tile_place(unsigned role, unsigned lane, unsigned index) {
+  unsigned block = place_at(BLOCK_SIZE * bit(index, 1), BLOCK_SIZE * bit(index, 2));
+  unsigned line = lane / 4;
+  unsigned along = 2 * (lane % 4) + bit(index, 0);
+  return block + (role == __GPUCC_TILE_B ? place_at(along, line) : place_at(line, along));
+}
+
+#define LOAD_BLOCKS(form)                                                                          \
+  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" form ".shared.b16 {%0, %1, %2, %3}, [%4];"      \
+                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])                \
+                   : "r"(shared_address(address))                                                  \
+                   : "memory")
+
+// Each lane gives the address of one line of one block.
+unsigned load_shared_tile(void *tile, const void *from, long stride, unsigned role,
+                          unsigned order) __asm__(LOAD_SHARED_TILE_SYMBOL);
+unsigned load_shared_tile(void *tile, const void *from, long stride, unsigned role,
+                          unsigned order) {
+  uint32_t *words = tile;
+  unsigned lane = own_lane();
+  bool is_by_rows = order == __GPUCC_ROW_MAJOR;
+  unsigned line = lane % BLOCK_SIZE + BLOCK_SIZE * bit(lane, is_by_rows ? 3 : 4);
+  unsigned along = BLOCK_SIZE * bit(lane, is_by_rows ? 4 : 3);
+  const uint16_t *address = (const uint16_t *)from + (line * stride + along);
+  if (is_by_rows == (role == __GPUCC_TILE_A)) {
+    LOAD_BLOCKS("");
+  } else {
+    LOAD_BLOCKS(".trans");
+  }
+  return true;
+}
+
+unsigned __gpucc_builtin_tile_load(void *tile, const void *from, long stride, unsigned role,
+                                   unsigned order) {
+  return __nvvm_isspacep_shared(from) &&
+         ((uintptr_t)from | stride * sizeof(uint16_t)) % __GPUCC_TILE_ALIGNMENT == 0 &&
+         load_shared_tile(tile, from, stride, role, order);
+}
+
+#define MULTIPLY(type)                                                                             \
+  __asm__("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 {%0, %1, %2, %3}, "         \
+          "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                          \
+          : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])                                 \
+          : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes it.
+static void multiply_half_of_columns(float *sum, const uint32_t *a, const uint32_t *b,
+                                     bool is_bfloat16) {
+  if (is_bfloat16) {
+    MULTIPLY("bf16");
+  } else {
+    MULTIPLY("f16");
+  }
+}
+
+void __gpucc_builtin_tile_multiply_add(float *sum, const void *a, const void *b,
+                                       unsigned is_bfloat16) {
+  multiply_half_of_columns(sum, a, b, is_bfloat16);
+  multiply_half_of_columns(sum + ELEMENTS / 2, a, (const uint32_t *)b + WORDS / 2, is_bfloat16);
+}
+
+// ---- Copies ----
+
+// Only the widest can pass the first cache by.
+#define COPY(bytes, cache)                                                                         \
+  if (size == (bytes)) {                                                                           \
+    __asm__ volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ", %2;"                \
+                     :                                                                             \
+                     : "r"(shared_address(to)), "l"(global), "r"(copied)                           \
+                     : "memory");                                                                  \
+  }
+
+void __gpucc_builtin_start_copy(void *to, const void *from, unsigned size, unsigned copied) {
+  const IN(SPACE_GLOBAL) void *global = (const IN(SPACE_GLOBAL) void *)from;
+  COPY(4, "ca")
+  COPY(8, "ca")
+  COPY(16, "cg")
+}
+
+void __gpucc_builtin_commit_copies(void) {
+  __asm__ volatile("cp.async.commit_group;" ::: "memory");
+}
+
+#define WAIT(count) __asm__ volatile("cp.async.wait_group " #count ";" ::: "memory")
+#define WAIT_IF(count)                                                                             \
+  case count:                                                                                      \
+    WAIT(count);                                                                                   \
+    break
+
+// The instruction needs a constant, and it is safe to leave fewer batches than were allowed.
+void __gpucc_builtin_await_copies(unsigned long batches) {
+  switch (batches) {
+    WAIT_IF(0);
+    WAIT_IF(1);
+    WAIT_IF(2);
+    WAIT_IF(3);
+    WAIT_IF(4);
+    WAIT_IF(5);
+    WAIT_IF(6);
+    WAIT_IF(7);
+  default:
+    WAIT(8);
+    break;
+  }
+}

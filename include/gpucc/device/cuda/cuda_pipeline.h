@@ -1,0 +1,2 @@
+// Stands in for CUDA's header in kernel files.
+#include <cuda_runtime.h>
