@@ -102,7 +102,7 @@ struct Backend {
   Refusal (*refuse)(const Target *target, LLVMValueRef instruction);
 
   // Names the target's library in its device/tiles/. It may be null, or give null, for plain code.
-  const char *(*prepare_tiles)(Build *build);
+  const char *(*library_for_tiles)(const Target *target);
 
   // For the passes that make variants.
   Costs (*costs)(const Target *target);

@@ -3,7 +3,6 @@
 
 #include "codegen/machine.h"
 #include "ir/builtins.h"
-#include "ir/pointers.h"
 
 #include <gpucc/device/constants.h>
 
@@ -20,26 +19,15 @@ bool uses_tiles(LLVMModuleRef module) {
   return false;
 }
 
-Values find_tile_loads(LLVMModuleRef module) {
-  Values loads = {0};
-  LLVMValueRef builtin = LLVMGetNamedFunction(module, BUILTIN_PREFIX "tile_load");
-  if (builtin) {
-    FOR_EACH_USE (use, builtin) {
-      PUSH(loads, LLVMGetUser(use));
-    }
-  }
-  return loads;
-}
-
-// The fastest loads need that, and few programs would think of asking for it.
-static void align_shared_sources(LLVMModuleRef module) {
-  Values loads = find_tile_loads(module);
-  FOR_EACH (load, loads) {
-    Origins origins = origins_of(LLVMGetOperand(*load, TILE_LOAD_ADDRESS));
-    FOR_EACH (origin, origins) {
-      if (is_shared_variable(*origin) && LLVMGetAlignment(*origin) < __GPUCC_TILE_ALIGNMENT) {
-        LLVMSetAlignment(*origin, __GPUCC_TILE_ALIGNMENT);
-      }
+// The fastest loads need that, and few programs would think of asking for it. Which variables they
+// read is not known yet.
+static void align_shared_variables(LLVMValueRef kernel) {
+  Reach reach = reach_of(kernel);
+  FOR_EACH (variable, reach.shared_variables) {
+    if (size_of(*variable, LLVMGlobalGetValueType(*variable)) >=
+            __GPUCC_TILE_SIZE * sizeof(uint16_t) &&
+        LLVMGetAlignment(*variable) < __GPUCC_TILE_ALIGNMENT) {
+      LLVMSetAlignment(*variable, __GPUCC_TILE_ALIGNMENT);
     }
   }
 }
@@ -48,10 +36,11 @@ static bool calls_about_tiles(LLVMValueRef instruction) {
   return is_about_tiles(builtin_of_call(instruction));
 }
 
-static void mark_kernels(LLVMModuleRef module) {
+static void prepare_kernels(LLVMModuleRef module) {
   FOR_EACH_FUNCTION (function, module) {
     if (is_kernel(function) && reaches_instruction(function, calls_about_tiles)) {
       add_attribute(function, TILES_ATTRIBUTE);
+      align_shared_variables(function);
     }
   }
 }
@@ -70,10 +59,9 @@ void define_tiles(Build *build) {
   if (!uses_tiles(unit->module)) {
     return;
   }
-  mark_kernels(unit->module);
-  align_shared_sources(unit->module);
+  prepare_kernels(unit->module);
   const Backend *backend = build->target->backend;
-  const char *own = backend->prepare_tiles ? backend->prepare_tiles(build) : NULL;
+  const char *own = backend->library_for_tiles ? backend->library_for_tiles(build->target) : NULL;
   if (own) {
     link_library(unit, format("tiles-%s", own));
   }

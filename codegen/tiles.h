@@ -11,8 +11,4 @@ bool uses_tiles(LLVMModuleRef module);
 // Does nothing to a module that has none.
 void define_tiles(Build *build);
 
-// The calls of the builtin tile_load, whose first arguments are these.
-Values find_tile_loads(LLVMModuleRef module);
-enum { TILE_LOAD_TILE, TILE_LOAD_ADDRESS, TILE_LOAD_STRIDE };
-
 #endif

@@ -40,6 +40,11 @@ static const char *select_targets(const char *processor, Targets *targets) {
   return format("the versions are %s", join(&names, ", "));
 }
 
+static const char *library_for_tiles(const Target *target) {
+  (void)target;
+  return "metal";
+}
+
 static void lower(Build *build) {
   llvm_keep_only_line_directives(build->unit.module);
   // Those that are left are only copied, but the optimiser would find arithmetic for their bits.
@@ -189,7 +194,7 @@ const Backend AIR_BACKEND = {
     .select = select_targets,
     .list_processors = list_processors,
     .refuse = air_refuse,
-    .prepare_tiles = air_prepare_tiles,
+    .library_for_tiles = library_for_tiles,
     .costs = costs_of_any_gpu,
     .configure = configure_for_any_gpu,
     .lower = lower,

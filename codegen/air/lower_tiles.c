@@ -5,11 +5,6 @@
 
 enum { OWN_ELEMENTS = 2 };
 
-const char *air_prepare_tiles(Build *build) {
-  (void)build;
-  return "metal";
-}
-
 static Value emit_matrix(Value pair) {
   unsigned bits = bits_of(pair) / OWN_ELEMENTS;
   LLVMTypeRef element = bits == 16 ? LLVMHalfTypeInContext(llvm_context()) : float_type();

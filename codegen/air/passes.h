@@ -13,8 +13,6 @@ Refusal air_refuse(const Target *target, LLVMValueRef instruction);
 // A part of that: for an instruction that computes with double.
 Refusal air_refuse_double(LLVMValueRef instruction);
 
-const char *air_prepare_tiles(Build *build);
-
 // Moves to the constant space the small constants whose addresses serve only for reading.
 void air_place_tables(Unit *unit);
 

@@ -29,7 +29,7 @@ void amdgcn_link_library(Build *build, const char *name);
 // Optimises, and then defines the builtins that are left.
 void amdgcn_optimize(Build *build);
 
-const char *amdgcn_prepare_tiles(Build *build);
+const char *amdgcn_library_for_tiles(const Target *target);
 
 // For kernels whose waits are still builtins, and have all been inlined.
 void amdgcn_protect_absent_warps(Unit *unit);

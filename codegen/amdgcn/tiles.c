@@ -5,7 +5,7 @@
 
 // CDNA 1 keeps sums in registers that LLVM cannot reserve for a whole wavefront, and gfx1250 has
 // other shapes.
-const char *amdgcn_prepare_tiles(Build *build) {
+const char *amdgcn_library_for_tiles(const Target *target) {
   static const struct {
     const char *feature, *library;
   } UNITS[] = {{"gfx1250-insts", NULL},
@@ -13,7 +13,7 @@ const char *amdgcn_prepare_tiles(Build *build) {
                {"gfx11-insts", "rdna3"},
                {"gfx90a-insts", "cdna"}};
   for (size_t i = 0; i < LENGTH(UNITS); i++) {
-    if (amdgcn_has_feature(build->target->processor, UNITS[i].feature)) {
+    if (amdgcn_has_feature(target->processor, UNITS[i].feature)) {
       return UNITS[i].library;
     }
   }

@@ -79,7 +79,9 @@ static void mark_constant_arguments(Unit *unit) {
 static const Pass PASSES[] = {
     {"mark-constant-arguments", .run = mark_constant_arguments},
     {"hide-slow-arithmetic", .run = ptx_hide_slow_arithmetic},
+    {"choose-tile-loads-early", .run = ptx_choose_tile_loads_early},
     {"standard", .run = machine_optimize},
+    {"choose-tile-loads", .run = ptx_choose_tile_loads},
     {"simplify-loops", .llvm_pipeline = "function(loop-simplify,lcssa)"},
     {"batch-loads", .run = ptx_batch_loads},
     {"split-addresses", .run = ptx_split_addresses},
@@ -111,7 +113,9 @@ void ptx_optimize(Build *build) {
     RUN_PASSES(&build->unit, PASSES);
   } else {
     machine_optimize(&build->unit);
+    ptx_choose_tile_loads(&build->unit);
   }
+  ptx_lower_shared_addresses(&build->unit);
   lower_saturation(&build->unit, 64);
   nest_merged_loops(&build->unit);
   ptx_hide_null(&build->unit);

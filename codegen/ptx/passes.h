@@ -9,7 +9,7 @@ enum { FIRST_WITH_BFLOAT16 = 80 };
 // 90 for sm_90.
 long ptx_capability(const Target *target);
 
-const char *ptx_prepare_tiles(Build *build);
+const char *ptx_library_for_tiles(const Target *target);
 
 // Adds the options of LLVM's that ptx_optimize relies on.
 void ptx_add_tuning(const Settings *settings, Strings *llvm_options);
@@ -30,6 +30,11 @@ void ptx_opt_sincos(Unit *unit);
 void ptx_place_constants(Unit *unit);
 
 void ptx_optimize(Build *build);
+
+// Decide between ldmatrix and loads of elements. The first does what it can before optimisation, so
+// that the way not taken does not count against unrolling.
+void ptx_choose_tile_loads_early(Unit *unit);
+void ptx_choose_tile_loads(Unit *unit);
 
 // Between these two, LLVM cannot lift an exact division or square root out of its guard.
 void ptx_hide_slow_arithmetic(Unit *unit);
@@ -55,6 +60,9 @@ void ptx_widen_phis(Unit *unit);
 
 // Reads blockIdx before blockDim.
 void ptx_order_indices(Unit *unit);
+
+// Gives ldmatrix and cp.async their addresses, as offsets from as few registers as it can.
+void ptx_lower_shared_addresses(Unit *unit);
 
 // Keeps null generic where it meets a pointer that is not global.
 void ptx_hide_null(Unit *unit);

@@ -31,15 +31,15 @@ __GPUCC_FUNCTION long __gpucc_tile_offset(unsigned place, long stride, unsigned 
   return order == __GPUCC_ROW_MAJOR ? row * stride + column : column * stride + row;
 }
 
-// Runs a statement with `i` for each of the lane's elements, and `element` for its address. The
-// lane's part of that comes first, so that the optimiser sees which elements are neighbours.
-#define __GPUCC_EACH_ELEMENT(role, matrix, statement)                                              \
-  matrix += __gpucc_tile_offset(__gpucc_tile_place(role, 0), stride, order);                       \
-  _Pragma("unroll") for (unsigned i = 0; i < __GPUCC_TILE_ELEMENTS; i++) {                         \
-    __auto_type element =                                                                          \
-        matrix + __gpucc_tile_offset(__gpucc_builtin_tile_place(role, 0, i), stride, order);       \
-    statement;                                                                                     \
-  }
+// The lane's part of an offset comes first, so that the optimiser sees which elements are
+// neighbours.
+#define __GPUCC_ELEMENT(role, matrix, index)                                                       \
+  (matrix +                                                                                        \
+   __gpucc_tile_offset(                                                                            \
+       __gpucc_tile_place(role, 0), stride,                                                        \
+       order))[__gpucc_tile_offset(__gpucc_builtin_tile_place(role, 0, index), stride, order)]
+
+#define __GPUCC_EACH(i, count) _Pragma("unroll") for (unsigned i = 0; i < count; i++)
 
 #define __GPUCC_TILE(Tile, T, role)                                                                \
   typedef struct __attribute__((__aligned__(16))) {                                                \
@@ -51,27 +51,54 @@ __GPUCC_FUNCTION long __gpucc_tile_offset(unsigned place, long stride, unsigned 
   __GPUCC_FUNCTION int __GPUCC_NAME(gpucc_tile_column)(const Tile *tile, int index) {              \
     return (int)(__gpucc_tile_place(role, index) % __GPUCC_TILE_SIZE);                             \
   }                                                                                                \
-  __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_fill)(Tile * tile, T value) {                      \
-    _Pragma("unroll") for (unsigned i = 0; i < __GPUCC_TILE_ELEMENTS; i++) {                       \
-      tile->elements[i] = value;                                                                   \
-    }                                                                                              \
-  }                                                                                                \
-  __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(Tile * tile, const T *from, long stride,     \
-                                                      __GPUCC_NAME(gpucc_tile_order) order) {      \
-    if (role == __GPUCC_TILE_SUM || !__gpucc_builtin_tile_load(tile, from, stride, role, order)) { \
-      __GPUCC_EACH_ELEMENT(role, from, tile->elements[i] = *element)                               \
-    }                                                                                              \
-  }                                                                                                \
   __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_store)(const Tile *tile, T *to, long stride,       \
                                                        __GPUCC_NAME(gpucc_tile_order) order) {     \
-    __GPUCC_EACH_ELEMENT(role, to, *element = tile->elements[i])                                   \
+    __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {                                                       \
+      __GPUCC_ELEMENT(role, to, i) = tile->elements[i];                                            \
+    }                                                                                              \
   }
 
 __GPUCC_TILE(__GPUCC_NAME(gpucc_tile_float), float, __GPUCC_TILE_SUM)
 
+__GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_fill)(__GPUCC_NAME(gpucc_tile_float) * tile,
+                                                    float value) {
+  __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {
+    tile->elements[i] = value;
+  }
+}
+
+__GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(__GPUCC_NAME(gpucc_tile_float) * tile,
+                                                    const float *from, long stride,
+                                                    __GPUCC_NAME(gpucc_tile_order) order) {
+  __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {
+    tile->elements[i] = __GPUCC_ELEMENT(__GPUCC_TILE_SUM, from, i);
+  }
+}
+
+// The instructions take a factor as words. Written by elements, it would get twice the registers.
+#define __GPUCC_SET_WORDS(tile, T, first, second)                                                  \
+  __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS / 2) {                                                     \
+    T __attribute__((__ext_vector_type__(2))) pair = {first, second};                              \
+    ((unsigned *)tile)[i] = __builtin_bit_cast(unsigned, pair);                                    \
+  }
+
+#define __GPUCC_FACTOR(Tile, T, role)                                                              \
+  __GPUCC_TILE(Tile, T, role)                                                                      \
+  __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_fill)(Tile * tile, T value){__GPUCC_SET_WORDS(     \
+      tile, T, value,                                                                              \
+      value)} __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(Tile * tile, const T *from,      \
+                                                                  long stride,                     \
+                                                                  __GPUCC_NAME(gpucc_tile_order)   \
+                                                                      order) {                     \
+    if (!__gpucc_builtin_tile_load(tile, from, stride, role, order)) {                             \
+      __GPUCC_SET_WORDS(tile, T, __GPUCC_ELEMENT(role, from, 2 * i),                               \
+                        __GPUCC_ELEMENT(role, from, 2 * i + 1))                                    \
+    }                                                                                              \
+  }
+
 #define __GPUCC_FACTORS(A, B, T, is_bfloat16)                                                      \
-  __GPUCC_TILE(A, T, __GPUCC_TILE_A)                                                               \
-  __GPUCC_TILE(B, T, __GPUCC_TILE_B)                                                               \
+  __GPUCC_FACTOR(A, T, __GPUCC_TILE_A)                                                             \
+  __GPUCC_FACTOR(B, T, __GPUCC_TILE_B)                                                             \
   __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_multiply_add)(                                     \
       __GPUCC_NAME(gpucc_tile_float) * sum, const A *a, const B *b) {                              \
     __gpucc_builtin_tile_multiply_add(sum->elements, a, b, is_bfloat16);                           \

@@ -4,12 +4,11 @@
 #include "codegen/device/tiles/tiles.h"
 #include "ir/device/spaces.h"
 
-#define IN(space) __attribute__((address_space(space)))
+#define GLOBAL __attribute__((address_space(SPACE_GLOBAL)))
 
-// With 64 bits, ptxas would work out the upper half of each address too.
-static uint32_t shared_address(const void *pointer) {
-  return (uint32_t)(uintptr_t)(const IN(SPACE_SHARED) void *)pointer;
-}
+bool suits_ldmatrix(const void *from, long stride) __asm__(SUITS_LDMATRIX_SYMBOL)
+    __attribute__((const));
+uint32_t shared_address(const void *pointer) __asm__(SHARED_ADDRESS_SYMBOL) __attribute__((const));
 
 // ---- Tiles ----
 
@@ -30,10 +29,11 @@ unsigned __gpucc_builtin_tile_place(unsigned role, unsigned lane, unsigned index
                    : "memory")
 
 // Each lane gives the address of one line of one block.
-unsigned load_shared_tile(void *tile, const void *from, long stride, unsigned role,
-                          unsigned order) __asm__(LOAD_SHARED_TILE_SYMBOL);
-unsigned load_shared_tile(void *tile, const void *from, long stride, unsigned role,
-                          unsigned order) {
+unsigned __gpucc_builtin_tile_load(void *tile, const void *from, long stride, unsigned role,
+                                   unsigned order) {
+  if (!suits_ldmatrix(from, stride)) {
+    return false;
+  }
   uint32_t *words = tile;
   unsigned lane = own_lane();
   bool is_by_rows = order == __GPUCC_ROW_MAJOR;
@@ -46,13 +46,6 @@ unsigned load_shared_tile(void *tile, const void *from, long stride, unsigned ro
     LOAD_BLOCKS(".trans");
   }
   return true;
-}
-
-unsigned __gpucc_builtin_tile_load(void *tile, const void *from, long stride, unsigned role,
-                                   unsigned order) {
-  return __nvvm_isspacep_shared(from) &&
-         ((uintptr_t)from | stride * sizeof(uint16_t)) % __GPUCC_TILE_ALIGNMENT == 0 &&
-         load_shared_tile(tile, from, stride, role, order);
 }
 
 #define MULTIPLY(type)                                                                             \
@@ -89,7 +82,7 @@ void __gpucc_builtin_tile_multiply_add(float *sum, const void *a, const void *b,
   }
 
 void __gpucc_builtin_start_copy(void *to, const void *from, unsigned size, unsigned copied) {
-  const IN(SPACE_GLOBAL) void *global = (const IN(SPACE_GLOBAL) void *)from;
+  const GLOBAL void *global = (const GLOBAL void *)from;
   COPY(4, "ca")
   COPY(8, "ca")
   COPY(16, "cg")
