@@ -45,6 +45,11 @@ CudaFunction peer_function(const char *cubin_path, const char *name) {
   return function;
 }
 
+void peer_allow_shared(CudaFunction function, size_t bytes) {
+  check(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  (int)bytes));
+}
+
 void peer_launch(CudaFunction function, const gpucc_config *config, void **arguments) {
   check(driver.cuLaunchKernel(function, config->grid.x, config->grid.y, config->grid.z,
                               config->block.x, config->block.y, config->block.z,

@@ -11,6 +11,9 @@ void peer_open(void);
 
 CudaFunction peer_function(const char *cubin_path, const char *name);
 
+// A launch with more than 48 KiB of dynamic shared memory needs this first.
+void peer_allow_shared(CudaFunction function, size_t bytes);
+
 void peer_launch(CudaFunction function, const gpucc_config *config, void **arguments);
 
 // Queues a copy within the device.

@@ -18,12 +18,16 @@ CONFORMANCE_TOPICS := $(basename $(notdir $(CONFORMANCE_SOURCES)))
 CONFORMANCE := $(BUILD)/conformance/run $(foreach build,$(CONFORMANCE_BUILDS),\
   $(CONFORMANCE_TOPICS:%=$(BUILD)/conformance/$(build)/%.fatbin))
 
+# Newer GPUs would otherwise never run the code for Volta's matrix units.
+CONFORMANCE_FLAGS.sm_70@cuda := --target=ptx:sm_70 --cuda-toolkit=none
+CONFORMANCE += $(patsubst %,$(BUILD)/conformance/sm_70@cuda/%.fatbin,async_copies tiles)
+
 define CONFORMANCE_RULE
 $(BUILD)/conformance/$(1)/%.fatbin: tests/conformance/%.c $(CONFORMANCE_HEADERS) $(COMPILER)
 	$$(call SAY,GPUCC) $(GPUCC) $(CONFORMANCE_FLAGS.$(1)) $$$$(sed -n 's|^// FLAGS:||p' $$<) -Werror \
 	  --emit=fatbin $$< -o $$@
 endef
-$(foreach build,$(CONFORMANCE_BUILDS),$(eval $(call CONFORMANCE_RULE,$(build))))
+$(foreach build,$(CONFORMANCE_BUILDS) sm_70@cuda,$(eval $(call CONFORMANCE_RULE,$(build))))
 
 $(BUILD)/conformance/run: $(wildcard tests/conformance/runner/*) tests/conformance/protocol.h \
     $(call objects,fatbin/read.c fatbin/checksum.c) $(RUNTIME)

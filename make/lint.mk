@@ -23,7 +23,7 @@ RUN_SOURCES := $(wildcard tests/run/*.c)
 KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c harness_kernels.c) \
   $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c) \
   tests/runtime/inputs/variant_kernels.c
-KERNEL_SOURCES += tests/runtime/inputs/vector_kernels.c
+KERNEL_SOURCES += tests/runtime/inputs/vector_kernels.c tests/codegen/inputs/amd_matrix_units.c
 HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES) $(if $(HAS_MPI),,$(MPI_SOURCES)),$\
   $(filter %.c,$(CODE)))
 

@@ -76,7 +76,14 @@ static bool needs_scheduler(Value instruction) {
          calls_builtin(instruction, "warp_reduce");
 }
 
+static bool multiplies_tiles(Value instruction) {
+  return calls_function(instruction, MULTIPLY_FUNCTION);
+}
+
 static const char *refuse_source(Value kernel) {
+  if (reaches_instruction(kernel, multiplies_tiles)) {
+    return "multiplies tiles";
+  }
   if (reaches_instruction(kernel, prints)) {
     return "prints";
   }

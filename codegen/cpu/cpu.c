@@ -187,6 +187,11 @@ static void make_images(Build *build) {
   }
 }
 
+static const char *library_for_tiles(const Target *target) {
+  (void)target;
+  return "cpu";
+}
+
 static Costs costs(const Target *target) {
   return (Costs){.fusion =
                      equal(target->processor, "x86-64") ? FUSES_NOTHING : FUSES_FLOAT_AND_DOUBLE};
@@ -202,6 +207,7 @@ const Backend CPU_BACKEND = {
     .select = select_targets,
     .list_processors = list_processors,
     .refuse = refuse_inline_assembly,
+    .library_for_tiles = library_for_tiles,
     .costs = costs,
     .configure = configure,
     .lower = lower,

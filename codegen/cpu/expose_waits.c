@@ -43,7 +43,7 @@ static bool needs_context(LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     const Builtin *builtin = builtin_of_call(instruction);
     if ((builtin && is_about_thread(builtin)) || is_volatile_communication(instruction) ||
-        may_observe_others(instruction)) {
+        may_observe_others(instruction) || calls_function(instruction, MULTIPLY_FUNCTION)) {
       return true;
     }
   }
@@ -80,6 +80,9 @@ void cpu_expose_waits(Unit *unit, const CpuKernel *kernels, size_t count) {
     if (!unit->settings->debug) {
       LLVMStripModuleDebugInfo(unit->module);
     }
+  }
+  if (LLVMGetNamedFunction(unit->module, MULTIPLY_FUNCTION)) {
+    link_library(unit, "cpu-multiply");
   }
   link_library(unit, "cpu-builtins");
   link_library(unit, "memory");

@@ -9,6 +9,7 @@
 
 #define THREAD_FUNCTION "gpucc_cpu_thread"
 #define CHECK_FUNCTION "gpucc_cpu_check_access"
+#define MULTIPLY_FUNCTION "gpucc_cpu_multiply"
 #define YIELD_FUNCTION "gpucc_cpu_yield"
 
 typedef struct {

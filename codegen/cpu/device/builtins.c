@@ -45,6 +45,10 @@ unsigned __gpucc_builtin_warp_reduce(unsigned mask, unsigned value, unsigned ope
   return with_lanes(WARP_REDUCE, mask, value, operation);
 }
 
+void gpucc_cpu_share_job(Job *job) {
+  with_lanes(WARP_JOB, ~0U, (uint32_t)(uintptr_t)job, (uint32_t)((uintptr_t)job >> 32));
+}
+
 // The back end turns each call of active_mask into one of this.
 uint32_t gpucc_cpu_converge(uint32_t place) {
   return wait_for_result(WAIT_CONVERGE, 0, place);

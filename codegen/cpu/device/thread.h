@@ -24,14 +24,28 @@ enum { WAIT_BITS = 3, WAIT_MASK = (1 << WAIT_BITS) - 1, STATE_START = 0, STATE_F
 
 enum { MAX_UNIFORM_VALUES = 32 };
 
-typedef enum { WARP_BARRIER, WARP_SHUFFLE, WARP_BALLOT, WARP_MATCH, WARP_REDUCE } WarpOperation;
+typedef enum {
+  WARP_BARRIER,
+  WARP_SHUFFLE,
+  WARP_BALLOT,
+  WARP_MATCH,
+  WARP_REDUCE,
+  WARP_JOB
+} WarpOperation;
 
 // A thread's part in an operation with others. The operand is a shuffle's source lane, a
-// reduction's operation, or the number of the place at which to converge.
+// reduction's operation, or the number of the place at which to converge. A job's address is split
+// between the value and the operand.
 typedef struct {
   uint32_t mask, value, operand, result;
   WarpOperation operation;
 } Exchange;
+
+// The start of a lane's part in work that a warp does as one. The function gets each lane's part,
+// or null for a lane that is missing.
+typedef struct Job {
+  void (*run)(struct Job *const *jobs);
+} Job;
 
 typedef struct {
   // In the order of the index builtins.
@@ -58,6 +72,12 @@ void gpucc_cpu_yield(Wait wait);
 // Waits until no lane of the warp can still come to this place. Places are numbered in the order of
 // the source. Returns the lanes that have come.
 uint32_t gpucc_cpu_converge(uint32_t place);
+
+// Waits for the warp, and has one lane's function run.
+void gpucc_cpu_share_job(Job *job);
+
+// As the builtin tile_multiply_add, with the two factors one after the other.
+void gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16);
 
 // Each passes its arguments on to the runtime's CpuChecks.
 void gpucc_cpu_check_block(const CpuChecks *runtime, const CpuObjects *objects, uint64_t block);

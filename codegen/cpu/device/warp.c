@@ -32,6 +32,16 @@ static uint32_t reduce(const Lane *lanes, uint32_t group) {
   return result;
 }
 
+static void run_job(const Lane *lanes, uint32_t group) {
+  Job *jobs[WARP_SIZE] = {0};
+  FOR_EACH_LANE(lane, group) {
+    const Exchange *exchange = &lanes[lane].exchange;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    jobs[lane] = (Job *)((uintptr_t)exchange->operand << 32 | exchange->value);
+  }
+  jobs[__builtin_ctz(group)]->run(jobs); // NOLINT(clang-analyzer-core.NullDereference)
+}
+
 static void deliver(Lane *lanes, uint32_t group, WarpOperation operation) {
   switch (operation) {
   case WARP_BARRIER:
@@ -53,6 +63,9 @@ static void deliver(Lane *lanes, uint32_t group, WarpOperation operation) {
     break;
   case WARP_REDUCE:
     give_to_all(lanes, group, reduce(lanes, group));
+    break;
+  case WARP_JOB:
+    run_job(lanes, group);
     break;
   }
 }

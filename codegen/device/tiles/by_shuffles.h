@@ -30,7 +30,7 @@ static inline void swap(uint32_t *x, uint32_t *y) {
 }
 
 // Each round takes one word from each line. The loop stays a loop, because a kernel may have dozens
-// of products, and each shuffle is a place where a CPU's threads stop.
+// of products, and in a kernel that takes turns each shuffle is a place to stop.
 static inline void multiply_by_shuffles(float *sum, const uint32_t *a, const uint32_t *b,
                                         bool is_bfloat16) {
 #pragma clang fp contract(fast)

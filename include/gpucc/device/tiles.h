@@ -3,17 +3,17 @@
 #ifndef GPUCC_DEVICE_TILES_H
 #define GPUCC_DEVICE_TILES_H
 
-// ---- Tiles ----
+// ---- Tiles. Their names are reserved, so they need no prefix ----
 
 enum {
-  __GPUCC_NAME(GPUCC_TILE_SIZE) = __GPUCC_TILE_SIZE,
-  __GPUCC_NAME(GPUCC_TILE_ELEMENTS) = __GPUCC_TILE_ELEMENTS,
+  GPUCC_TILE_SIZE = __GPUCC_TILE_SIZE,
+  GPUCC_TILE_ELEMENTS = __GPUCC_TILE_ELEMENTS,
 };
 
 typedef enum {
-  __GPUCC_NAME(GPUCC_ROW_MAJOR) = __GPUCC_ROW_MAJOR,
-  __GPUCC_NAME(GPUCC_COLUMN_MAJOR) = __GPUCC_COLUMN_MAJOR,
-} __GPUCC_NAME(gpucc_tile_order);
+  GPUCC_ROW_MAJOR = __GPUCC_ROW_MAJOR,
+  GPUCC_COLUMN_MAJOR = __GPUCC_COLUMN_MAJOR,
+} gpucc_tile_order;
 
 __GPUCC_FUNCTION unsigned __gpucc_own_lane(void) {
   __GPUCC_NAME(uint3) thread = __GPUCC_NAME(threadIdx);
@@ -41,35 +41,42 @@ __GPUCC_FUNCTION long __gpucc_tile_offset(unsigned place, long stride, unsigned 
 
 #define __GPUCC_EACH(i, count) _Pragma("unroll") for (unsigned i = 0; i < count; i++)
 
+// Without these, a call with a wrong pointer would only be called ambiguous.
+#define __GPUCC_MISUSE(reason) __attribute__((__overloadable__, __unavailable__(reason)))
+#define __GPUCC_WRONG_MATRIX __GPUCC_MISUSE("the matrix must have the type of the tile's elements")
+#define __GPUCC_WRONG_FACTORS(A, B)                                                                \
+  void gpucc_tile_multiply_add(gpucc_tile_float *, const A *, const B *)                           \
+      __GPUCC_MISUSE("the factors must be a tile of A and then one of B, of one type");
+
 #define __GPUCC_TILE(Tile, T, role)                                                                \
   typedef struct __attribute__((__aligned__(16))) {                                                \
     T elements[__GPUCC_TILE_ELEMENTS];                                                             \
   } Tile;                                                                                          \
-  __GPUCC_FUNCTION int __GPUCC_NAME(gpucc_tile_row)(const Tile *tile, int index) {                 \
+  void gpucc_tile_load(Tile *, const void *, long, gpucc_tile_order) __GPUCC_WRONG_MATRIX;         \
+  void gpucc_tile_store(const Tile *, const void *, long, gpucc_tile_order) __GPUCC_WRONG_MATRIX;  \
+  __GPUCC_FUNCTION int gpucc_tile_row(const Tile *tile, int index) {                               \
     return (int)(__gpucc_tile_place(role, index) / __GPUCC_TILE_SIZE);                             \
   }                                                                                                \
-  __GPUCC_FUNCTION int __GPUCC_NAME(gpucc_tile_column)(const Tile *tile, int index) {              \
+  __GPUCC_FUNCTION int gpucc_tile_column(const Tile *tile, int index) {                            \
     return (int)(__gpucc_tile_place(role, index) % __GPUCC_TILE_SIZE);                             \
   }                                                                                                \
-  __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_store)(const Tile *tile, T *to, long stride,       \
-                                                       __GPUCC_NAME(gpucc_tile_order) order) {     \
+  __GPUCC_FUNCTION void gpucc_tile_store(const Tile *tile, T *to, long stride,                     \
+                                         gpucc_tile_order order) {                                 \
     __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {                                                       \
       __GPUCC_ELEMENT(role, to, i) = tile->elements[i];                                            \
     }                                                                                              \
   }
 
-__GPUCC_TILE(__GPUCC_NAME(gpucc_tile_float), float, __GPUCC_TILE_SUM)
+__GPUCC_TILE(gpucc_tile_float, float, __GPUCC_TILE_SUM)
 
-__GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_fill)(__GPUCC_NAME(gpucc_tile_float) * tile,
-                                                    float value) {
+__GPUCC_FUNCTION void gpucc_tile_fill(gpucc_tile_float *tile, float value) {
   __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {
     tile->elements[i] = value;
   }
 }
 
-__GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(__GPUCC_NAME(gpucc_tile_float) * tile,
-                                                    const float *from, long stride,
-                                                    __GPUCC_NAME(gpucc_tile_order) order) {
+__GPUCC_FUNCTION void gpucc_tile_load(gpucc_tile_float *tile, const float *from, long stride,
+                                      gpucc_tile_order order) {
   __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {
     tile->elements[i] = __GPUCC_ELEMENT(__GPUCC_TILE_SUM, from, i);
   }
@@ -84,12 +91,10 @@ __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(__GPUCC_NAME(gpucc_tile_floa
 
 #define __GPUCC_FACTOR(Tile, T, role)                                                              \
   __GPUCC_TILE(Tile, T, role)                                                                      \
-  __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_fill)(Tile * tile, T value){__GPUCC_SET_WORDS(     \
-      tile, T, value,                                                                              \
-      value)} __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(Tile * tile, const T *from,      \
-                                                                  long stride,                     \
-                                                                  __GPUCC_NAME(gpucc_tile_order)   \
-                                                                      order) {                     \
+  __GPUCC_FUNCTION void gpucc_tile_fill(Tile *tile, T value){__GPUCC_SET_WORDS(                    \
+      tile, T, value, value)} __GPUCC_FUNCTION void gpucc_tile_load(Tile *tile, const T *from,     \
+                                                                    long stride,                   \
+                                                                    gpucc_tile_order order) {      \
     if (!__gpucc_builtin_tile_load(tile, from, stride, role, order)) {                             \
       __GPUCC_SET_WORDS(tile, T, __GPUCC_ELEMENT(role, from, 2 * i),                               \
                         __GPUCC_ELEMENT(role, from, 2 * i + 1))                                    \
@@ -99,12 +104,16 @@ __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_load)(__GPUCC_NAME(gpucc_tile_floa
 #define __GPUCC_FACTORS(A, B, T, is_bfloat16)                                                      \
   __GPUCC_FACTOR(A, T, __GPUCC_TILE_A)                                                             \
   __GPUCC_FACTOR(B, T, __GPUCC_TILE_B)                                                             \
-  __GPUCC_FUNCTION void __GPUCC_NAME(gpucc_tile_multiply_add)(                                     \
-      __GPUCC_NAME(gpucc_tile_float) * sum, const A *a, const B *b) {                              \
+  __GPUCC_WRONG_FACTORS(A, void)                                                                   \
+  __GPUCC_WRONG_FACTORS(void, B)                                                                   \
+  __GPUCC_FUNCTION void gpucc_tile_multiply_add(gpucc_tile_float *sum, const A *a, const B *b) {   \
     __gpucc_builtin_tile_multiply_add(sum->elements, a, b, is_bfloat16);                           \
   }
-__GPUCC_FACTORS(__GPUCC_NAME(gpucc_tile_a_half), __GPUCC_NAME(gpucc_tile_b_half), _Float16, 0)
-__GPUCC_FACTORS(__GPUCC_NAME(gpucc_tile_a_bfloat16), __GPUCC_NAME(gpucc_tile_b_bfloat16), __bf16, 1)
+__GPUCC_FACTORS(gpucc_tile_a_half, gpucc_tile_b_half, _Float16, 0)
+__GPUCC_FACTORS(gpucc_tile_a_bfloat16, gpucc_tile_b_bfloat16, __bf16, 1)
+__GPUCC_WRONG_FACTORS(void, void)
+__GPUCC_WRONG_FACTORS(gpucc_tile_a_half, gpucc_tile_b_bfloat16)
+__GPUCC_WRONG_FACTORS(gpucc_tile_a_bfloat16, gpucc_tile_b_half)
 
 // ---- Asynchronous copies ----
 

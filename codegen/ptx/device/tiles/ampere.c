@@ -93,24 +93,25 @@ void __gpucc_builtin_commit_copies(void) {
 }
 
 #define WAIT(count) __asm__ volatile("cp.async.wait_group " #count ";" ::: "memory")
-#define WAIT_IF(count)                                                                             \
-  case count:                                                                                      \
-    WAIT(count);                                                                                   \
-    break
+#define WAIT_FOR_EITHER(even, odd)                                                                 \
+  if (batches & 1) {                                                                               \
+    WAIT(odd);                                                                                     \
+  } else {                                                                                         \
+    WAIT(even);                                                                                    \
+  }
 
-// The instruction needs a constant, and it is safe to leave fewer batches than were allowed.
+// The instruction needs a constant, and it is safe to leave fewer batches than were allowed. A
+// switch would become a table of jumps, which costs a loop of products a fifth of its speed.
 void __gpucc_builtin_await_copies(unsigned long batches) {
-  switch (batches) {
-    WAIT_IF(0);
-    WAIT_IF(1);
-    WAIT_IF(2);
-    WAIT_IF(3);
-    WAIT_IF(4);
-    WAIT_IF(5);
-    WAIT_IF(6);
-    WAIT_IF(7);
-  default:
+  if (batches < 2) {
+    WAIT_FOR_EITHER(0, 1)
+  } else if (batches < 4) {
+    WAIT_FOR_EITHER(2, 3)
+  } else if (batches < 6) {
+    WAIT_FOR_EITHER(4, 5)
+  } else if (batches < 8) {
+    WAIT_FOR_EITHER(6, 7)
+  } else {
     WAIT(8);
-    break;
   }
 }

@@ -1,0 +1,115 @@
+// RUN: gpucc -fno-specialize --target=ptx:sm_90 --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,PTX %s
+// RUN: gpucc -fno-specialize --target=ptx --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,PTX %s
+// RUN: gpucc -fno-specialize --target=ptx:sm_75 --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,VOLTA \
+// RUN:   --implicit-check-not=cp.async %s
+// RUN: for processor in gfx90a gfx942 gfx950; do gpucc -fno-specialize --target=amdgcn:$processor \
+// RUN:   --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,CDNA %s || exit 1; done
+// RUN: gpucc -fno-specialize --target=amdgcn:gfx11-generic --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,RDNA %s
+// RUN: gpucc -fno-specialize --target=amdgcn:gfx12-generic --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,RDNA \
+// RUN:   --implicit-check-not=permlane %s
+// RUN: for processor in gfx700 gfx908 gfx1030 gfx1250; do gpucc -fno-specialize --target=amdgcn:$processor \
+// RUN:   --emit=asm %s -o - | FileCheck --implicit-check-not=mfma --implicit-check-not=v_wmma %s || exit 1; done
+// RUN: gpucc -fno-specialize --target=air --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,AIR %s
+
+// By default a file with tiles also has PTX for the first GPUs with all the instructions.
+// RUN: gpucc --target=ptx,cpu:x86-64 --emit=fatbin %s -o %t && gpucc-info %t | FileCheck --check-prefix=IMAGES %s
+// RUN: gpucc --target=ptx:sm_75 --emit=fatbin %s -o %t && gpucc-info %t | not grep sm_80
+// IMAGES-DAG: ptx:sm_70
+// IMAGES-DAG: ptx:sm_80
+
+#define MULTIPLY(kind, a, b, stride, c)                                                            \
+  gpucc_tile_a_##kind left;                                                                        \
+  gpucc_tile_b_##kind right;                                                                       \
+  gpucc_tile_float sum;                                                                            \
+  gpucc_tile_fill(&sum, 0);                                                                        \
+  gpucc_tile_load(&left, a, stride, GPUCC_ROW_MAJOR);                                              \
+  gpucc_tile_load(&right, b, stride, GPUCC_ROW_MAJOR);                                             \
+  gpucc_tile_multiply_add(&sum, &left, &right);                                                    \
+  gpucc_tile_store(&sum, c, 16, GPUCC_ROW_MAJOR)
+
+// CHECK-LABEL: {{(entry |^|void @)}}from_shared{{[(:]}}
+// PTX: cp.async.cg.shared.global
+// PTX: cp.async.commit_group;
+// PTX: cp.async.wait_group 0;
+// PTX-NOT: {{ld.shared|bra}}
+// PTX: ldmatrix.sync.aligned.m8n8.x4.shared.b16
+// PTX: ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16
+// PTX-COUNT-2: mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32
+// VOLTA-COUNT-4: mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32
+// CDNA-NOT: s_or_saveexec
+// CDNA-COUNT-8: v_mfma_f32_4x4x4{{(_16b_)?}}f16 {{.*}} cbsz:2
+// RDNA: v_wmma_f32_16x16x16_f16
+// AIR-COUNT-8: call {{.*}}@air.simdgroup_matrix_8x8_multiply_accumulate.v64f32.v64f16.v64f16.v64f32(
+__global__ void from_shared(const half *a, float *c) {
+  __shared__ half staged[16][16];
+  __pipeline_memcpy_async(staged[0] + 8 * threadIdx.x, a + 8 * threadIdx.x, 16);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+  MULTIPLY(half, staged[0], staged[0], 16, c);
+}
+
+// CHECK-LABEL: {{(entry |^|void @)}}from_global{{[(:]}}
+// PTX-NOT: {{ldmatrix|bra}}
+// PTX-COUNT-2: mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32
+// CDNA-COUNT-8: v_mfma_f32_4x4x4{{(_16b_)?}}bf16
+// RDNA: v_wmma_f32_16x16x16_bf16
+// AIR-COUNT-8: call {{.*}}@air.simdgroup_matrix_8x8_multiply_accumulate.v64f32.v64f32.v64f32.v64f32(
+__global__ void from_global(const nv_bfloat16 *a, const nv_bfloat16 *b, int stride, float *c) {
+  MULTIPLY(bfloat16, a, b, stride, c);
+}
+
+// MFMA writes the registers of a warp that has gone another way, so it must have its own.
+// CHECK-LABEL: {{(entry |^|void @)}}in_some_warps{{[(:]}}
+// CDNA: s_or_saveexec_b64 s[{{.*}}], -1
+// CDNA: v_mfma
+__global__ void in_some_warps(const half *a, const int *is_wanted, float *c) {
+  if (is_wanted[threadIdx.x / 32]) {
+    MULTIPLY(half, a, a, 16, c);
+  }
+}
+
+// CHECK-LABEL: {{(entry |^|void @)}}unknown_stride{{[(:]}}
+// PTX-DAG: ldmatrix
+// PTX-DAG: ld.shared
+__global__ void unknown_stride(int stride, float *c) {
+  extern __shared__ half dynamic[];
+  MULTIPLY(half, dynamic, dynamic, stride, c);
+}
+
+// The optimiser must first find the pointer in the struct. Then the loads share one address, and
+// the remainder stays of 32 bits.
+// CHECK-LABEL: {{(entry |^|void @)}}ring_of_stages{{[(:]}}
+// PTX-NOT: {{ld.shared|mul.hi.u64|\.local}}
+// PTX: ldmatrix{{.*}}, [[[BASE:%r[0-9]+]]];
+// PTX: add.s32 {{%r[0-9]+}}, [[BASE]], 32;
+// PTX-NOT: {{ld.shared|mul.hi.u64|\.local}}
+// PTX: ret;
+__global__ void ring_of_stages(unsigned steps, float *c) {
+  __shared__ half stages[3][16][40];
+  struct {
+    half (*stages)[16][40];
+    gpucc_tile_a_half left[2];
+  } work;
+  work.stages = stages;
+  gpucc_tile_b_half right;
+  gpucc_tile_float sum;
+  gpucc_tile_fill(&right, 1);
+  gpucc_tile_fill(&sum, 0);
+#pragma unroll 1
+  for (unsigned step = 0; step < steps; step++) {
+    for (int i = 0; i < 2; i++) {
+      gpucc_tile_load(&work.left[i], &work.stages[step % 3][0][16 * i], 40, GPUCC_ROW_MAJOR);
+      gpucc_tile_multiply_add(&sum, &work.left[i], &right);
+    }
+  }
+  gpucc_tile_store(&sum, c, 16, GPUCC_ROW_MAJOR);
+}
+
+// CHECK-LABEL: {{(entry |^|void @)}}wait_at_run_time{{[(:]}}
+// PTX-NOT: brx
+// PTX: cp.async.wait_group
+// PTX-NOT: brx
+__global__ void wait_at_run_time(int batches) {
+  __pipeline_wait_prior(batches);
+}
