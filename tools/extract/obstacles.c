@@ -7,6 +7,7 @@
 static const char TEMPLATE[] = "C has no templates: write this for one type, or as a macro";
 static const char GROUPS[] =
     "gpucc has no cooperative groups: use threadIdx, __syncthreads and the warp functions";
+static const char MATRICES[] = "nvcuda is a C++ library: for wmma, use gpucc_tile_load and its kin";
 static const char TEXTURES[] = "gpucc has no textures or surfaces: read through a pointer";
 static const char ALLOCATION[] = "a kernel cannot allocate: pass it a buffer";
 static const char EXCEPTIONS[] = "C has no exceptions: return a status";
@@ -31,8 +32,8 @@ static const Row LIBRARIES[] = {
     {"cooperative_groups", GROUPS},
     {"cub", "CUB is a C++ library: write this with shared memory and the warp functions"},
     {"thrust", "Thrust is a C++ library: write this in C"},
-    {"nvcuda", "nvcuda is a C++ library: write this in C"},
-    {"wmma", "nvcuda is a C++ library: write this in C"},
+    {"nvcuda", MATRICES},
+    {"wmma", MATRICES},
 };
 
 // For names that the program does not declare.
