@@ -63,7 +63,7 @@ static gpucc_status (*const MULTIPLY[CONTESTANTS])(const Problem *) = {
     multiply_with_cublas, multiply_with_wmma, multiply_portably, multiply_on_hopper};
 
 static void *allocate(size_t bytes) {
-  void *memory = malloc(bytes);
+  void *memory = bytes > 0 ? malloc(bytes) : NULL;
   require(memory, "out of memory");
   return memory;
 }

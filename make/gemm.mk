@@ -27,4 +27,5 @@ bench: $(GEMM_BENCH)
 PACKED += $(BUILD)/examples/gemm $(if $(shell command -v $(NVCC)),$(GEMM_BENCH))
 
 KERNEL_SOURCES += examples/gemm/hopper.c
+tidy-kernel/examples/gemm/hopper.c: TIDY_FLAGS := $(DEVICE_TARGET) -nogpulib
 TIDY_PREREQUISITES += $(GEMM_KERNELS)

@@ -63,8 +63,11 @@ tidy-kernel/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS)
 # one thread, with shared memory on its stack, and takes minutes to follow it past every check.
 tidy-kernel/tests/conformance/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS),$\
   -performance-no-int-to-ptr,-readability-function-size,-clang-analyzer-*
+tidy-kernel/tests/codegen/inputs/%: TIDY_FLAGS := -I.
+tidy-kernel/tests/codegen/inputs/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS),$\
+  -bugprone-suspicious-include,-readability-function-size,-clang-analyzer-*
 tidy-kernel/%: % $(COMPILER)
-	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I$(BUILD)/include \
+	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I$(BUILD)/include $(TIDY_FLAGS) \
 	  $(addprefix -isystem $(BUILD)/include/gpucc/device/,libc cuda) \
 	  -include $(BUILD)/include/gpucc/device/language.h
 

@@ -35,7 +35,7 @@ FUNCTION unsigned parity_of(unsigned turn) {
 FUNCTION void fill_stages(Shared *shared, const Problem *problem, const TensorMap *a,
                           const TensorMap *b) {
   unsigned turn = 0;
-  FOR_EACH_PIECE(piece, problem) {
+  FOR_EACH_PIECE (piece, problem) {
     Corner corner = corner_of(piece, problem);
     for (int step = 0; step < parts_of(problem->k, BOX_SIZE); step++, turn++) {
       Stage *stage = &shared->stages[turn % STAGES];
@@ -126,7 +126,7 @@ FUNCTION void compute_pieces(Shared *shared, const Problem *problem, const Tenso
                              int group) {
   int steps = parts_of(problem->k, BOX_SIZE);
   unsigned turn = 0;
-  FOR_EACH_PIECE(piece, problem) {
+  FOR_EACH_PIECE (piece, problem) {
     float sums[OWN_SUMS] = {0};
     multiply_stages(sums, shared, group, turn, steps);
     turn += steps;

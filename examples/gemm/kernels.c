@@ -4,6 +4,7 @@
 // warps multiply tiles from the stage that has arrived.
 #include "common.h"
 
+// nvcc builds this file too, for the benchmark.
 #if defined(__GPUCC_PTX__) || defined(__CUDACC__)
 enum { DEPTH = NVIDIA_DEPTH, IS_ASYNCHRONOUS = 1 };
 #else

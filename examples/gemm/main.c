@@ -64,7 +64,7 @@ static Problem read_sizes(int count, char **arguments) {
 }
 
 static void *allocate(size_t count, size_t size) {
-  void *memory = calloc(count + 1, size);
+  void *memory = calloc(count > 0 ? count : 1, size);
   if (!memory) {
     give_up("the host has too little memory");
   }
@@ -100,6 +100,7 @@ static double activate(double x, Activation activation) {
 }
 
 // The result is rounded to half, and each of the sums before it to float.
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): it takes an empty matrix to have elements.
 static bool is_right(const Problem *host, size_t row, size_t column) {
   double sum = host->bias[column];
   double magnitude = 1;
@@ -113,6 +114,7 @@ static bool is_right(const Problem *host, size_t row, size_t column) {
   double got = __half2float(host->c[row * host->n + column]);
   return fabs(got - wanted) <= 0x1p-10 * fabs(wanted) + 0x1p-18 * magnitude;
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 static bool run(const char *name, gpucc_status (*multiply)(const Problem *), const Problem *host,
                 const Problem *device) {

@@ -288,11 +288,11 @@ TEST(factors_are_stored_and_padding_is_left, .threads = 32) {
   gpucc_tile_store(&left, both, 3 * SIZE, COLUMNS);
   gpucc_tile_store(&right, both + SIZE, 3 * SIZE, ROWS);
   __syncwarp();
-  FOR_EACH_ELEMENT (row, column) {
-    const half *line = both + row * 3 * SIZE;
-    EXACTLY((float)line[column], entry(MATRIX_A, column, row));
-    EXACTLY((float)line[SIZE + column], entry(MATRIX_B, row, column));
-    EXACTLY((float)line[2 * SIZE + column], 0);
+  FOR_EACH_ELEMENT (i, j) {
+    const half *line = both + i * 3 * SIZE;
+    EXACTLY((float)line[j], entry(MATRIX_A, j, i));
+    EXACTLY((float)line[SIZE + j], entry(MATRIX_B, i, j));
+    EXACTLY((float)line[2 * SIZE + j], 0);
   }
 }
 

@@ -10,6 +10,8 @@ bool suits_ldmatrix(const void *from, long stride) __asm__(SUITS_LDMATRIX_SYMBOL
     __attribute__((const));
 uint32_t shared_address(const void *pointer) __asm__(SHARED_ADDRESS_SYMBOL) __attribute__((const));
 
+// NOLINTBEGIN(bugprone-branch-clone): it does not compare the text of assembly.
+
 // ---- Tiles ----
 
 // A tile is four blocks of 8 by 8, down and then across, and a lane has two neighbours in each.
@@ -115,3 +117,5 @@ void __gpucc_builtin_await_copies(unsigned long batches) {
     WAIT(8);
   }
 }
+
+// NOLINTEND(bugprone-branch-clone)
