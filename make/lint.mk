@@ -64,7 +64,7 @@ tidy-kernel/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS)
 tidy-kernel/tests/conformance/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS),$\
   -performance-no-int-to-ptr,-readability-function-size,-clang-analyzer-*
 tidy-kernel/%: % $(COMPILER)
-	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I$(BUILD)/include \
+	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I. -I$(BUILD)/include \
 	  $(addprefix -isystem $(BUILD)/include/gpucc/device/,libc cuda) \
 	  -include $(BUILD)/include/gpucc/device/language.h
 

@@ -13,6 +13,11 @@ from devices import CONSUMERS
 from sanitizer_format import ScriptFormat
 
 TIMEOUT_SECONDS = 300
+LEFT_OUT_STATUS = 77
+
+
+class LeftOutError(Exception):
+    """A test has found that it cannot run on its device."""
 
 
 def run_on(config: Any, device: str, command: Sequence[str | Path]) -> tuple[int, str]:
@@ -96,6 +101,23 @@ class RunFormat(DeviceFormat):
             if failure := failure_of(config, device, [program]):
                 return failure
         return None
+
+
+class ArrayFormat(RunFormat):
+    """Each C file of tests/array is a test. It ends with LEFT_OUT_STATUS where it cannot run."""
+
+    def failure(self, config: Any, name: str, device: str) -> str | None:
+        program = config.build / "array" / name
+        status, output = run_on(config, device, [program])
+        if status == LEFT_OUT_STATUS:
+            raise LeftOutError(output)
+        return f"{program} ended with {status}:\n{output}" if status else None
+
+    def run(self, test: Any, lit_config: Any) -> Any:
+        try:
+            return super().run(test, lit_config)
+        except LeftOutError as reason:
+            return lit.Test.UNSUPPORTED, str(reason)
 
 
 def builds_of(build: Path, topic: str, backend: str = "") -> list[Path]:

@@ -47,6 +47,7 @@ typedef struct {
   void *data; /* the element whose indices are all 0 */
   gpucc_type type;
   int device;
+  int is_read_only; /* it cannot be a result, and nor can its views */
   int rank;
   int64_t shape[GPUCC_ARRAY_MAX_RANK];
   int64_t strides[GPUCC_ARRAY_MAX_RANK]; /* in elements; they may be 0 or negative */

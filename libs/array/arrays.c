@@ -1,0 +1,159 @@
+// The start and the end of an array's life: own memory, other people's, and temporaries.
+#include "libs/array/checks.h"
+#include "libs/array/storage.h"
+#include "libs/array/temporary.h"
+
+#include <string.h>
+
+// ---- Own memory ----
+
+static gpucc_status describe(gpucc_array *array, int device, gpucc_type type, int rank,
+                             const int64_t *shape) {
+  TRY(check_type(type, "array"));
+  TRY(check_shape(rank, shape, "array"));
+  *array = (gpucc_array){.type = type, .device = device, .rank = rank};
+  for (int axis = 0; axis < rank; axis++) {
+    array->shape[axis] = shape[axis];
+  }
+  set_contiguous_strides(array);
+  return GPUCC_OK;
+}
+
+static size_t bytes_of(const gpucc_array *array) {
+  return (size_t)gpucc_array_count(array) * gpucc_type_size(array->type);
+}
+
+static gpucc_status own_memory(gpucc_array *array) {
+  Span span = {(uintptr_t)array->data, (uintptr_t)array->data + bytes_of(array)};
+  return storage_add(&(Storage){span, array->device, .allocation = array->data}, &array->storage);
+}
+
+static gpucc_status create(gpucc_array *array, int device, gpucc_type type, int rank,
+                           const int64_t *shape) {
+  if (!array) {
+    return INVALID("'array' is null");
+  }
+  gpucc_array made;
+  const gpucc_device_info *info = NULL;
+  TRY(describe(&made, device, type, rank, shape));
+  TRY(gpucc_get_device_info(device, &info));
+  TRY(gpucc_alloc_on(&made.data, bytes_of(&made), device, GPUCC_MEMORY_DEVICE));
+  gpucc_status status = own_memory(&made);
+  if (status != GPUCC_OK) {
+    gpucc_free(made.data);
+    return status;
+  }
+  *array = made;
+  return GPUCC_OK;
+}
+
+gpucc_status gpucc_array_create(gpucc_array *array, int device, gpucc_type type, int rank,
+                                const int64_t *shape) {
+  return NAMED(create(array, device, type, rank, shape));
+}
+
+// ---- Temporaries ----
+
+gpucc_status temporary_create(gpucc_array *array, gpucc_type type, int rank, const int64_t *shape,
+                              gpucc_stream stream) {
+  *array = (gpucc_array){0};
+  gpucc_array made;
+  int device = 0;
+  TRY(gpucc_stream_device(stream, &device));
+  TRY(describe(&made, device, type, rank, shape));
+  TRY(gpucc_alloc_async(&made.data, bytes_of(&made), stream));
+  gpucc_status status = own_memory(&made);
+  if (status != GPUCC_OK) {
+    gpucc_free_async(made.data, stream);
+    return status;
+  }
+  *array = made;
+  return GPUCC_OK;
+}
+
+gpucc_status temporary_free(const gpucc_array *array, gpucc_stream stream, gpucc_status status) {
+  bool was_last = false;
+  Storage storage;
+  storage_drop(array->storage, &was_last, &storage);
+  return was_last ? first_failure(status, gpucc_free_async(storage.allocation, stream)) : status;
+}
+
+// ---- Other people's memory ----
+
+static gpucc_status check_foreign_memory(const gpucc_array *array, Span span,
+                                         const gpucc_device_info *device) {
+  gpucc_pointer_info known;
+  TRY(gpucc_get_pointer_info(array->data, &known));
+  if (known.kind == GPUCC_MEMORY_UNKNOWN) {
+    bool must_be_known = !strcmp(device->backend, "opencl") || !strcmp(device->backend, "metal");
+    return must_be_known ? INVALID("the data of 'array', at %p, is unknown to gpucc, and on %s "
+                                   "must first be given to gpucc_wrap",
+                                   array->data, device->backend)
+                         : GPUCC_OK;
+  }
+  bool is_shared = known.kind == GPUCC_MEMORY_PINNED || known.kind == GPUCC_MEMORY_MANAGED;
+  if (known.device != array->device && !is_shared) {
+    return INVALID("'array' names device %d, but its data is on device %d", array->device,
+                   known.device);
+  }
+  if (span.start < (uintptr_t)known.start || span.end > (uintptr_t)known.start + known.bytes) {
+    return INVALID("'array', with the shape %s and the strides %s, reaches outside its allocation "
+                   "of %zu bytes",
+                   shape_of(array).text, shape_text(array->rank, array->strides).text, known.bytes);
+  }
+  return GPUCC_OK;
+}
+
+static gpucc_status wrap(gpucc_array *array, void (*release)(void *context), void *context) {
+  Span span;
+  const gpucc_device_info *device = NULL;
+  TRY(check_description(array, "array", &span));
+  TRY(gpucc_get_device_info(array->device, &device));
+  if (span.start < span.end) {
+    TRY(check_foreign_memory(array, span, device));
+  }
+  return storage_add(&(Storage){span, array->device, .release = release, .context = context},
+                     &array->storage);
+}
+
+gpucc_status gpucc_array_wrap(gpucc_array *array, void (*release)(void *context), void *context) {
+  return NAMED(wrap(array, release, context));
+}
+
+// ---- References ----
+
+gpucc_status gpucc_array_retain(const gpucc_array *array) {
+  gpucc_status status = check_array(array, "array");
+  if (status == GPUCC_OK && !storage_retain(array->storage)) {
+    status = INVALID("'array' has been freed");
+  }
+  return NAMED(status);
+}
+
+// A fault that the sync reports has ended the work too, so the owner gets the memory back anyway.
+static gpucc_status release_memory(const Storage *storage) {
+  if (storage->allocation) {
+    return gpucc_free(storage->allocation);
+  }
+  gpucc_status status = gpucc_device_sync(storage->device);
+  if (storage->release) {
+    storage->release(storage->context);
+  }
+  return status;
+}
+
+static gpucc_status free_array(const gpucc_array *array) {
+  if (!array || array->storage == 0) {
+    return GPUCC_OK;
+  }
+  bool was_last = false;
+  Storage storage;
+  if (!storage_drop(array->storage, &was_last, &storage)) {
+    return INVALID("'array' has been freed");
+  }
+  return was_last ? release_memory(&storage) : GPUCC_OK;
+}
+
+gpucc_status gpucc_array_free(const gpucc_array *array) {
+  return NAMED(free_array(array));
+}

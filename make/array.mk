@@ -1,0 +1,81 @@
+# libgpucc-array, with its tests.
+
+.PHONY: array array-tests
+
+# ---- The library ----
+
+ARRAY_SONAME := libgpucc-array.so.0
+ARRAY_BINARIES := lib/libgpucc-array.a lib/$(ARRAY_SONAME)
+ARRAY_OBJECTS := $(call objects,$(call sources,libs/array))
+ARRAY_KERNEL_SOURCES := $(call sources,libs/array/kernels)
+ARRAY_KERNEL_FOLDER := $(BUILD)/kernels/libs/array
+ARRAY_KERNELS := $(ARRAY_KERNEL_SOURCES:libs/array/kernels/%.c=$(ARRAY_KERNEL_FOLDER)/%_kernels.o)
+
+ARRAY_TARGETS ?= all
+ARRAY_CHOICE := $(call stamp,array-targets,$(ARRAY_TARGETS))
+
+# In a recipe. A file's own "// FLAGS:" line adds to the options.
+COMPILE_ARRAY_KERNELS = $(call SAY,GPUCC) $(GPUCC) --target=$(ARRAY_TARGETS) $(WERROR) -I. \
+  $$(sed -n 's|^// FLAGS:||p' $<) -c $< -o $@ --header $(@:.o=.h) -MD -MP
+
+ifndef SANITIZER
+# The launchers of kernels/NAME.c are declared in NAME_kernels.h.
+$(ARRAY_KERNELS): $(ARRAY_KERNEL_FOLDER)/%_kernels.o: libs/array/kernels/%.c $(ARRAY_CHOICE) $(COMPILER)
+	$(COMPILE_ARRAY_KERNELS)
+endif
+
+$(ARRAY_OBJECTS): private C_LANGUAGE += -iquote $(ARRAY_KERNEL_FOLDER)
+$(ARRAY_OBJECTS): | $(ARRAY_KERNELS)
+$(ARRAY_KERNELS:.o=.h): %.h: %.o ;
+-include $(ARRAY_OBJECTS:.o=.d) $(ARRAY_KERNELS:.o=.d)
+
+ARRAY_EXPORTS := gpucc_array_* gpucc_type_*
+$(BUILD)/objects/gpucc-array.o: $(ARRAY_OBJECTS) $(ARRAY_KERNELS)
+	$(call SAY,LINK) $(CC) -r -nostdlib $^ -o $@ && \
+	  $(LLVM_BIN)/llvm-objcopy --wildcard $(ARRAY_EXPORTS:%=--keep-global-symbol='%') $@
+
+$(BUILD)/lib/libgpucc-array.a: $(BUILD)/objects/gpucc-array.o
+	$(call SAY,AR) rm -f $@; $(AR) rcsD $@ $<
+
+$(BUILD)/lib/$(ARRAY_SONAME): $(BUILD)/objects/gpucc-array.o $(BUILD)/lib/$(SONAME)
+	$(call SAY,LINK) $(CC) -shared -Wl,-soname,$(ARRAY_SONAME) -Wl,-rpath,'$$ORIGIN' $(CFLAGS) \
+	  $(LDFLAGS) $^ -pthread -ldl -o $@
+
+$(BUILD)/lib/libgpucc-array.so: $(BUILD)/lib/$(ARRAY_SONAME)
+	@ln -sf $(ARRAY_SONAME) $@
+
+array: $(addprefix $(BUILD)/,$(ARRAY_BINARIES) lib/libgpucc-array.so)
+all: array
+
+# Usage, in a recipe: $(LINK_WITH_ARRAY). Each object's folder has the header of its kernels.
+ARRAY := $(BUILD)/lib/libgpucc-array.a $(RUNTIME)
+LINK_WITH_ARRAY = $(call SAY,CC) $(HOST_CC) -I. $(addprefix -iquote ,$(dir $(filter %.o,$^))) \
+  $(filter %.c %.o,$^) $(BUILD)/lib/libgpucc-array.a $(HOST_LIBRARIES) -o $@
+
+# ---- Its tests ----
+
+# Each tests/array/NAME.c is a program, which also gets tests/array/kernels/NAME.c if that exists.
+ARRAY_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(call sources,tests/array))
+ARRAY_TEST_KERNEL_SOURCES := $(call sources,tests/array/kernels)
+ARRAY_TEST_FOLDER := $(BUILD)/kernels/tests/array
+ARRAY_TEST_KERNELS := $(patsubst tests/array/kernels/%.c,$(ARRAY_TEST_FOLDER)/%_kernels.o,\
+  $(ARRAY_TEST_KERNEL_SOURCES))
+
+ifndef SANITIZER
+$(ARRAY_TEST_KERNELS): $(ARRAY_TEST_FOLDER)/%_kernels.o: tests/array/kernels/%.c $(ARRAY_CHOICE) \
+    $(COMPILER)
+	$(COMPILE_ARRAY_KERNELS)
+-include $(ARRAY_TEST_KERNELS:.o=.d)
+endif
+
+$(ARRAY_TEST_KERNELS:$(ARRAY_TEST_FOLDER)/%_kernels.o=$(BUILD)/array/%): $(BUILD)/array/%: \
+  $(ARRAY_TEST_FOLDER)/%_kernels.o
+$(ARRAY_TESTS): tests/run/harness.h $(wildcard tests/array/*.h) $(ARRAY)
+$(BUILD)/array/%: tests/array/%.c
+	$(LINK_WITH_ARRAY)
+
+array-tests: $(ARRAY_TESTS)
+test: array-tests
+PACKED += $(ARRAY_TESTS)
+KERNEL_SOURCES += $(ARRAY_KERNEL_SOURCES) $(ARRAY_TEST_KERNEL_SOURCES)
+TIDY_PREREQUISITES += $(ARRAY_KERNELS) $(ARRAY_TEST_KERNELS)
