@@ -89,6 +89,16 @@ for program in PROGRAMS.split():
 rocm = Path(os.environ.get("ROCM_PATH", "/usr"))
 if (rocm / "include/hip/hip_runtime_api.h").exists():
     config.available_features.add("hip-header")
+if (toolkit / "include/cublas_v2.h").exists():
+    config.available_features.add("cublas-header")
+if all((toolkit / f"lib64/lib{name}.so").exists() for name in ("cufft", "cusparse")):
+    config.available_features.add("cuda-libraries")
+if (rocm / "include/rocblas/rocblas.h").exists():
+    config.available_features.add("rocblas-header")
+if (config.conda / "dlpack/installed").exists():
+    config.available_features.add("dlpack-1")
+elif os.environ.get("GPUCC_TESTS_REQUIRED"):
+    lit_config.fatal("the tests with DLPack 1 and NumPy 2 are required, and are not installed")
 if (config.conda / "rocm/installed").exists():
     config.available_features.add("rocm-6")
 else:

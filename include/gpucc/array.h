@@ -126,10 +126,21 @@ GPUCC_API gpucc_status gpucc_array_sort_pairs(const gpucc_array *sorted_keys,
 
 /* ---- Matrices ---- */
 
-/* c = alpha * a * b + beta * c, for arrays of rank 2. With a beta of 0, c is not read. */
+/* c = alpha * a * b + beta * c, for arrays of rank 2, which may overlap. All have one type, except
+ * that half and bfloat16 may give float. Sums are kept in float at least, and integers wrap. With a
+ * beta of 0, c is not read, and with an alpha of 0, a and b are not.
+ *
+ * cuBLAS or rocBLAS does the work where it is found, and otherwise gpucc's own kernels do. */
 GPUCC_API gpucc_status gpucc_array_matmul(const gpucc_array *c, const gpucc_array *a,
                                           const gpucc_array *b, double alpha, double beta,
                                           gpucc_stream stream);
+
+/* Who computed the calling thread's latest product: "cuBLAS", "rocBLAS" or "gpucc". It is "" if
+ * there was none, or that failed or was empty. */
+GPUCC_API const char *gpucc_array_last_matmul(void);
+
+/* With 0, the calling thread's products take gpucc's own kernels. */
+GPUCC_API void gpucc_array_allow_blas(int is_allowed);
 
 #ifdef __cplusplus
 }
