@@ -4,7 +4,7 @@
 
 CODE := $(shell find bench codegen driver examples fatbin frontend include ir libs macos \
   runtime support tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
-PYTHON := $(shell find bench tests -name '*.py' | sort)
+PYTHON := $(shell find bench examples tests -name '*.py' | sort)
 
 lint-format:
 	$(LLVM_BIN)/clang-format --dry-run --Werror $(CODE)
@@ -24,8 +24,8 @@ KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c h
   $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c) \
   tests/runtime/inputs/variant_kernels.c
 KERNEL_SOURCES += tests/runtime/inputs/vector_kernels.c
-HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES) $(if $(HAS_MPI),,$(MPI_SOURCES)),$\
-  $(filter %.c,$(CODE)))
+HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES) $(UNBUILT_SOURCES) \
+  $(if $(HAS_MPI),,$(MPI_SOURCES)),$(filter %.c,$(CODE)))
 
 TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
   $(addprefix tidy-bridge/,$(filter %.cpp,$(CODE))) \

@@ -52,7 +52,7 @@ all: $(PROGRAMS:%=$(SHARE)/man/man1/%.1) $(SHARE)/man/man7/gpucc-runtime.7
 # ---- The manual, the examples and the licences ----
 
 DOCUMENTS := $(addprefix $(SHARE)/doc/gpucc/,README.md LICENSE $(wildcard docs/*.*) $(filter-out \
-  %/kernels.h,$(wildcard $(addprefix examples/*/,*.[ch] CMakeLists.txt Makefile meson.build))))
+  %/kernels.h,$(wildcard $(addprefix examples/*/,*.[ch] *.py CMakeLists.txt Makefile meson.build))))
 $(DOCUMENTS): $(SHARE)/doc/gpucc/%: %
 	$(COPY)
 
