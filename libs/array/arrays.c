@@ -19,10 +19,6 @@ static gpucc_status describe(gpucc_array *array, int device, gpucc_type type, in
   return GPUCC_OK;
 }
 
-static size_t bytes_of(const gpucc_array *array) {
-  return (size_t)gpucc_array_count(array) * gpucc_type_size(array->type);
-}
-
 static gpucc_status own_memory(gpucc_array *array) {
   Span span = {(uintptr_t)array->data, (uintptr_t)array->data + bytes_of(array)};
   return storage_add(&(Storage){span, array->device, .allocation = array->data}, &array->storage);

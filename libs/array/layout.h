@@ -37,6 +37,11 @@ bool broadcast_to(gpucc_array *view, const gpucc_array *array, int rank, const i
 // The array with this axis left out, at its index 0.
 gpucc_array without_axis(const gpucc_array *array, int axis);
 
+// Of its elements, without the gaps.
+static inline size_t bytes_of(const gpucc_array *array) {
+  return (size_t)gpucc_array_count(array) * gpucc_type_size(array->type);
+}
+
 static inline int64_t magnitude(int64_t value) {
   return value < 0 ? -value : value;
 }

@@ -1,24 +1,12 @@
-// Copies between layouts.
+// Copies between layouts, and fills. Only the elements' size matters to them.
 // FLAGS: -fno-specialize
-typedef struct {
-  char *to;
-  const char *from;
-  int64_t count, size;
-  int rank;
-  int64_t shape[8], to_strides[8], from_strides[8];
-} Strided;
+#include <gpucc/array_kernels.h>
 
-__global__ void copy_strided(Strided plan) {
-  int64_t index = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-  if (index >= plan.count) {
-    return;
-  }
-  int64_t to = 0;
-  int64_t from = 0;
-  for (int axis = plan.rank - 1; axis >= 0; axis--) {
-    to += index % plan.shape[axis] * plan.to_strides[axis];
-    from += index % plan.shape[axis] * plan.from_strides[axis];
-    index /= plan.shape[axis];
-  }
-  memcpy(plan.to + to * plan.size, plan.from + from * plan.size, plan.size);
+GPUCC_STEP void keep(gpucc_pack *result, const gpucc_pack *inputs, int, unsigned) {
+  *result = inputs[0];
 }
+
+GPUCC_MAP_FRAME(array_copy_1, uint8_t, keep, (uint8_t, from))
+GPUCC_MAP_FRAME(array_copy_2, uint16_t, keep, (uint16_t, from))
+GPUCC_MAP_FRAME(array_copy_4, uint32_t, keep, (uint32_t, from))
+GPUCC_MAP_FRAME(array_copy_8, uint64_t, keep, (uint64_t, from))
