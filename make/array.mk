@@ -14,9 +14,11 @@ ARRAY_KERNELS := $(ARRAY_KERNEL_SOURCES:libs/array/kernels/%.c=$(ARRAY_KERNEL_FO
 ARRAY_TARGETS ?= all
 ARRAY_CHOICE := $(call stamp,array-targets,$(ARRAY_TARGETS))
 
-# In a recipe. A file's own "// FLAGS:" line adds to the options.
+# In a recipe. A file's own "// FLAGS:" line adds to the options. That Metal goes without the
+# kernels for double is meant, so those notes are dropped.
 COMPILE_ARRAY_KERNELS = $(call SAY,GPUCC) $(GPUCC) --target=$(ARRAY_TARGETS) $(WERROR) -I. \
-  $$(sed -n 's|^// FLAGS:||p' $<) -c $< -o $@ --header $(@:.o=.h) -MD -MP
+  $$(sed -n 's|^// FLAGS:||p' $<) -c $< -o $@ --header $(@:.o=.h) -MD -MP 2>$@.log || \
+  { cat $@.log >&2; exit 1; }; sed -n '/Metal has no double/d; /warning:\| is left out /p' $@.log >&2
 
 ifndef SANITIZER
 # The launchers of kernels/NAME.c are declared in NAME_kernels.h.
@@ -73,6 +75,8 @@ $(ARRAY_TEST_KERNELS:$(ARRAY_TEST_FOLDER)/%_kernels.o=$(BUILD)/array/%): $(BUILD
 $(ARRAY_TESTS): tests/run/harness.h $(wildcard tests/array/*.h) $(ARRAY)
 $(BUILD)/array/%: tests/array/%.c
 	$(LINK_WITH_ARRAY)
+
+$(BUILD)/array/resources: private HOST_LIBRARIES += -Wl,--wrap=gpucc_alloc_async,--wrap=realloc
 
 array-tests: $(ARRAY_TESTS)
 test: array-tests
