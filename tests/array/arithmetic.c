@@ -36,7 +36,7 @@ static long double expected(Operator chosen, gpucc_type type, long double a, lon
 static void check(Operator chosen, const Mirror *result, const Mirror *a, const Mirror *b) {
   gpucc_type type = result->view.type;
   OK(CALLS[chosen](&result->view, &a->view, &b->view, NULL));
-  if (!keeps_subnormals()) {
+  if (!keeps_subnormals() && a != result) {
     receive(result);
   }
   for (int64_t index = 0; index < count_of(result); index++) {
