@@ -5,31 +5,32 @@
 
 /* ---- Lanes ---- */
 
-/* Lanes stay in whole words until they are used, so that no load waits for the one before. */
+/* Lanes stay in words until they are used, so that no load waits for the one before. The words are
+ * a vector, or LLVM would merge a wide load with the narrow ones of another branch. */
+typedef uint32_t gpucc_words __attribute__((__vector_size__(GPUCC_PACK_BYTES)));
 typedef struct {
-  uint32_t words[GPUCC_PACK_BYTES / sizeof(uint32_t)];
+  gpucc_words words;
 } gpucc_pack;
 
 GPUCC_STEP uint64_t gpucc_lane_bits(const gpucc_pack *pack, int bytes, int lane) {
-  const uint32_t *word = &pack->words[lane * bytes / 4];
+  uint32_t word = pack->words[lane * bytes / 4];
   switch (bytes) {
   case 1:
-    return (uint8_t)(*word >> lane % 4 * 8);
+    return (uint8_t)(word >> lane % 4 * 8);
   case 2:
-    return (uint16_t)(*word >> lane % 2 * 16);
+    return (uint16_t)(word >> lane % 2 * 16);
   case 4:
-    return *word;
+    return word;
   default:
-    return (uint64_t)word[1] << 32 | word[0];
+    return (uint64_t)pack->words[2 * lane + 1] << 32 | word;
   }
 }
 
 /* The lane must still be zero. */
 GPUCC_STEP void gpucc_set_lane_bits(gpucc_pack *pack, int bytes, int lane, uint64_t bits) {
-  uint32_t *word = &pack->words[lane * bytes / 4];
-  word[0] |= (uint32_t)bits << lane * bytes % 4 * 8;
+  pack->words[lane * bytes / 4] |= (uint32_t)bits << lane * bytes % 4 * 8;
   if (bytes == 8) {
-    word[1] = (uint32_t)(bits >> 32);
+    pack->words[2 * lane + 1] = (uint32_t)(bits >> 32);
   }
 }
 
@@ -134,23 +135,19 @@ GPUCC_STEP void gpucc_store_bits(char *address, int bytes, uint64_t bits) {
   }
 }
 
-typedef uint32_t gpucc_whole_pack __attribute__((__vector_size__(GPUCC_PACK_BYTES)));
-
 GPUCC_STEP gpucc_pack gpucc_load_wide(const char *address, int pack_bytes) {
   if (pack_bytes == GPUCC_PACK_BYTES) {
-    gpucc_whole_pack words = *(const gpucc_whole_pack *)address;
-    return (gpucc_pack){{words[0], words[1], words[2], words[3]}};
+    return (gpucc_pack){*(const gpucc_words *)address};
   }
   uint64_t bits = gpucc_load_bits(address, pack_bytes);
   return (gpucc_pack){{(uint32_t)bits, (uint32_t)(bits >> 32)}};
 }
 
 GPUCC_STEP void gpucc_store_wide(char *address, int pack_bytes, const gpucc_pack *pack) {
-  const uint32_t *words = pack->words;
   if (pack_bytes == GPUCC_PACK_BYTES) {
-    *(gpucc_whole_pack *)address = (gpucc_whole_pack){words[0], words[1], words[2], words[3]};
+    *(gpucc_words *)address = pack->words;
   } else {
-    gpucc_store_bits(address, pack_bytes, (uint64_t)words[1] << 32 | words[0]);
+    gpucc_store_bits(address, pack_bytes, gpucc_lane_bits(pack, sizeof(uint64_t), 0));
   }
 }
 

@@ -14,10 +14,7 @@ GPUCC_STEP bool has_sign(gpucc_type type) {
 #define INTEGER_SUM(name, Type, PackSum)                                                           \
   GPUCC_STEP uint64_t name##_fold(uint64_t sum, const gpucc_lanes *all, unsigned option) {         \
     Type bias = sizeof(Type) < sizeof sum && has_sign(TYPE_IN(option)) ? ~((Type) - 1 >> 1) : 0;   \
-    gpucc_pack biased = gpucc_repeat(bias, sizeof(Type));                                          \
-    GPUCC_UNROLLED(word, GPUCC_PACK_BYTES / sizeof(uint32_t)) {                                    \
-      biased.words[word] ^= all->inputs->words[word];                                              \
-    }                                                                                              \
+    gpucc_pack biased = {gpucc_repeat(bias, sizeof(Type)).words ^ all->inputs->words};             \
     PackSum part = 0;                                                                              \
     GPUCC_UNROLLED(lane, all->lanes) {                                                             \
       part += lane < all->used ? GPUCC_LANE(Type, &biased, lane) : 0;                              \
