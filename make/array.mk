@@ -11,7 +11,8 @@ ARRAY_KERNEL_SOURCES := $(call sources,libs/array/kernels)
 ARRAY_KERNEL_FOLDER := $(BUILD)/kernels/libs/array
 ARRAY_KERNELS := $(ARRAY_KERNEL_SOURCES:libs/array/kernels/%.c=$(ARRAY_KERNEL_FOLDER)/%_kernels.o)
 
-ARRAY_TARGETS ?= all
+# From sm_80 on, NVIDIA's GPUs have instructions for bfloat16.
+ARRAY_TARGETS ?= all,ptx:sm_80
 ARRAY_CHOICE := $(call stamp,array-targets,$(ARRAY_TARGETS))
 
 # In a recipe. A file's own "// FLAGS:" line adds to the options. That Metal goes without the

@@ -8,7 +8,8 @@
 
 #include "array_packs.inc"
 
-#include "array_frames.inc"
+#include "array_map.inc"
+#include "array_reduce.inc"
 
 /* GPUCC_MAP(axpy, float, (float, a), (float, x), (float, y)) {
  *   return a * x + y;

@@ -13,6 +13,9 @@
  * type. They are its lanes, and lie along one axis. */
 enum { GPUCC_PACK_BYTES = 16, GPUCC_WORK_THREADS = 256 };
 
+/* A thread of a reduction loads up to so many packs or states before it uses the first. */
+enum { GPUCC_BATCH = 4 };
+
 /* What advances along an axis. The inputs' addresses come first, in bytes. */
 enum {
   GPUCC_COLUMN_RESULT = GPUCC_ARRAY_MAX_INPUTS,
@@ -82,6 +85,7 @@ typedef struct {
   unsigned group_size, team_shift;  /* and the team's place in the group */
   uint64_t regular_items;           /* so many of the first packs are full and evenly spaced */
   int is_wide;                      /* the access of every input is */
+  int short_length; /* if not 0, outputs have only so many elements, and there are no teams */
 } gpucc_work_pass;
 #endif
 

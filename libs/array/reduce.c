@@ -6,12 +6,15 @@
 #include "libs/array/copy.h"
 #include "libs/array/temporary.h"
 
+// The thresholds are fitted on an H200.
 enum {
   WARP = 32,
-  FEW_ITEMS = 4,      // a thread gets at least a batch, before another joins its team
-  USUAL_ITEMS = 16,   // where there is enough work for all, a thread takes so many
-  MOST_ITEMS = 64,    // rather than leave them to one more pass
-  AMPLE_BLOCKS = 2048 // these fill any GPU several times
+  SHORT_LENGTH = 8,    // outputs of up to so many elements need no team
+  SMALL_TEAM = 4,      // its packs still fill a line of the cache
+  USUAL_ITEMS = 32,    // a thread needs so many to outweigh what it does only once
+  MOST_ITEMS = 128,    // more would lengthen the chain of roundings for no gain
+  ENOUGH_BLOCKS = 512, // these about fill a large GPU
+  AMPLE_BLOCKS = 1024
 };
 
 typedef struct {
@@ -20,10 +23,6 @@ typedef struct {
   bool are_outputs_adjacent; // in the input, more so than the elements of one output
   gpucc_stream stream;
 } Reduction;
-
-static int64_t smaller(int64_t first, int64_t second) {
-  return first < second ? first : second;
-}
 
 // ---- The walks ----
 
@@ -55,21 +54,30 @@ static int leading_input(const Axes *reduced, int inputs) {
   return 0;
 }
 
+// A number has no address, and only the slowest of the kernel's loops looks out for that.
+static bool has_number(const Inputs *inputs) {
+  for (int input = 0; input < inputs->count; input++) {
+    if (inputs->each[input].is_number) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // A pack is aligned only if each output's start is too.
-static void refine_accesses(gpucc_array_work *work, const Axes *kept, int inputs, int lanes) {
-  bool has_number = false;
+static void refine_accesses(gpucc_array_work *work, const Axes *kept, const Inputs *inputs,
+                            int lanes) {
   work->pass.is_wide = true;
-  for (int column = 0; column < inputs; column++) {
+  for (int column = 0; column < inputs->count; column++) {
     gpucc_work_operand *input = &work->operands[column];
     for (int axis = 0; axis < kept->rank && input->access == GPUCC_ACCESS_WIDE; axis++) {
       if (kept->axes[axis].strides[column] % ((int64_t)input->element_bytes * lanes) != 0) {
         input->access = GPUCC_ACCESS_APART;
       }
     }
-    has_number |= input->access == GPUCC_ACCESS_NUMBER;
     work->pass.is_wide &= input->access == GPUCC_ACCESS_WIDE;
   }
-  bool is_regular = work->packs.end_inner == 0 && work->long_lanes == lanes && !has_number;
+  bool is_regular = work->packs.end_inner == 0 && work->long_lanes == lanes && !has_number(inputs);
   work->pass.regular_items = is_regular ? work->long_packs : 0;
 }
 
@@ -89,12 +97,15 @@ static void plan_reduction(Reduction *reduction, const gpucc_array *result, cons
   int64_t inner_stride = magnitude(reduced.axes[0].strides[leader]);
   int64_t output_stride = magnitude(kept.axes[0].strides[leader]);
   reduction->are_outputs_adjacent = output_stride > 0 && output_stride < inner_stride;
+  int64_t length = reduced.axes[0].length;
+  bool is_short = reduced.rank == 1 && length <= SHORT_LENGTH && !has_number(inputs);
   bool is_run =
-      inner_stride == work->operands[leader].element_bytes && reduced.axes[0].length >= lanes;
+      is_short || (inner_stride == work->operands[leader].element_bytes && length >= lanes);
+  work->pass.short_length = is_short ? (int)length : 0;
   plan_lanes(work, &reduced, is_run ? 0 : longest_axis(&reduced), lanes, is_run);
   plan_walk(work, &work->packs, &reduced);
   plan_walk(work, &work->outputs, &kept);
-  refine_accesses(work, &kept, inputs->count, lanes);
+  refine_accesses(work, &kept, inputs, lanes);
 }
 
 // ---- The passes ----
@@ -111,11 +122,11 @@ static unsigned covering_power(int64_t count, unsigned limit) {
 // Whichever lie closer in memory, the outputs or a team's items, go to neighbouring threads.
 static void form_teams(gpucc_work_pass *pass, int64_t outputs, bool are_outputs_adjacent) {
   unsigned room = GPUCC_WORK_THREADS / (are_outputs_adjacent ? covering_power(outputs, WARP) : 1);
-  pass->team_size = covering_power(divide_up((int64_t)pass->items, FEW_ITEMS), room);
+  pass->team_size = covering_power(divide_up((int64_t)pass->items, GPUCC_BATCH), room);
   // A small team is sooner done with joining its states, so it shrinks while blocks are ample.
-  while (pass->team_size > (are_outputs_adjacent ? 1 : WARP) &&
+  while (pass->team_size > (are_outputs_adjacent ? 1 : SMALL_TEAM) &&
          2 * pass->items <= (uint64_t)pass->team_size * USUAL_ITEMS &&
-         outputs / (2 * GPUCC_WORK_THREADS / pass->team_size) >= AMPLE_BLOCKS) {
+         outputs / (2 * GPUCC_WORK_THREADS / pass->team_size) >= 2 * AMPLE_BLOCKS) {
     pass->team_size /= 2;
   }
   pass->group_size = GPUCC_WORK_THREADS / pass->team_size;
@@ -124,16 +135,18 @@ static void form_teams(gpucc_work_pass *pass, int64_t outputs, bool are_outputs_
   pass->groups = divisor_of((uint64_t)divide_up(outputs, pass->group_size));
 }
 
+// Each part leaves a state for another pass, so there are only as many as keep the device busy.
 static int64_t items_of_thread(const gpucc_work_pass *pass) {
   int64_t all = divide_up((int64_t)pass->items, pass->team_size);
-  int64_t groups = (int64_t)pass->groups.value;
-  if (all <= MOST_ITEMS && (pass->states_in || groups >= AMPLE_BLOCKS)) {
-    return MOST_ITEMS;
+  if (all <= (pass->states_in ? USUAL_ITEMS : 2 * GPUCC_BATCH)) {
+    return USUAL_ITEMS;
   }
-  int64_t items = USUAL_ITEMS;
-  while (items > FEW_ITEMS &&
-         smaller(divide_up(all, items), AMPLE_BLOCKS) * groups < AMPLE_BLOCKS) {
-    items /= 2;
+  int64_t items = MOST_ITEMS;
+  for (; items > GPUCC_BATCH; items /= 2) {
+    int64_t blocks = items > USUAL_ITEMS ? AMPLE_BLOCKS : ENOUGH_BLOCKS;
+    if (divide_up(all, items) >= divide_up(blocks, (int64_t)pass->groups.value)) {
+      break;
+    }
   }
   return items;
 }
@@ -170,7 +183,13 @@ static gpucc_status launch_reduction(Kernel kernel, const gpucc_array *result, c
                                      int axis, gpucc_stream stream) {
   Reduction reduction = {.kernel = kernel, .stream = stream};
   plan_reduction(&reduction, result, inputs, axis);
-  return run_passes(&reduction, reduction.work.packs.count);
+  if (reduction.work.pass.short_length == 0) {
+    return run_passes(&reduction, reduction.work.packs.count);
+  }
+  gpucc_config config;
+  int64_t blocks = divide_up(gpucc_array_count(result), (int64_t)GPUCC_WORK_THREADS * GPUCC_BATCH);
+  TRY(cover_blocks(&config, (uint64_t)blocks, stream));
+  return kernel.launch(config, reduction.work, kernel.option);
 }
 
 // ---- The arguments ----

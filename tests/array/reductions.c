@@ -118,6 +118,17 @@ static void test_random_bits(gpucc_type type) {
   discard(&array);
 }
 
+// No element beats what a search starts from.
+static void test_all_equal(gpucc_type type) {
+  Mirror array = mirror_of(type, GPUCC_SHAPE(3, 70));
+  for (int64_t index = 0; index < count_of(&array); index++) {
+    set_at(&array, index, is_real(type) ? -INFINITY : least_integer(type));
+  }
+  send(&array);
+  check_axes(MIN, ARGMAX, &array);
+  discard(&array);
+}
+
 // One loop in float would stop at 2^24, and lose digits long before.
 static void test_rounding(void) {
   enum { COUNT = 1 << 18 };
@@ -167,6 +178,7 @@ int main(void) {
   EACH_TYPE(type) {
     test_edges(type);
     test_random_bits(type);
+    test_all_equal(type);
     for (int round = 0; round < 4; round++) {
       int64_t shape[GPUCC_ARRAY_MAX_RANK];
       int rank = random_shape(shape, 5000);
@@ -180,6 +192,10 @@ int main(void) {
   for (size_t shape = 0; shape < LENGTH(SHAPES); shape++) {
     test_shape(GPUCC_FLOAT, SUM, SUM, mirror_of(GPUCC_FLOAT, 3, SHAPES[shape]));
     test_shape(GPUCC_INT8, ARGMAX, ARGMAX, scattered(GPUCC_INT8, 3, SHAPES[shape]));
+  }
+  if (is_on_cpu() || strcmp(device_info()->backend, "cuda") == 0) {
+    // So many outputs that the teams shrink.
+    test_shape(GPUCC_INT32, SUM, SUM, mirror_of(GPUCC_INT32, GPUCC_SHAPE(135000, 68)));
   }
   Mirror repeated = mirror_of(GPUCC_INT32, GPUCC_SHAPE(50, 1));
   OK(gpucc_array_broadcast(&repeated.view, &repeated.view, GPUCC_SHAPE(7, 50, 30)));

@@ -40,7 +40,8 @@ GPUCC_STEP Order order_of(unsigned option, int bytes) {
 #define TOP(Key, bits) ((Key)((bits) >> (64 - 8 * sizeof(Key))))
 #define PADDING(Key, bytes) (8 * (sizeof(Key) - (bytes)))
 
-// Among equal keys the lowest index wins. No element has the index of the identity.
+// Among equal keys the lowest index wins. If the identity stays, all keys were 0, and so it has the
+// index 0.
 #define KEYS(Key, Signed, Winner)                                                                  \
   GPUCC_STEP Key Key##_unsigned(Key bits, const Order *order) {                                    \
     return bits ^ ((Key)((Signed)bits >> (8 * sizeof(Key) - 1)) & TOP(Key, order->negative_flip)); \
@@ -99,9 +100,11 @@ KEYS(LongKey, int64_t, LongWinner)
       best = max(best, key);                                                                       \
     }                                                                                              \
     best_lane = spare ? (int)(~best & spare) : best_lane;                                          \
-    return Winner##_of(winner, (Winner){all->index + best_lane * all->index_step, best & ~spare}); \
+    Winner own = (Winner){all->index + best_lane * all->index_step, best & ~spare};                \
+    Winner greater = {own.key > winner.key ? own.index : winner.index, max(winner.key, own.key)};  \
+    return all->comes_last ? greater : Winner##_of(winner, own);                                   \
   }                                                                                                \
-  GPUCC_REDUCE_FRAME(name, int64_t, Winner, ((Winner){INT64_MAX, 0}), name##_fold, Winner##_of,    \
+  GPUCC_REDUCE_FRAME(name, int64_t, Winner, ((Winner){0, 0}), name##_fold, Winner##_of,            \
                      Winner##_index, (Type, a))
 
 EXTREME(array_extreme_1, uint8_t, ShortKey)

@@ -2,49 +2,51 @@
 // FLAGS: -fno-specialize
 #include "operators.h"
 
-// For up to 16 bits. The added half keeps the quotient further from a whole number than a fast
-// division can err.
-GPUCC_STEP uint32_t divide_short(uint32_t a, uint32_t b) {
-  return (uint32_t)__fdividef((float)a + 0.5F, (float)b);
+// For up to 16 bits. The margin outweighs the error of a fast division, so a whole quotient is
+// never missed, and is too small to lift any other to the next. The scale cancels out, and keeps
+// NVIDIA's slow conversions of short integers away.
+GPUCC_STEP int32_t short_quotient(int32_t a, int32_t b) {
+  const int32_t scale = 1 << 15;
+  const float margin = 1 + 0x1p-19F;
+  float quotient = __fdividef((float)(a * scale) * margin, (float)(b * scale));
+  return (int32_t)quotient & -(b != 0);
 }
 
-GPUCC_STEP uint32_t divide_32(uint32_t a, uint32_t b) {
-  return a / b;
-}
-
-GPUCC_STEP uint64_t divide_64(uint64_t a, uint64_t b) {
-  return a / b;
-}
-
-// Wide has at least 32 bits and the type's sign. Bits is the same without a sign.
-#define INTEGER_OPERATORS(name, Type, Wide, Bits, divide)                                          \
-  GPUCC_STEP Bits name##_magnitude(Wide a) {                                                       \
-    return a < 0 ? -(Bits)a : (Bits)a;                                                             \
-  }                                                                                                \
-  GPUCC_STEP Bits name##_quotient(Wide a, Wide b) {                                                \
-    Bits size = divide(name##_magnitude(b == 0 ? 0 : a), name##_magnitude(b == 0 ? 1 : b));        \
+// A CPU would fault on the least number over -1.
+#define QUOTIENT(name, Type, Bits)                                                                 \
+  GPUCC_STEP Bits name(Type a, Type b) {                                                           \
+    Bits size = b == 0 ? 0 : MAGNITUDE(Bits, a) / MAGNITUDE(Bits, b);                              \
     return (a < 0) != (b < 0) ? -size : size;                                                      \
-  }                                                                                                \
+  }
+#define MAGNITUDE(Bits, a) ((a) < 0 ? -(Bits)(a) : (Bits)(a))
+
+QUOTIENT(int32_quotient, int32_t, uint32_t)
+QUOTIENT(uint32_quotient, uint32_t, uint32_t)
+QUOTIENT(int64_quotient, int64_t, uint64_t)
+QUOTIENT(uint64_quotient, uint64_t, uint64_t)
+
+// Wide has at least 32 bits and holds the type's values. Bits is the same without a sign.
+#define INTEGER_OPERATORS(name, Type, Wide, Bits, quotient)                                        \
   GPUCC_STEP void name##_compute(gpucc_pack *result, const gpucc_pack *inputs, int lanes,          \
                                  unsigned option) {                                                \
     switch ((Operator)option) {                                                                    \
       LANE_CASE(OPERATOR_ADD, Type, Bits, a + b)                                                   \
       LANE_CASE(OPERATOR_SUBTRACT, Type, Bits, a - b)                                              \
       LANE_CASE(OPERATOR_MULTIPLY, Type, Bits, a * b)                                              \
-      LANE_CASE(OPERATOR_DIVIDE, Type, Wide, name##_quotient(a, b))                                \
+      LANE_CASE(OPERATOR_DIVIDE, Type, Wide, quotient(a, b))                                       \
       LANE_CASE(OPERATOR_MINIMUM, Type, Wide, min(a, b))                                           \
       LANE_CASE(OPERATOR_MAXIMUM, Type, Wide, max(a, b))                                           \
       LANE_CASE(OPERATOR_NEGATE, Type, Bits, -a)                                                   \
-      LANE_CASE(OPERATOR_ABS, Type, Wide, name##_magnitude(a))                                     \
+      LANE_CASE(OPERATOR_ABS, Type, Wide, MAGNITUDE(Bits, a))                                      \
     }                                                                                              \
   }                                                                                                \
   GPUCC_MAP_FRAME(name, Type, name##_compute, (Type, a), (Type, b))
 
-INTEGER_OPERATORS(array_operate_int8, int8_t, int32_t, uint32_t, divide_short)
-INTEGER_OPERATORS(array_operate_uint8, uint8_t, uint32_t, uint32_t, divide_short)
-INTEGER_OPERATORS(array_operate_int16, int16_t, int32_t, uint32_t, divide_short)
-INTEGER_OPERATORS(array_operate_uint16, uint16_t, uint32_t, uint32_t, divide_short)
-INTEGER_OPERATORS(array_operate_int32, int32_t, int32_t, uint32_t, divide_32)
-INTEGER_OPERATORS(array_operate_uint32, uint32_t, uint32_t, uint32_t, divide_32)
-INTEGER_OPERATORS(array_operate_int64, int64_t, int64_t, uint64_t, divide_64)
-INTEGER_OPERATORS(array_operate_uint64, uint64_t, uint64_t, uint64_t, divide_64)
+INTEGER_OPERATORS(array_operate_int8, int8_t, int32_t, uint32_t, short_quotient)
+INTEGER_OPERATORS(array_operate_uint8, uint8_t, int32_t, uint32_t, short_quotient)
+INTEGER_OPERATORS(array_operate_int16, int16_t, int32_t, uint32_t, short_quotient)
+INTEGER_OPERATORS(array_operate_uint16, uint16_t, int32_t, uint32_t, short_quotient)
+INTEGER_OPERATORS(array_operate_int32, int32_t, int32_t, uint32_t, int32_quotient)
+INTEGER_OPERATORS(array_operate_uint32, uint32_t, uint32_t, uint32_t, uint32_quotient)
+INTEGER_OPERATORS(array_operate_int64, int64_t, int64_t, uint64_t, int64_quotient)
+INTEGER_OPERATORS(array_operate_uint64, uint64_t, uint64_t, uint64_t, uint64_quotient)
