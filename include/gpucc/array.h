@@ -251,12 +251,16 @@ GPUCC_API gpucc_status gpucc_array_reduce(gpucc_array_operation operation,
 
 typedef enum { GPUCC_SUM = 1, GPUCC_MIN = 2, GPUCC_MAX = 3 } gpucc_reduction;
 
+/* Running totals along an axis, or GPUCC_ALL_AXES, with the array's shape, and with the types and
+ * rules of the reductions. An exclusive scan leaves each element out of its own total, and starts
+ * from 0, or from the type's greatest or least number. The result may overlap the array. */
 enum { GPUCC_SCAN_EXCLUSIVE = 1 };
 GPUCC_API gpucc_status gpucc_array_scan(const gpucc_array *result, const gpucc_array *array,
                                         gpucc_reduction reduction, int axis, unsigned flags,
                                         gpucc_stream stream);
 
-/* Stable sorts of arrays of rank 1. A result may be its own input. */
+/* Stable sorts of arrays of rank 1, whose results may overlap their inputs. -0 comes before +0, and
+ * NaNs after all numbers; a descending sort reverses that too. Values may have any type. */
 enum { GPUCC_SORT_DESCENDING = 1 };
 GPUCC_API gpucc_status gpucc_array_sort(const gpucc_array *sorted, const gpucc_array *keys,
                                         unsigned flags, gpucc_stream stream);
