@@ -1,4 +1,5 @@
-# The examples that work with other libraries. Each is left out where its library is absent.
+# The examples that work with other libraries, where those are present, and the matrix product's
+# test and benchmark.
 
 # ---- cuFFT and cuSPARSE ----
 
@@ -7,6 +8,8 @@ CUDA_EXAMPLE_NAMES := cufft cusparse
 FOUND_CUDA_EXAMPLE_NAMES := $(foreach name,$(CUDA_EXAMPLE_NAMES),$(if $(and \
   $(wildcard $(CUDA_PATH)/include/$(name).h),$(wildcard $(CUDA_PATH)/lib64/lib$(name).so)),$(name)))
 CUDA_EXAMPLES := $(FOUND_CUDA_EXAMPLE_NAMES:%=$(BUILD)/examples/%)
+
+$(CUDA_EXAMPLE_NAMES:%=$(BUILD)/kernels/examples/%/kernels.o): private KERNEL_FLAGS := --target=ptx
 
 $(CUDA_EXAMPLES): $(BUILD)/examples/%: examples/%/main.c $(BUILD)/kernels/examples/%/kernels.o \
     $(RUNTIME)
@@ -43,3 +46,13 @@ tidy-host/examples/dlpack/capsules.c: TIDY_OPTIONS := --checks=-misc-use-interna
 INTEROP_EXAMPLES := $(CUDA_EXAMPLES) $(if $(HAS_DLPACK),$(DLPACK_EXAMPLE))
 examples test: $(INTEROP_EXAMPLES)
 PACKED += $(INTEROP_EXAMPLES)
+
+# ---- The matrix product ----
+
+$(BUILD)/array/matmul_memory: private HOST_LIBRARIES += -Wl,--wrap=gpucc_alloc_async
+
+$(BUILD)/bench/matmul_speed: $(addprefix bench/,matmul_speed.c measure.c measure.h) $(ARRAY)
+	$(LINK_WITH_ARRAY)
+
+bench: $(BUILD)/bench/matmul_speed
+PACKED += $(BUILD)/bench/matmul_speed

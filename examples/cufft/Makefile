@@ -2,6 +2,7 @@
 include $(shell pkg-config --print-errors --variable=makefile gpucc)
 
 CUDA_PATH ?= /usr/local/cuda
+GPUCC_FLAGS += --target=ptx
 CPPFLAGS += $(GPUCC_CFLAGS)
 main.o: private CPPFLAGS += -isystem $(CUDA_PATH)/include
 CUDA_LIBS = -L$(CUDA_PATH)/lib64 -Wl,-rpath,$(CUDA_PATH)/lib64 -lcufft -lcudart

@@ -12,11 +12,12 @@ enum { SLAB_DEPTH = 8, SLAB_PADDING = 4, LINES_AT_ONCE = PRODUCT_THREADS / SLAB_
 
 // Unrolling hides the latency of a GPU's memory. On the CPU it would only lengthen the build.
 #ifdef __GPUCC_CPU__
-enum { SLAB_STEPS_AT_ONCE = 1, THIN_STEPS_AT_ONCE = 1 };
+enum { SLAB_STEPS_AT_ONCE = 1, BATCH = 1 };
 #else
-enum { SLAB_STEPS_AT_ONCE = SLAB_DEPTH, THIN_STEPS_AT_ONCE = 4 };
+enum { SLAB_STEPS_AT_ONCE = SLAB_DEPTH, BATCH = 8 };
 #endif
 
+enum { THIN_RESIDENT_BLOCKS = 4 };
 static const unsigned ALL_LANES = 0xffffffff;
 
 // What one thread brings to each slab: the elements at one depth of every LINES_AT_ONCE-th line.
@@ -34,8 +35,7 @@ static Reader start_reader(const Factor *factor, int64_t line, int64_t depth, in
       .depth = follows_depth ? threadIdx.x % SLAB_DEPTH : threadIdx.x / LINES_AT_ONCE,
   };
   reader.lines_left = (int)min(factor->lines - line, side) - reader.line;
-  reader.next = factor->data + (line + reader.line) * factor->line_step +
-                (depth + reader.depth) * factor->depth_step;
+  reader.next = element_at(factor, line + reader.line, depth + reader.depth);
   return reader;
 }
 
@@ -46,6 +46,8 @@ static int place_in_tile(int thread, int index) {
 
 #define NAME(stem) stem##_float
 #define Sum float
+#define FIRST_ENCODING AS_HALF
+#define LAST_ENCODING AS_FLOAT
 #define USUAL_ENCODING AS_FLOAT
 #define TILE PRODUCT_TILE
 #define RESIDENT_BLOCKS 2
@@ -53,6 +55,8 @@ static int place_in_tile(int thread, int index) {
 
 #define NAME(stem) stem##_double
 #define Sum double
+#define FIRST_ENCODING AS_DOUBLE
+#define LAST_ENCODING AS_DOUBLE
 #define USUAL_ENCODING AS_DOUBLE
 #define TILE PRODUCT_TILE
 #define RESIDENT_BLOCKS 1
@@ -60,6 +64,8 @@ static int place_in_tile(int thread, int index) {
 
 #define NAME(stem) stem##_integer
 #define Sum uint64_t
+#define FIRST_ENCODING AS_8_BITS
+#define LAST_ENCODING AS_64_BITS
 #define USUAL_ENCODING AS_32_BITS
 #define TILE PRODUCT_INTEGER_TILE
 #define RESIDENT_BLOCKS 2

@@ -1,4 +1,5 @@
 // The kernels for sums of the type Sum, in tiles of side TILE. NAME gives their names.
+// The factors have an encoding from FIRST_ENCODING to LAST_ENCODING, most often USUAL_ENCODING.
 
 #define OWN (TILE / SIDE_THREADS) // a thread's rows, and its columns
 #define FETCHED (TILE / LINES_AT_ONCE)
@@ -7,14 +8,6 @@
 typedef struct __align__(16) {
   Sum at[SLAB_DEPTH][TILE + SLAB_PADDING];
 } Slab;
-
-static void NAME(finish)(const Product *product, char *place, Sum alpha, Sum beta, Sum sum) {
-  sum *= alpha;
-  if (beta != 0) {
-    sum += beta * NAME(load)(place, product->result_encoding);
-  }
-  NAME(store)(place, product->result_encoding, sum);
-}
 
 // Beyond the factor's edges there are zeros.
 __forceinline__ static void NAME(fetch)(Sum *values, Reader *reader, const Factor *factor,
@@ -118,21 +111,47 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, RESIDENT_BLOCKS)
   NAME(write_tile)(sums, &product, task, alpha, beta, room.rows);
 }
 
+// A batch of loads is under way before the first of them is needed.
+__forceinline__ static Sum NAME(sum_lane)(const Product *product, Task task, int lane, int lanes,
+                                          int encoding) {
+  const char *left = element_at(&product->left, task.row, task.start + lane);
+  const char *right = element_at(&product->right, task.column, task.start + lane);
+  int64_t left_step = lanes * product->left.depth_step;
+  int64_t right_step = lanes * product->right.depth_step;
+  int64_t depth_left = task.depth - lane;
+  Sum sum = 0;
+  for (; BATCH > 1 && depth_left > (BATCH - 1) * lanes; depth_left -= BATCH * lanes) {
+    Sum values[BATCH][2];
+#pragma unroll
+    for (int i = 0; i < BATCH; i++, left += left_step, right += right_step) {
+      values[i][0] = NAME(load)(left, encoding);
+      values[i][1] = NAME(load)(right, encoding);
+    }
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+      sum += values[i][0] * values[i][1];
+    }
+  }
+#pragma unroll 1
+  for (; depth_left > 0; depth_left -= lanes, left += left_step, right += right_step) {
+    sum += NAME(load)(left, encoding) * NAME(load)(right, encoding);
+  }
+  return sum;
+}
+
 // Where a tile would be almost empty: `lanes` threads for each result and part.
-__global__ void __launch_bounds__(PRODUCT_THREADS)
+__global__ void __launch_bounds__(PRODUCT_THREADS, THIN_RESIDENT_BLOCKS)
     NAME(matmul_thin)(Product product, int64_t first, int lanes, Sum alpha, Sum beta) {
   int lane = threadIdx.x % lanes;
   int64_t number = (first + blockIdx.x) * (PRODUCT_THREADS / lanes) + threadIdx.x / lanes;
   Task task = find_task(&product, 1, number);
   bool is_needed = task.part < product.parts;
-  const char *left = product.left.data + task.row * product.left.line_step;
-  const char *right = product.right.data + task.column * product.right.line_step;
-  int64_t end = is_needed ? task.start + task.depth : 0;
   Sum sum = 0;
-#pragma unroll THIN_STEPS_AT_ONCE
-  for (int64_t i = task.start + lane; i < end; i += lanes) {
-    sum += NAME(load)(left + i * product.left.depth_step, product.factor_encoding) *
-           NAME(load)(right + i * product.right.depth_step, product.factor_encoding);
+#pragma unroll
+  for (int encoding = FIRST_ENCODING; encoding <= LAST_ENCODING; encoding++) {
+    if (is_needed && encoding == product.factor_encoding) {
+      sum = NAME(sum_lane)(&product, task, lane, lanes, encoding);
+    }
   }
   for (int distance = lanes / 2; distance > 0; distance /= 2) {
     sum += __shfl_xor_sync(ALL_LANES, sum, distance);
@@ -162,6 +181,8 @@ __global__ void __launch_bounds__(PRODUCT_THREADS)
 #undef Sum
 #undef TILE
 #undef RESIDENT_BLOCKS
+#undef FIRST_ENCODING
+#undef LAST_ENCODING
 #undef USUAL_ENCODING
 #undef OWN
 #undef FETCHED

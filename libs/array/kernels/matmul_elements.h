@@ -65,6 +65,19 @@ static inline void store_integer(char *place, int encoding, uint64_t value) {
   }
 }
 
+#define FINISH(name, Sum)                                                                          \
+  static inline void finish_##name(const Product *product, char *place, Sum alpha, Sum beta,       \
+                                   Sum sum) {                                                      \
+    sum *= alpha;                                                                                  \
+    if (beta != 0) {                                                                               \
+      sum += beta * load_##name(place, product->result_encoding);                                  \
+    }                                                                                              \
+    store_##name(place, product->result_encoding, sum);                                            \
+  }
+FINISH(float, float)
+FINISH(double, double)
+FINISH(integer, uint64_t)
+
 // A rectangle of the result, and the part of the depth that is summed for it.
 typedef struct {
   int64_t row, column, part;
@@ -79,6 +92,10 @@ static inline Task find_task(const Product *product, int side, uint64_t number) 
   int64_t start = part * product->part_depth;
   return (Task){(row - part * rows) * side, (number - row * columns) * side, part, start,
                 min(product->part_depth, product->depth - start)};
+}
+
+static inline const char *element_at(const Factor *factor, int64_t line, int64_t depth) {
+  return factor->data + line * factor->line_step + depth * factor->depth_step;
 }
 
 static inline char *result_at(const Product *product, int64_t part, int64_t row, int64_t column) {
