@@ -41,6 +41,8 @@ void air_share_accesses(Unit *unit);
 
 void air_lower_atomics(Unit *unit);
 
+void air_lower_tiles(Unit *unit);
+
 // Avoids what Apple's compiler is known to get wrong.
 void air_avoid_faults(Unit *unit);
 
