@@ -1,10 +1,14 @@
 // Chooses one of gpucc's own kernels for a matrix product, and shares the work out.
 #include "libs/array/checks.h"
+#include "libs/array/copy.h"
 #include "libs/array/matmul.h"
 #include "libs/array/temporary.h"
 #include "matmul_kernels.h"
+#include "matmul_narrow_kernels.h"
 
 #include "libs/array/kernels/matmul_product.h"
+
+#include <string.h>
 
 enum {
   MAX_THIN_SIDE = 4,
@@ -25,6 +29,7 @@ typedef struct {
   double alpha, beta;
   int lanes;     // for each result of a thin product, and otherwise 0
   int64_t tasks; // in each part
+  bool takes_matrix_units;
 } Plan;
 
 static int64_t smaller(int64_t first, int64_t second) {
@@ -129,6 +134,11 @@ static gpucc_status launch_blocks(const Plan *plan, gpucc_config config, int64_t
   if (plan->lanes > 0) {
     return LAUNCH(matmul_thin, plan, config, plan->product, first, plan->lanes);
   }
+  if (plan->takes_matrix_units) {
+    return (plan->product.factor_encoding == AS_HALF ? matmul_narrow_half_launch
+                                                     : matmul_narrow_bfloat16_launch)(
+        config, plan->product, first, (float)plan->alpha, (float)plan->beta);
+  }
   return LAUNCH(matmul_tiled, plan, config, plan->product, first);
 }
 
@@ -156,14 +166,64 @@ static gpucc_status launch_in_parts(const Plan *plan, const Matmul *matmul,
   return LAUNCH(matmul_join, plan, config, plan->product, parts->data);
 }
 
-gpucc_status matmul_with_kernels(const Matmul *matmul) {
-  Plan plan = plan_for(matmul);
-  if (plan.product.parts == 1) {
-    return launch_sums(&plan, matmul);
+static gpucc_status launch(const Plan *plan, const Matmul *matmul) {
+  if (plan->product.parts == 1) {
+    return launch_sums(plan, matmul);
   }
   gpucc_array parts;
-  TRY(temporary_create(&parts, plan.sum_type,
-                       GPUCC_SHAPE(plan.product.parts, matmul->c.shape[0], matmul->c.shape[1]),
+  TRY(temporary_create(&parts, plan->sum_type,
+                       GPUCC_SHAPE(plan->product.parts, matmul->c.shape[0], matmul->c.shape[1]),
                        matmul->stream));
-  return temporary_free(&parts, matmul->stream, launch_in_parts(&plan, matmul, &parts));
+  return temporary_free(&parts, matmul->stream, launch_in_parts(plan, matmul, &parts));
+}
+
+// ---- The matrix units ----
+
+static bool suits_matrix_units(const Plan *plan, const Matmul *matmul) {
+  const char *backend = matmul->device->backend;
+  return strcmp(backend, "cpu") != 0 && strcmp(backend, "opencl") != 0 &&
+         (matmul->a.type == GPUCC_HALF || matmul->a.type == GPUCC_BFLOAT16) && plan->lanes == 0 &&
+         plan->product.depth > 1;
+}
+
+static bool has_aligned_runs(const gpucc_array *matrix, int axis) {
+  return matrix->strides[axis] == 1 && step_along(matrix, 1 - axis) % PRODUCT_CHUNK_BYTES == 0 &&
+         (uintptr_t)matrix->data % PRODUCT_CHUNK_BYTES == 0;
+}
+
+// A copy with padded runs takes far less time than the product would without the matrix units.
+static gpucc_status align_factor(Factor *factor, gpucc_array *copy, const gpucc_array *matrix,
+                                 int line_axis, gpucc_stream stream) {
+  if (has_aligned_runs(matrix, 0) || has_aligned_runs(matrix, 1)) {
+    return GPUCC_OK;
+  }
+  int axis = magnitude(matrix->strides[0]) == 1 ? 0 : 1;
+  int64_t chunk = PRODUCT_CHUNK_BYTES / (int64_t)gpucc_type_size(matrix->type);
+  int64_t pitch = divide_up(matrix->shape[axis], chunk) * chunk;
+  TRY(temporary_create(copy, matrix->type, GPUCC_SHAPE(matrix->shape[1 - axis], pitch), stream));
+  memcpy(copy->shape, matrix->shape, sizeof copy->shape);
+  copy->strides[axis] = 1;
+  copy->strides[1 - axis] = pitch;
+  TRY(copy_array(copy, matrix, stream));
+  *factor = factor_of(copy, line_axis);
+  return GPUCC_OK;
+}
+
+gpucc_status matmul_with_kernels(const Matmul *matmul) {
+  Plan plan = plan_for(matmul);
+  if (!suits_matrix_units(&plan, matmul)) {
+    return launch(&plan, matmul);
+  }
+  gpucc_stream stream = matmul->stream;
+  gpucc_array left = {0};
+  gpucc_array right = {0};
+  gpucc_status status = align_factor(&plan.product.left, &left, &matmul->a, 0, stream);
+  if (status == GPUCC_OK) {
+    status = align_factor(&plan.product.right, &right, &matmul->b, 1, stream);
+  }
+  plan.takes_matrix_units = status == GPUCC_OK;
+  if (status == GPUCC_OK || status == GPUCC_ERROR_OUT_OF_MEMORY) {
+    status = launch(&plan, matmul);
+  }
+  return temporary_free(&left, stream, temporary_free(&right, stream, status));
 }

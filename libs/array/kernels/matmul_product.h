@@ -9,6 +9,7 @@ enum {
   PRODUCT_TILE = 128,        // the side of the square of results that a block computes
   PRODUCT_INTEGER_TILE = 64, // less, to fit Metal's shared memory
   PRODUCT_MAX_LANES = 32,    // of those that share a result in a thin product
+  PRODUCT_CHUNK_BYTES = 16,  // what a thread copies at once for the matrix units
   PRODUCT_PART_UNIT = 32,    // parts of the depth start at its multiples, to stay aligned
 };
 
