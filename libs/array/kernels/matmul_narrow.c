@@ -48,7 +48,7 @@ __forceinline__ static void start_copies(uint16_t *to, int runs, int length, con
                                          int64_t step, int runs_left, int length_left) {
   int run = threadIdx.x / (length / CHUNK);
   int start = threadIdx.x % (length / CHUNK) * CHUNK;
-  int bytes = max(min(length_left - start, (int)CHUNK), 0) * ELEMENT_BYTES;
+  int bytes = max(min(length_left - start, CHUNK), 0) * ELEMENT_BYTES;
 #pragma unroll
   for (int i = 0; i < runs; i += PRODUCT_THREADS / (length / CHUNK)) {
     int own_bytes = run + i < runs_left ? bytes : 0;
