@@ -122,8 +122,8 @@ static gpucc_status multiply(const gpucc_array *c, const gpucc_array *a, const g
   Matmul matmul = {*c, *a, *b, alpha, beta, stream, NULL};
   TRY(gpucc_get_device_info(c->device, &matmul.device));
   simplify(&matmul);
-  gpucc_array a_copy = {0};
-  gpucc_array b_copy = {0};
+  gpucc_array a_copy = NO_COPY;
+  gpucc_array b_copy = NO_COPY;
   gpucc_status status = compute(&matmul, &a_copy, &b_copy);
   return temporary_free(&a_copy, stream, temporary_free(&b_copy, stream, status));
 }

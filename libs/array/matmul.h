@@ -13,6 +13,9 @@ typedef struct {
   const gpucc_device_info *device;
 } Matmul;
 
+// A temporary that has not been needed.
+static const gpucc_array NO_COPY;
+
 // Sets `library` to the name of the one that has done the work. If that is null and the status is
 // GPUCC_OK, there is none for this product, and c is as it was.
 gpucc_status matmul_with_blas(const Matmul *matmul, const char **library);

@@ -71,7 +71,7 @@ gpucc_status matmul_with_blas(const Matmul *matmul, const char **library) {
   const BlasVendor *vendor = NULL;
   gpucc_status status =
       suits_blas(matmul) ? blas_open(matmul->c.device, &vendor) : GPUCC_ERROR_UNSUPPORTED;
-  Copies copies = {0};
+  Copies copies = {NO_COPY, NO_COPY, NO_COPY};
   status = status == GPUCC_OK ? multiply(matmul, &copies) : status;
   *library = status == GPUCC_OK ? vendor->name : NULL;
   status = status == GPUCC_ERROR_UNSUPPORTED ? GPUCC_OK : status;

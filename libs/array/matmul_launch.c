@@ -215,8 +215,8 @@ gpucc_status matmul_with_kernels(const Matmul *matmul) {
     return launch(&plan, matmul);
   }
   gpucc_stream stream = matmul->stream;
-  gpucc_array left = {0};
-  gpucc_array right = {0};
+  gpucc_array left = NO_COPY;
+  gpucc_array right = NO_COPY;
   gpucc_status status = align_factor(&plan.product.left, &left, &matmul->a, 0, stream);
   if (status == GPUCC_OK) {
     status = align_factor(&plan.product.right, &right, &matmul->b, 1, stream);
