@@ -9,6 +9,7 @@
 # make bench     compares gpucc with nvcc on this machine's GPU
 # make pack      makes build/pack: the run tests and benchmarks, for a machine without LLVM
 # make mac-kit   makes build/mac/gpucc-mac-kit.tar.gz, which runs the tests on a Mac
+# make mac-array makes the kernels with which a Mac builds the array library
 # docs/development.md has the rest. On a Mac, make and make install give only the runtime.
 
 BUILD ?= build
@@ -22,8 +23,8 @@ WERROR ?=
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: all runtime demo examples test install uninstall dist dist-source dist-binary deb lint \
-  bench bench-cpu pack mac-kit conformance conformance-nvcc random-programs fuzz sanitize \
-  sanitize-quick clean
+  bench bench-cpu pack mac-kit mac-array conformance conformance-nvcc random-programs fuzz \
+  sanitize sanitize-quick clean
 
 # The make that comes with Xcode is GNU's 3.81, so this file may use nothing newer.
 ifeq ($(shell uname -s),Darwin)
@@ -40,8 +41,8 @@ install: all
 	rm -f "$$DESTDIR$$PREFIX/bin/gpucc-info"
 	cp -R $(addprefix $(BUILD)/,bin include lib) "$$DESTDIR$$PREFIX"
 
-demo examples test dist dist-source dist-binary deb lint bench bench-cpu pack mac-kit conformance \
-    conformance-nvcc random-programs fuzz sanitize sanitize-quick:
+demo examples test dist dist-source dist-binary deb lint bench bench-cpu pack mac-kit mac-array \
+    conformance conformance-nvcc random-programs fuzz sanitize sanitize-quick:
 	@echo "'make $@' needs gpucc itself, which runs only on Linux." >&2
 	@echo "There, 'make mac-kit' packs the example and the tests for a Mac." >&2
 	@exit 1
@@ -53,8 +54,8 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 INNER = $(MAKE) $(JOBS) -f make/build.mk
 export BUILD PREFIX LLVM_CONFIG CFLAGS CXXFLAGS WERROR
 
-all runtime install dist dist-source dist-binary bench bench-cpu pack mac-kit conformance \
-    conformance-nvcc:
+all runtime install dist dist-source dist-binary bench bench-cpu pack mac-kit mac-array \
+    conformance conformance-nvcc:
 	@scripts/packages check build
 	@+$(INNER) $@
 
@@ -85,7 +86,7 @@ endif
 INSTALLED := $(foreach program,gpucc gpucc-extract gpucc-info,bin/$(program) \
   share/man/man1/$(program).1 share/bash-completion/completions/$(program) \
   share/zsh/site-functions/_$(program) share/fish/vendor_completions.d/$(program).fish) \
-  $(foreach name,gpucc gpucc-grid,$(addprefix lib/lib$(name),.a .so .so.0) \
+  $(foreach name,gpucc gpucc-array gpucc-grid,$(addprefix lib/lib$(name),.a .so .so.0) \
   lib/pkgconfig/$(name).pc) include/gpucc lib/gpucc lib/cmake/gpucc share/gpucc share/doc/gpucc \
   share/man/man7/gpucc-runtime.7
 

@@ -1,4 +1,4 @@
-# libgpucc-array, with its tests.
+# libgpucc-array, with its example and its tests.
 
 .PHONY: array array-tests
 
@@ -15,11 +15,12 @@ ARRAY_KERNELS := $(ARRAY_KERNEL_SOURCES:libs/array/kernels/%.c=$(ARRAY_KERNEL_FO
 ARRAY_TARGETS ?= all,ptx:sm_80
 ARRAY_CHOICE := $(call stamp,array-targets,$(ARRAY_TARGETS))
 
-# In a recipe. A file's own "// FLAGS:" line adds to the options. That Metal goes without the
-# kernels for double is meant, so those notes are dropped.
-COMPILE_ARRAY_KERNELS = $(call SAY,GPUCC) $(GPUCC) --target=$(ARRAY_TARGETS) $(WERROR) -I. \
-  $$(sed -n 's|^// FLAGS:||p' $<) -c $< -o $@ --header $(@:.o=.h) -MD -MP 2>$@.log || \
+# Usage, in a recipe: $(call COMPILE_ARRAY_KERNELS_AS,FORMAT,TARGETS). A file's own "// FLAGS:" line
+# adds to the options. That Metal goes without the kernels for double is meant, and needs no note.
+COMPILE_ARRAY_KERNELS_AS = $(call SAY,GPUCC) $(GPUCC) --emit=$(1) --target=$(2) $(WERROR) -I. \
+  $$(sed -n 's|^// FLAGS:||p' $<) $< -o $@ --header $(basename $@).h -MD -MP 2>$@.log || \
   { cat $@.log >&2; exit 1; }; sed -n '/Metal has no double/d; /warning:\| is left out /p' $@.log >&2
+COMPILE_ARRAY_KERNELS = $(call COMPILE_ARRAY_KERNELS_AS,obj,$(ARRAY_TARGETS))
 
 ifndef SANITIZER
 # The launchers of kernels/NAME.c are declared in NAME_kernels.h.
@@ -47,13 +48,23 @@ $(BUILD)/lib/$(ARRAY_SONAME): $(BUILD)/objects/gpucc-array.o $(BUILD)/lib/$(SONA
 $(BUILD)/lib/libgpucc-array.so: $(BUILD)/lib/$(ARRAY_SONAME)
 	@ln -sf $(ARRAY_SONAME) $@
 
-array: $(addprefix $(BUILD)/,$(ARRAY_BINARIES) lib/libgpucc-array.so)
+array: $(addprefix $(BUILD)/,$(ARRAY_BINARIES) lib/libgpucc-array.so lib/pkgconfig/gpucc-array.pc)
 all: array
 
 # Usage, in a recipe: $(LINK_WITH_ARRAY). Each object's folder has the header of its kernels.
 ARRAY := $(BUILD)/lib/libgpucc-array.a $(RUNTIME)
 LINK_WITH_ARRAY = $(call SAY,CC) $(HOST_CC) -I. $(addprefix -iquote ,$(dir $(filter %.o,$^))) \
   $(filter %.c %.o,$^) $(BUILD)/lib/libgpucc-array.a $(HOST_LIBRARIES) -o $@
+
+# ---- Its example ----
+
+ARRAY_EXAMPLE := $(BUILD)/examples/array/main
+$(ARRAY_EXAMPLE): examples/array/main.c $(BUILD)/kernels/examples/array/kernels.o $(ARRAY)
+	$(LINK_WITH_ARRAY)
+
+examples test: $(ARRAY_EXAMPLE)
+PACKED += $(ARRAY_EXAMPLE)
+TIDY_PREREQUISITES += $(BUILD)/kernels/examples/array/kernels.o
 
 # ---- Its tests ----
 

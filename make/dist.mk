@@ -32,7 +32,8 @@ STRIP_OPTIONS := --strip-unneeded --remove-section=.comment --remove-section=.no
 stage: all
 	@rm -rf $(STAGED) && mkdir -p $(STAGED)/bin
 	@cp -RP $(addprefix $(BUILD)/,include lib share) $(STAGED)
-	@for file in $(PROGRAMS:%=bin/%) lib/$(SONAME) lib/libgpucc.a $(GRID_BINARIES); do \
+	@for file in $(PROGRAMS:%=bin/%) lib/$(SONAME) lib/libgpucc.a $(ARRAY_BINARIES) \
+	    $(GRID_BINARIES); do \
 	  $(LLVM_BIN)/llvm-strip $(STRIP_OPTIONS) $(BUILD)/$$file -o $(STAGED)/$$file || exit 1; \
 	done
 

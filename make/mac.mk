@@ -48,3 +48,18 @@ mac-kit: $(addprefix $(MAC)/,$(MAC_MADE))
 	@tar -C $(MAC) --owner=0 --group=0 -czf $(MAC_KIT).tar.gz $(notdir $(MAC_KIT))
 	@echo "Copy $(MAC_KIT).tar.gz to a Mac, and there run:"
 	@echo "  tar -xf gpucc-mac-kit.tar.gz && sh gpucc-mac-kit/test"
+
+# ---- The array library's kernels, with which macos/build also builds that library ----
+
+.PHONY: mac-array
+MAC_ARRAY_TARGETS ?= all
+MAC_ARRAY := $(ARRAY_KERNEL_SOURCES:libs/array/kernels/%.c=$(MAC)/array-kernels/%_kernels.c)
+
+$(MAC_ARRAY): $(MAC)/array-kernels/%_kernels.c: libs/array/kernels/%.c \
+    $(ARRAY_KERNEL_FOLDER)/%_kernels.o
+	$(call COMPILE_ARRAY_KERNELS_AS,c,$(MAC_ARRAY_TARGETS) --cuda-toolkit=none -fvisibility=hidden)
+
+mac-array: $(MAC_ARRAY)
+	@tar -C $(MAC) --owner=0 --group=0 -czf $(MAC)/gpucc-mac-array.tar.gz \
+	  $(patsubst $(MAC)/%,%,$^ $(^:.c=.h))
+	@echo "Unpack $(MAC)/gpucc-mac-array.tar.gz in a copy of these sources on a Mac, and run make there."

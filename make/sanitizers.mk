@@ -2,7 +2,8 @@
 # which a second make builds by the usual rules, with SANITIZER set.
 
 SANITIZED_RUN_TESTS := $(addprefix tests/optimized/,$(RUN_NAMES))
-SANITIZED_GRID_KERNELS := $(if $(HAS_MPI),kernels/libs/grid/kernels.o kernels/tests/grid/kernels.o)
+SANITIZED_KERNELS := $(if $(HAS_MPI),kernels/libs/grid/kernels.o kernels/tests/grid/kernels.o) \
+  $(patsubst $(BUILD)/%,%,$(ARRAY_KERNELS) $(ARRAY_TEST_KERNELS))
 
 ifndef SANITIZER
 
@@ -26,7 +27,7 @@ $(SANITIZED)/%/bin/c++: $(SANITIZED)/%/bin/cc
 # What has no host code comes from the usual tree, and so does the stand-in for Metal.
 sanitized-tree-%: $(SANITIZED)/%/bin/cc $(SANITIZED)/%/bin/c++ all metal-stand-in \
     $(BUILD)/tests/optimized/by_name.fatbin $(SANITIZED_RUN_TESTS:%=$(BUILD)/%.o) \
-    $(SANITIZED_GRID_KERNELS:%=$(BUILD)/%)
+    $(SANITIZED_KERNELS:%=$(BUILD)/%)
 	@mkdir -p $(SANITIZED)/$*/lib && cp -Rpu $(BUILD)/lib/gpucc $(SANITIZED)/$*/lib
 	@ln -sfn ../../metal $(SANITIZED)/$*/metal && ln -sfn ../../conformance $(SANITIZED)/$*/conformance
 	@$(MAKE) -f make/build.mk SANITIZER=$* USUAL=$(BUILD) BUILD=$(SANITIZED)/$* CC=$< CFLAGS=-O1 \
@@ -36,9 +37,11 @@ sanitized-tree-%: $(SANITIZED)/%/bin/cc $(SANITIZED)/%/bin/c++ all metal-stand-i
 run_sanitized = LIT_FOLDERS='$(addprefix tests/,$(2))' scripts/run-lit $(LLVM_BIN) $(SANITIZED)/$(1) \
   --param sanitizer=$(1) $(if $(FILTER),--filter='$(FILTER)' --allow-empty-runs)
 
+LIBRARY_TESTS := grid/short.test array/short.test
+
 sanitize: sanitized-tree-address sanitized-tree-thread $(CONFORMANCE)
-	@$(call run_sanitized,address,frontend codegen driver report info runtime run grid/short.test)
-	@$(call run_sanitized,thread,runtime run)
+	@$(call run_sanitized,address,frontend codegen driver report info runtime run $(LIBRARY_TESTS))
+	@$(call run_sanitized,thread,runtime run array/short.test)
 
 # For CI's time, this goes without real drivers, the tests that mostly run LLVM, those that
 # `make test` already builds with ASan, and the thousands of processes of runtime/failures.test.
@@ -47,15 +50,17 @@ SLOW_TESTS := @(?!cpu)|codegen/(air|amdgcn|builtins|ptx_on_host).*test|driver/(d
   runtime/(hip_metadata|kernel_speed|vectors_|check_is_quiet|.*_consumers)
 
 sanitize-quick: sanitized-tree-address sanitized-tree-thread
-	@$(call run_sanitized,address,frontend codegen driver runtime run grid/short.test) \
+	@$(call run_sanitized,address,frontend codegen driver runtime run $(LIBRARY_TESTS)) \
 	  --filter-out='$(SLOW_TESTS)'
-	@$(call run_sanitized,thread,runtime run) --filter-out='$(SLOW_TESTS)'
+	@$(call run_sanitized,thread,runtime run array/short.test) --filter-out='$(SLOW_TESTS)'
 
 else
 
 .PHONY: sanitized-tree
 sanitized-tree: $(RUNTIME) $(BUILD)/bin/gpucc-info $(addprefix $(BUILD)/,\
   $(SANITIZED_RUN_TESTS) tests/optimized/by_name.fatbin)
+sanitized-tree: $(addprefix $(BUILD)/array/,arithmetic copies errors own printing resources values \
+  views)
 
 $(addprefix $(BUILD)/,$(SANITIZED_RUN_TESTS:=.o) tests/optimized/by_name.fatbin): $(BUILD)/%: \
     $(USUAL)/%
@@ -65,13 +70,14 @@ $(addprefix $(BUILD)/,$(SANITIZED_RUN_TESTS:=.o) tests/optimized/by_name.fatbin)
 HOST_LANGUAGE += -iquote $(USUAL)/tests/optimized
 
 # So do these, and they stay where they are.
-$(SANITIZED_GRID_KERNELS:%=$(BUILD)/%): $(BUILD)/%.o: $(USUAL)/%.o
+$(SANITIZED_KERNELS:%=$(BUILD)/%): $(BUILD)/%.o: $(USUAL)/%.o
 	@mkdir -p $(@D); cp $< $@; echo '#include "$(abspath $(<:.o=.h))"' >$(@:.o=.h)
 
-$(BUILD)/objects/gpucc.o $(BUILD)/objects/gpucc-grid.o: private override CC += \
+$(addprefix $(BUILD)/objects/,gpucc.o gpucc-array.o gpucc-grid.o): private override CC += \
   -fno-sanitize-link-runtime
 # ASan has a common symbol, which cannot be made local.
 GRID_EXPORTS += ___asan_*
+ARRAY_EXPORTS += ___asan_*
 
 ifeq ($(SANITIZER),address)
 sanitized-tree: $(GPUCC) $(if $(HAS_MPI),$(GRID_TESTS))

@@ -11,7 +11,7 @@ PROGRAMS := gpucc gpucc-extract gpucc-info
 $(BUILD)/lib/cmake/gpucc/%: share/cmake/% include/gpucc/runtime.h
 	$(FILL_IN)
 
-$(BUILD)/lib/pkgconfig/gpucc.pc: make/gpucc.pc.in include/gpucc/runtime.h
+$(BUILD)/lib/pkgconfig/%.pc: make/%.pc.in include/gpucc/runtime.h
 	$(FILL_IN)
 
 $(BUILD)/lib/pkgconfig/gpucc-grid.pc: make/gpucc-grid.pc.in include/gpucc/runtime.h $(MPI_CHOICE)

@@ -45,10 +45,12 @@ GPUCC_STEP void gpucc_store_output(const gpucc_array_work *work, const gpucc_pla
 /* ---- A thread's items ---- */
 
 #define GPUCC_ADDRESS(number) (work.operands[number].data + place.columns[number])
+#define GPUCC_NUMBER_OR(input, Type, load) \
+  (INPUTS > 1 && work.operands[input].access == GPUCC_ACCESS_NUMBER ? gpucc_repeat(work.operands[input].number, sizeof(Type)) : load)
 #define GPUCC_BATCH_WIDE(number, Type, name) \
-  batch[ahead][number] = gpucc_load_wide(GPUCC_ADDRESS(number), sizeof(Type) * LANES);
+  batch[ahead][number] = GPUCC_NUMBER_OR(number, Type, gpucc_load_wide(GPUCC_ADDRESS(number), sizeof(Type) * LANES));
 #define GPUCC_BATCH_APART(number, Type, name) \
-  batch[ahead][number] = gpucc_load_apart(GPUCC_ADDRESS(number), work.operands[number].lane_stride, sizeof(Type), LANES, LANES);
+  batch[ahead][number] = GPUCC_NUMBER_OR(number, Type, gpucc_load_apart(GPUCC_ADDRESS(number), work.operands[number].lane_stride, sizeof(Type), LANES, LANES));
 
 /* A short batch loads its last pack again, since a branch would make each load wait for the last. */
 #define GPUCC_LOAD_BATCH(load, ...) \
@@ -137,7 +139,7 @@ GPUCC_STEP void gpucc_store_output(const gpucc_array_work *work, const gpucc_pla
 /* ---- Outputs of so few elements that a thread takes a batch of them ---- */
 
 #define GPUCC_BATCH_SHORT(number, Type, name) \
-  batch[ahead][number] = gpucc_load_apart(work.operands[number].data + places[ahead].columns[number] + index * work.operands[number].lane_stride, work.operands[number].lane_stride, sizeof(Type), SHORT_LANES, used);
+  batch[ahead][number] = GPUCC_NUMBER_OR(number, Type, gpucc_load_apart(work.operands[number].data + places[ahead].columns[number] + index * work.operands[number].lane_stride, work.operands[number].lane_stride, sizeof(Type), SHORT_LANES, used));
 
 /* Past the end, the last output is loaded again. */
 #define GPUCC_REDUCE_SHORT(State, identity, fold, finish, ...) \

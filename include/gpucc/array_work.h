@@ -84,7 +84,7 @@ typedef struct {
   unsigned team_size, member_shift; /* where in threadIdx.x the place in the team is */
   unsigned group_size, team_shift;  /* and the team's place in the group */
   uint64_t regular_items;           /* so many of the first packs are full and evenly spaced */
-  int is_wide;                      /* the access of every input is */
+  int is_wide;                      /* every array's access is */
   int short_length; /* if not 0, outputs have only so many elements, and there are no teams */
 } gpucc_work_pass;
 #endif

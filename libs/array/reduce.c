@@ -54,14 +54,9 @@ static int leading_input(const Axes *reduced, int inputs) {
   return 0;
 }
 
-// A number has no address, and only the slowest of the kernel's loops looks out for that.
-static bool has_number(const Inputs *inputs) {
-  for (int input = 0; input < inputs->count; input++) {
-    if (inputs->each[input].is_number) {
-      return true;
-    }
-  }
-  return false;
+// The kernel's fast loops take the only input of a reduction to be an array.
+static bool is_lone_number(const Inputs *inputs) {
+  return inputs->count == 1 && inputs->each[0].is_number;
 }
 
 // A pack is aligned only if each output's start is too.
@@ -75,9 +70,11 @@ static void refine_accesses(gpucc_array_work *work, const Axes *kept, const Inpu
         input->access = GPUCC_ACCESS_APART;
       }
     }
-    work->pass.is_wide &= input->access == GPUCC_ACCESS_WIDE;
+    work->pass.is_wide &=
+        input->access == GPUCC_ACCESS_WIDE || input->access == GPUCC_ACCESS_NUMBER;
   }
-  bool is_regular = work->packs.end_inner == 0 && work->long_lanes == lanes && !has_number(inputs);
+  bool is_regular =
+      work->packs.end_inner == 0 && work->long_lanes == lanes && !is_lone_number(inputs);
   work->pass.regular_items = is_regular ? work->long_packs : 0;
 }
 
@@ -98,7 +95,7 @@ static void plan_reduction(Reduction *reduction, const gpucc_array *result, cons
   int64_t output_stride = magnitude(kept.axes[0].strides[leader]);
   reduction->are_outputs_adjacent = output_stride > 0 && output_stride < inner_stride;
   int64_t length = reduced.axes[0].length;
-  bool is_short = reduced.rank == 1 && length <= SHORT_LENGTH && !has_number(inputs);
+  bool is_short = reduced.rank == 1 && length <= SHORT_LENGTH && !is_lone_number(inputs);
   bool is_run =
       is_short || (inner_stride == work->operands[leader].element_bytes && length >= lanes);
   work->pass.short_length = is_short ? (int)length : 0;

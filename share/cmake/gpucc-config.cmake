@@ -1,5 +1,5 @@
 # What find_package(gpucc) reads. It defines gpucc::runtime, gpucc::gpucc, gpucc_add_kernels and,
-# with the component grid, gpucc::grid. building.md in gpucc's manual describes them.
+# with those components, gpucc::array and gpucc::grid. building.md in gpucc's manual describes them.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(gpucc_FOUND FALSE)
@@ -38,19 +38,23 @@ function(_gpucc_import_compiler root)
   endif()
 endfunction()
 
-# It is static if the runtime is, so that a program has only one runtime.
-function(_gpucc_import_grid root)
+# A library is static if the runtime is, so that a program has only one runtime.
+function(_gpucc_import_library root name)
   get_target_property(type gpucc::runtime TYPE)
   if(type STREQUAL "STATIC_LIBRARY")
-    add_library(gpucc::grid STATIC IMPORTED GLOBAL)
-    set_property(TARGET gpucc::grid PROPERTY IMPORTED_LOCATION "${root}/lib/libgpucc-grid.a")
+    add_library(gpucc::${name} STATIC IMPORTED GLOBAL)
+    set_property(TARGET gpucc::${name} PROPERTY IMPORTED_LOCATION "${root}/lib/libgpucc-${name}.a")
   else()
-    add_library(gpucc::grid SHARED IMPORTED GLOBAL)
-    set_target_properties(gpucc::grid PROPERTIES
-      IMPORTED_LOCATION "${root}/lib/libgpucc-grid.so.0"
-      IMPORTED_SONAME libgpucc-grid.so.0)
+    add_library(gpucc::${name} SHARED IMPORTED GLOBAL)
+    set_target_properties(gpucc::${name} PROPERTIES
+      IMPORTED_LOCATION "${root}/lib/libgpucc-${name}.so.0"
+      IMPORTED_SONAME libgpucc-${name}.so.0)
   endif()
-  target_link_libraries(gpucc::grid INTERFACE gpucc::runtime)
+  target_link_libraries(gpucc::${name} INTERFACE gpucc::runtime)
+endfunction()
+
+function(_gpucc_import_grid root)
+  _gpucc_import_library("${root}" grid)
   if(TARGET MPI::MPI_CXX)
     target_link_libraries(gpucc::grid INTERFACE MPI::MPI_CXX)
   else()
@@ -66,6 +70,18 @@ string(REGEX REPLACE "/$" "" _gpucc_root "${_gpucc_root}")
 if(NOT TARGET gpucc::runtime)
   _gpucc_import_runtime("${_gpucc_root}")
   _gpucc_import_compiler("${_gpucc_root}")
+endif()
+
+if("array" IN_LIST gpucc_FIND_COMPONENTS)
+  if(NOT TARGET gpucc::array AND EXISTS "${_gpucc_root}/lib/libgpucc-array.a")
+    _gpucc_import_library("${_gpucc_root}" array)
+  endif()
+  if(TARGET gpucc::array)
+    set(gpucc_array_FOUND TRUE)
+  elseif(gpucc_FIND_REQUIRED_array)
+    set(gpucc_FOUND FALSE)
+    set(gpucc_NOT_FOUND_MESSAGE "The component array needs libgpucc-array, which this tree lacks.")
+  endif()
 endif()
 
 if("grid" IN_LIST gpucc_FIND_COMPONENTS)

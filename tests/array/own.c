@@ -104,6 +104,10 @@ static void test_state(void) {
   OK(gpucc_array_reduce(GPUCC_OPERATION(spread), &result.view, GPUCC_INPUTS(&array.view), 0, NULL));
   set_at(&result, 0, 1234);
   AGREE(&result);
+  OK(gpucc_array_reduce(GPUCC_OPERATION(spread), &result.view, GPUCC_INPUTS(GPUCC_NUMBER(5)),
+                        GPUCC_ALL_AXES, NULL));
+  set_at(&result, 0, 0);
+  AGREE(&result);
   discard(&array);
   discard(&result);
 }
