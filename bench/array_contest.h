@@ -25,6 +25,12 @@ void run_group(const char *name, const char *peer, void (*run_cases)(void));
 
 // ---- The groups ----
 
+void time_reductions(void);
+void time_short_reductions(void);
+void time_reductions_along_axes(void);
+void time_elementwise(void);
+void time_awkward_layouts(void);
+void time_random_numbers(void);
 void time_scans(void);
 void time_scans_along_axes(void);
 void time_sorts(void);

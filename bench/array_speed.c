@@ -8,6 +8,12 @@ static const struct {
   const char *name, *peer;
   void (*run_cases)(void);
 } groups[] = {
+    {"reduce", "CUB", time_reductions},
+    {"reduce-short", "copy", time_short_reductions},
+    {"reduce-axes", "copy", time_reductions_along_axes},
+    {"elementwise", "copy", time_elementwise},
+    {"layouts", "copy", time_awkward_layouts},
+    {"random", "copy", time_random_numbers},
     {"scan", "CUB", time_scans},
     {"scan-axes", "copy", time_scans_along_axes},
     {"sort", "CUB", time_sorts},

@@ -73,8 +73,7 @@ static void refine_accesses(gpucc_array_work *work, const Axes *kept, const Inpu
     work->pass.is_wide &=
         input->access == GPUCC_ACCESS_WIDE || input->access == GPUCC_ACCESS_NUMBER;
   }
-  bool is_regular =
-      work->packs.end_inner == 0 && work->long_lanes == lanes && !is_lone_number(inputs);
+  bool is_regular = work->packs.end_inner == 0 && !is_lone_number(inputs);
   work->pass.regular_items = is_regular ? work->long_packs : 0;
 }
 
@@ -96,8 +95,9 @@ static void plan_reduction(Reduction *reduction, const gpucc_array *result, cons
   reduction->are_outputs_adjacent = output_stride > 0 && output_stride < inner_stride;
   int64_t length = reduced.axes[0].length;
   bool is_short = reduced.rank == 1 && length <= SHORT_LENGTH && !is_lone_number(inputs);
-  bool is_run =
-      is_short || (inner_stride == work->operands[leader].element_bytes && length >= lanes);
+  // Along one axis, adjacent lanes keep a thread's indices rising, which the kernel counts on.
+  bool is_run = reduced.rank == 1 ||
+                (inner_stride == work->operands[leader].element_bytes && length >= lanes);
   work->pass.short_length = is_short ? (int)length : 0;
   plan_lanes(work, &reduced, is_run ? 0 : longest_axis(&reduced), lanes, is_run);
   plan_walk(work, &work->packs, &reduced);
