@@ -4,7 +4,7 @@
 
 CODE := $(shell find bench codegen driver examples fatbin frontend include ir libs macos \
   runtime support tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
-PYTHON := $(shell find bench tests -name '*.py' | sort)
+PYTHON := $(shell find bench examples tests -name '*.py' | sort)
 
 lint-format:
 	$(LLVM_BIN)/clang-format --dry-run --Werror $(CODE)
@@ -24,8 +24,8 @@ KERNEL_SOURCES += $(addprefix bench/,kernels.c ordinary.c tuned.c one_kernel.c h
   $(wildcard examples/*/kernels.c tests/codegen/*.c tests/frontend/*.c) \
   tests/runtime/inputs/variant_kernels.c
 KERNEL_SOURCES += tests/runtime/inputs/vector_kernels.c tests/codegen/inputs/amd_matrix_units.c
-HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES) $(if $(HAS_MPI),,$(MPI_SOURCES)),$\
-  $(filter %.c,$(CODE)))
+HOST_SOURCES := $(filter-out $(KERNEL_SOURCES) $(DEVICE_SOURCES) $(UNBUILT_SOURCES) \
+  $(if $(HAS_MPI),,$(MPI_SOURCES)),$(filter %.c,$(CODE)))
 
 TIDY_CHECKS := $(addprefix tidy-host/,$(HOST_SOURCES)) \
   $(addprefix tidy-bridge/,$(filter %.cpp,$(CODE))) \
@@ -63,11 +63,10 @@ tidy-kernel/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS)
 # one thread, with shared memory on its stack, and takes minutes to follow it past every check.
 tidy-kernel/tests/conformance/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS),$\
   -performance-no-int-to-ptr,-readability-function-size,-clang-analyzer-*
-tidy-kernel/tests/codegen/inputs/%: TIDY_FLAGS := -I.
 tidy-kernel/tests/codegen/inputs/%: TIDY_OPTIONS := --checks=$(KERNEL_CHECKS),$\
   -bugprone-suspicious-include,-readability-function-size,-clang-analyzer-*
 tidy-kernel/%: % $(COMPILER)
-	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I$(BUILD)/include $(TIDY_FLAGS) \
+	$(TIDY) -std=gnu23 -D__GPUCC__ -fno-builtin -nostdlibinc -I. -I$(BUILD)/include $(TIDY_FLAGS) \
 	  $(addprefix -isystem $(BUILD)/include/gpucc/device/,libc cuda) \
 	  -include $(BUILD)/include/gpucc/device/language.h
 

@@ -11,7 +11,7 @@ PROGRAMS := gpucc gpucc-extract gpucc-info
 $(BUILD)/lib/cmake/gpucc/%: share/cmake/% include/gpucc/runtime.h
 	$(FILL_IN)
 
-$(BUILD)/lib/pkgconfig/gpucc.pc: make/gpucc.pc.in include/gpucc/runtime.h
+$(BUILD)/lib/pkgconfig/%.pc: make/%.pc.in include/gpucc/runtime.h
 	$(FILL_IN)
 
 $(BUILD)/lib/pkgconfig/gpucc-grid.pc: make/gpucc-grid.pc.in include/gpucc/runtime.h $(MPI_CHOICE)
@@ -52,7 +52,7 @@ all: $(PROGRAMS:%=$(SHARE)/man/man1/%.1) $(SHARE)/man/man7/gpucc-runtime.7
 # ---- The manual, the examples and the licences ----
 
 DOCUMENTS := $(addprefix $(SHARE)/doc/gpucc/,README.md LICENSE $(wildcard docs/*.*) $(filter-out \
-  %/kernels.h,$(wildcard $(addprefix examples/*/,*.[ch] CMakeLists.txt Makefile meson.build))))
+  %/kernels.h,$(wildcard $(addprefix examples/*/,*.[ch] *.py CMakeLists.txt Makefile meson.build))))
 $(DOCUMENTS): $(SHARE)/doc/gpucc/%: %
 	$(COPY)
 
