@@ -8,7 +8,6 @@
 #include "scan_columns_kernels.h"
 #include "scan_rows_kernels.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // ---- Kernels ----
@@ -63,7 +62,6 @@ enum {
   COLUMN_THREADS = 256,
   // Cutting the lines of a GPU costs a second reading, so it is done only if there are few.
   GPU_ENOUGH_LINES = 1 << 16,
-  GPU_WANTED_PIECES = 1 << 18,
   // A CPU's next thread finds its elements in the cache if a piece reaches over no more than this.
   CPU_PIECE_REACH = 1 << 13,
   CPU_BLOCK_ELEMENTS = 1 << 16,
@@ -76,15 +74,10 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
 }
 
 static int64_t choose_piece_length(const ColumnScan *scan, bool is_gpu) {
-  int64_t lines = scan->outer * scan->inner;
-  int64_t wanted = CPU_PIECE_REACH / scan->inner;
-  if (is_gpu) {
-    wanted =
-        lines >= GPU_ENOUGH_LINES
-            ? scan->length
-            : scan->length * lines / (getenv("T_P") ? 1 << atoi(getenv("T_P")) : GPU_WANTED_PIECES);
+  if (is_gpu && scan->outer * scan->inner >= GPU_ENOUGH_LINES) {
+    return scan->length;
   }
-  return clamp(wanted, SHORTEST_PIECE, scan->length);
+  return clamp(is_gpu ? 0 : CPU_PIECE_REACH / scan->inner, SHORTEST_PIECE, scan->length);
 }
 
 static gpucc_status scan_columns(const Kernels *kernels, ColumnScan scan, bool is_gpu,

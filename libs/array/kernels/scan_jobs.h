@@ -30,25 +30,12 @@
 
 typedef enum { ADD_INTEGERS, TAKE_GREATER, ADD_FLOATS, ADD_BFLOATS } Combining;
 
-#ifndef T_STHREADS
-#define T_STHREADS 256
-#endif
-#ifndef T_VECTORS
-#define T_VECTORS 11
-#endif
-#ifndef T_SBLOCKS
-#define T_SBLOCKS 4
-#endif
-#ifndef T_UNROLL
-#define T_UNROLL 1
-#endif
-
 enum {
-  SCAN_THREADS = T_STHREADS,
+  SCAN_THREADS = 256,
   SCAN_VECTOR_BYTES = 16,
   // The vectors that a thread scans in a row. An odd number keeps threads to different banks of
   // shared memory. Long runs hide the wait for other blocks, and short ones fit Metal's 32 KiB.
-  SCAN_LONG_RUN = T_VECTORS,
+  SCAN_LONG_RUN = 11,
   SCAN_SHORT_RUN = 7,
   // A node of the tree has a child for each lane of a warp.
   SCAN_TREE_BITS = 5,

@@ -4,9 +4,12 @@
 // FLAGS: -fno-specialize
 #include "scan_tree.h"
 
-enum { WARPS = SCAN_THREADS / WARP_LANES, LONGEST_RUN = CAN_WAIT ? SCAN_LONG_RUN : SCAN_SHORT_RUN };
-
-enum { MOST_IN_TILE = SCAN_THREADS * LONGEST_RUN * SCAN_VECTOR_BYTES };
+enum {
+  WARPS = SCAN_THREADS / WARP_LANES,
+  LONGEST_RUN = CAN_WAIT ? SCAN_LONG_RUN : SCAN_SHORT_RUN,
+  MOST_IN_TILE = SCAN_THREADS * LONGEST_RUN * SCAN_VECTOR_BYTES,
+  BLOCKS_TOGETHER = 4, // some load, while others wait for the tree
+};
 
 typedef union {
   uint4 whole;
@@ -46,7 +49,7 @@ static __forceinline__ void load_tile(Kind kind, const RowScan *scan, const void
 #pragma unroll
   for (unsigned i = 0; i < LONGEST_RUN; i++) {
     unsigned index = i * SCAN_THREADS + threadIdx.x;
-    held[i] = index < vectors ? T_LD((const uint4 *)from + index) : make_uint4(0, 0, 0, 0);
+    held[i] = index < vectors ? ((const uint4 *)from)[index] : make_uint4(0, 0, 0, 0);
   }
 #pragma unroll
   for (unsigned i = 0; i < LONGEST_RUN; i++) {
@@ -69,7 +72,7 @@ static __forceinline__ void store_tile(Kind kind, void *to, unsigned count) {
   unsigned vectors = is_aligned(to) ? count * kind.bytes / SCAN_VECTOR_BYTES : 0;
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < vectors; i += SCAN_THREADS) {
-    T_ST((uint4 *)to + i, staged[i].whole);
+    __stcs((uint4 *)to + i, staged[i].whole);
   }
   unsigned stored = vectors * SCAN_VECTOR_BYTES / kind.bytes;
 #pragma unroll 1
@@ -108,7 +111,7 @@ static __forceinline__ void put_element(Kind kind, Vector *vector, unsigned i, u
 static __forceinline__ Total walk_run(Kind kind, const RowScan *scan, Starts starts, Total total,
                                       bool is_writing) {
   Vector *run = &staged[threadIdx.x * scan->run_vectors];
-#pragma unroll T_UNROLL
+#pragma unroll 1
   for (unsigned index = 0; index < scan->run_vectors; index++) {
     Vector elements = {.whole = run[index].whole};
     Vector results = {};
@@ -218,7 +221,8 @@ static __forceinline__ void scan_tile(Kind kind, const RowScan *scan) {
 }
 
 #define DEFINE_KERNEL(name, combining, bytes)                                                      \
-  __global__ void __launch_bounds__(SCAN_THREADS, T_SBLOCKS) scan_rows_##name(RowScan scan) {      \
+  __global__ void __launch_bounds__(SCAN_THREADS, BLOCKS_TOGETHER)                                 \
+      scan_rows_##name(RowScan scan) {                                                             \
     scan_tile((Kind){combining, bytes}, &scan);                                                    \
   }
 #ifdef HAS_GPU_KERNELS

@@ -44,8 +44,16 @@ static __forceinline__ unsigned spare_bits(Kind kind) {
   return (total_bytes(kind) - kind.bytes) * __CHAR_BIT__;
 }
 
+// The test of a constant bit is cheaper. An integer's code has no magnitude to fold, and stays
+// right.
+static __forceinline__ KeyCode with_known_sign(Kind kind, KeyCode code) {
+  code.sign = 1UL << (kind.bytes * __CHAR_BIT__ - 1);
+  return code;
+}
+
 static __forceinline__ Total total_of(Kind kind, KeyCode code, uint64_t element) {
   if (kind.combining == TAKE_GREATER) {
+    code = with_known_sign(kind, code);
     return is_wide(kind) ? encode_64(code, element)
                          : encode_32(code, (uint32_t)element) << spare_bits(kind);
   }
@@ -60,6 +68,7 @@ static __forceinline__ Total total_of(Kind kind, KeyCode code, uint64_t element)
 
 static __forceinline__ uint64_t element_of(Kind kind, KeyCode code, Total total) {
   if (kind.combining == TAKE_GREATER) {
+    code = with_known_sign(kind, code);
     return is_wide(kind) ? decode_64(code, total)
                          : decode_32(code, (uint32_t)total >> spare_bits(kind));
   }

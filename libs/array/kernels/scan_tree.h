@@ -5,7 +5,7 @@
 
 #include "scan_totals.h"
 
-// Other targets would compile a kernel that can wait to take turns, also for launches that do not.
+// Other GPUs would compile a kernel that can wait to take turns, also for launches that do not.
 #if defined(__GPUCC_PTX__) || defined(__GPUCC_CPU__)
 #define CAN_WAIT true
 typedef volatile uint64_t NodeWord;

@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(THREADS) sort_count_narrow(SortPass pass) {
   count_span(&pass);
 }
 
-__global__ void __launch_bounds__(THREADS, T_BLOCKS) sort_move_narrow(SortPass pass) {
+__global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER) sort_move_narrow(SortPass pass) {
   move_tile(&pass);
 }
 #endif

@@ -1,7 +1,7 @@
 // What the host tells the kernels of one pass of a radix sort, which orders the keys by one byte.
 //
-// The keys are cut into spans. The first kernel counts each span's digits, a
-// scan turns the counts into places, and the second kernel moves each key to its place.
+// The keys are cut into spans. The first kernel counts each span's digits, a scan turns the counts
+// into places, and the second kernel moves each key to its place. On a GPU, a span is a few tiles.
 #ifndef LIBS_ARRAY_KERNELS_SORT_PASS_H
 #define LIBS_ARRAY_KERNELS_SORT_PASS_H
 
@@ -9,35 +9,20 @@
 
 #include <stdbool.h>
 
-#ifndef T_THREADS
-#define T_THREADS 384
-#endif
-#ifndef T_N
-#define T_N 22
-#endif
-#ifndef T_W
-#define T_W 16
-#endif
-#ifndef T_BLOCKS
-#define T_BLOCKS 2
-#endif
-#ifndef T_GROUP
-#define T_GROUP 4
-#endif
-
 enum {
   SORT_DIGIT_BITS = 8,
   SORT_DIGITS = 1 << SORT_DIGIT_BITS,
-  SORT_SPAN_TILES = T_GROUP, // on a GPU
+  SORT_SPAN_TILES = 4,
+  SORT_SERIAL_SPAN = 1 << 16, // the keys in a span on a CPU
 };
 
 // The threads of a block, and the keys that each holds if keys and values fit 32 bits and if not.
 // The larger a tile, the longer its runs of stores. NVIDIA's GPUs take large tiles, which fit the
 // 64 KiB of shared memory that they all have. Small ones fit Metal's 32 KiB, and compile faster.
 enum {
-  SORT_LARGE_THREADS = T_THREADS,
-  SORT_LARGE_NARROW_KEYS = T_N,
-  SORT_LARGE_WIDE_KEYS = T_W,
+  SORT_LARGE_THREADS = 384,
+  SORT_LARGE_NARROW_KEYS = 26,
+  SORT_LARGE_WIDE_KEYS = 18,
   SORT_SMALL_THREADS = 256,
   SORT_SMALL_NARROW_KEYS = 12,
   SORT_SMALL_WIDE_KEYS = 8,
@@ -54,8 +39,5 @@ typedef struct {
   unsigned shift;         // of the digit
   bool is_first, is_last; // between passes the keys are in their code
 } SortPass;
-
-// On the CPU, a span has so many keys, and no tiles.
-enum { SORT_SERIAL_SPAN = 1 << 16 };
 
 #endif

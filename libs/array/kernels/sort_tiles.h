@@ -20,21 +20,17 @@ enum {
 };
 #endif
 enum { WARPS = THREADS / WARP_LANES, TILE = THREADS * KEYS };
+enum { BLOCKS_TOGETHER = 2 }; // one loads or stores, while the other ranks
 
 // A tile's keys, and then its values, in their new order. A place in here is a slot.
 extern __shared__ Word staged[];
 
-#ifdef T_EARLY
-typedef uint32_t Count;
-#else
-typedef uint16_t Count;
-#endif
 // What turns the slot of a key with each digit into its place in the result.
 __shared__ uint64_t slot_to_place[SORT_DIGITS];
 
 __shared__ __align__(16) union {
   // How many keys with each digit a warp has, and later the slot of the first of them.
-  Count of_warps[WARPS][SORT_DIGITS];
+  uint16_t of_warps[WARPS][SORT_DIGITS];
   uint8_t of_slots[TILE]; // for the values, once the keys have left
 } digits;
 
@@ -47,24 +43,17 @@ static Tile tile_at(const SortPass *pass, int64_t index) {
   return (Tile){index * TILE, (unsigned)min(pass->count - index * TILE, (int64_t)TILE)};
 }
 
-// The same as digit_of. Where that is used again, the compiler holds each key's digit in a register
-// in between, which leaves room for a third fewer keys.
-static unsigned digit_afresh(const SortPass *pass, Word key) {
-  return __byte_perm((uint32_t)key, (uint32_t)((uint64_t)key >> 32), pass->shift / SORT_DIGIT_BITS) % SORT_DIGITS;
-}
-
 static unsigned digit_of(const SortPass *pass, Word key) {
   return (unsigned)(key >> pass->shift) % SORT_DIGITS;
 }
 
-#ifdef T_CS
-#define T_LOAD(p, i, b)                                                                            \
-  (b == 8   ? __ldcs((const uint64_t *)(p) + (i))                                                  \
-   : b == 4 ? __ldcs((const uint32_t *)(p) + (i))                                                  \
-            : load_word(p, i, b))
-#else
-#define T_LOAD load_word
-#endif
+// The same as digit_of. Where that is used again, the compiler holds each key's digit in a register
+// in between, which leaves room for a third fewer keys.
+static unsigned digit_afresh(const SortPass *pass, Word key) {
+  uint32_t high = (uint32_t)((uint64_t)key >> 32);
+  return __byte_perm((uint32_t)key, high, pass->shift / SORT_DIGIT_BITS) % SORT_DIGITS;
+}
+
 // ---- Loading ----
 
 // Each warp has a stretch of the tile, of which its lanes take 32 neighbours at a time.
@@ -81,7 +70,7 @@ static __forceinline__ void load_sized(unsigned bytes, Word *held, const void *f
   const char *own = (const char *)from + (tile.first + first_held()) * bytes;
 #pragma unroll
   for (int i = 0; i < KEYS; i++) {
-    held[i] = is_held(tile, i) ? (Word)T_LOAD(own, (uint64_t)i * WARP_LANES, bytes) : padding;
+    held[i] = is_held(tile, i) ? (Word)load_word(own, (uint64_t)i * WARP_LANES, bytes) : padding;
   }
 }
 
@@ -99,8 +88,7 @@ static __forceinline__ void load_keys(Word *keys, const SortPass *pass, Tile til
 
 // ---- Counting ----
 
-// The spans are counted from the last, so that the first are still in the cache when they are
-// moved.
+// Blocks take the spans from the last, so that the next kernel finds the first in the cache.
 static __forceinline__ void count_span(const SortPass *pass) {
   __shared__ unsigned counts[SORT_SPAN_TILES][SORT_DIGITS];
   int64_t span = gridDim.x - 1 - blockIdx.x;
@@ -108,11 +96,11 @@ static __forceinline__ void count_span(const SortPass *pass) {
     counts[i / SORT_DIGITS][i % SORT_DIGITS] = 0;
   }
   __syncthreads();
+  int64_t first = span * SORT_SPAN_TILES;
 #pragma unroll 1
-  for (int tile = 0; tile < SORT_SPAN_TILES && (span * SORT_SPAN_TILES + tile) * TILE < pass->count;
-       tile++) {
+  for (int tile = 0; tile < SORT_SPAN_TILES && (first + tile) * TILE < pass->count; tile++) {
     Word keys[KEYS];
-    load_keys(keys, pass, tile_at(pass, span * SORT_SPAN_TILES + tile));
+    load_keys(keys, pass, tile_at(pass, first + tile));
     // The padding counts too, but only for the last digit of the last tile, which nothing follows.
 #pragma unroll
     for (int i = 0; i < KEYS; i++) {
@@ -124,7 +112,7 @@ static __forceinline__ void count_span(const SortPass *pass) {
   if (digit < SORT_DIGITS) {
     unsigned total = 0;
     for (int tile = 0; tile < SORT_SPAN_TILES; tile++) {
-      pass->earlier_keys[(span * SORT_SPAN_TILES + tile) * SORT_DIGITS + digit] = total;
+      pass->earlier_keys[(first + tile) * SORT_DIGITS + digit] = total;
       total += counts[tile][digit];
     }
     pass->places[digit * pass->spans + span] = total;
@@ -166,11 +154,9 @@ static __forceinline__ unsigned lanes_with_digit(unsigned digit) {
 // Finds for each key how many of its warp's earlier keys have the same digit.
 static __forceinline__ void rank_in_warp(unsigned *ranks, const Word *keys, const SortPass *pass) {
   unsigned lane = threadIdx.x % WARP_LANES;
-  Count *counts = digits.of_warps[threadIdx.x / WARP_LANES];
-#ifndef T_EARLY
+  uint16_t *counts = digits.of_warps[threadIdx.x / WARP_LANES];
   static_assert(sizeof digits.of_warps[0] == WARP_LANES * sizeof(uint4));
   ((uint4 *)counts)[lane] = make_uint4(0, 0, 0, 0);
-#endif
 #pragma unroll
   for (int i = 0; i < KEYS; i++) {
     unsigned digit = digit_of(pass, keys[i]);
@@ -179,11 +165,8 @@ static __forceinline__ void rank_in_warp(unsigned *ranks, const Word *keys, cons
     ranks[i] = counts[digit] + __popc(peers & ~(ALL_LANES << lane));
     __syncwarp();
     if (peers >> lane == 1) {
-      counts[digit] = (Count)(ranks[i] + 1);
+      counts[digit] = (uint16_t)(ranks[i] + 1);
     }
-#ifdef T_EARLY
-    staged[ranks[i]] = keys[i];
-#endif
   }
 }
 
@@ -223,7 +206,7 @@ static __forceinline__ void assign_slots(const SortPass *pass, uint64_t place) {
     slot_to_place[digit] = pass->places ? place - slot : 0;
 #pragma unroll
     for (int warp = 0; warp < WARPS; warp++) {
-      digits.of_warps[warp][digit] = (Count)slot;
+      digits.of_warps[warp][digit] = (uint16_t)slot;
       slot += counts[warp];
     }
   }
@@ -258,21 +241,6 @@ static __forceinline__ void move_tile(const SortPass *pass) {
   Word held[KEYS];
   unsigned slots[KEYS];
   load_keys(held, pass, tile);
-#ifdef T_EARLY
-  Count *counts = digits.of_warps[threadIdx.x / WARP_LANES];
-  for (unsigned i = threadIdx.x % WARP_LANES; i < SORT_DIGITS / 4; i += WARP_LANES) {
-    ((uint4 *)counts)[i] = make_uint4(0, 0, 0, 0);
-  }
-  __syncwarp();
-#pragma unroll
-  for (int i = 0; i < KEYS; i++) {
-    atomicAdd(&counts[digit_afresh(pass, held[i])], 1U);
-  }
-  __syncthreads();
-  assign_slots(pass, place);
-  __syncthreads();
-  rank_in_warp(slots, held, pass);
-#else
   rank_in_warp(slots, held, pass);
   __syncthreads();
   assign_slots(pass, place);
@@ -282,15 +250,13 @@ static __forceinline__ void move_tile(const SortPass *pass) {
     slots[i] += digits.of_warps[threadIdx.x / WARP_LANES][digit_afresh(pass, held[i])];
     staged[slots[i]] = held[i];
   }
-#endif
   // The values are on their way while the keys leave.
   if (pass->values) {
     WITH_WORD_BYTES(pass->value_bytes, sizeof(Word), load_sized, held, pass->values, tile, 0);
   }
   __syncthreads();
   WITH_WORD_BYTES(pass->key_bytes, sizeof(Word), store_keys, pass, tile);
-  // The barriers are outside the conditions, as PoCL would take the test of the last loop for one
-  // that all threads pass or fail alike.
+  // With these barriers inside the condition, PoCL stores values from beyond the tile's end.
   __syncthreads();
   if (pass->values) {
 #pragma unroll

@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(THREADS) sort_count_wide(SortPass pass) {
   count_span(&pass);
 }
 
-__global__ void __launch_bounds__(THREADS, T_BLOCKS) sort_move_wide(SortPass pass) {
+__global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER) sort_move_wide(SortPass pass) {
   move_tile(&pass);
 }
 #endif

@@ -10,17 +10,6 @@
 #define HAS_GPU_KERNELS
 #endif
 
-#ifdef T_CS
-#define T_LD(p) __ldcs(p)
-#else
-#define T_LD(p) (*(p))
-#endif
-#ifdef T_STCS
-#define T_ST(p, v) __stcs(p, v)
-#else
-#define T_ST(p, v) (*(p) = (v))
-#endif
-
 enum { WARP_LANES = 32 };
 #define ALL_LANES 0xffffffffU
 
