@@ -115,8 +115,8 @@ static void sort_pairs_with_cub(const void *context, gpucc_stream stream) {
                   stream);
 }
 
-// A type of 0 is for no values.
-static void time_sort(gpucc_type keys, gpucc_type values, Pattern pattern, const char *kind) {
+// `values` is their type, or 0 for none.
+static void time_sort(gpucc_type keys, unsigned values, Pattern pattern, const char *kind) {
   Sort job = {.keys = make_operand(keys, pattern)};
   char name[64];
   snprintf(name, sizeof name, "%s %s keys%s%s", kind, gpucc_type_name(keys), values ? " with " : "",

@@ -110,17 +110,15 @@ static Lines lines_of(const Case *test) {
 
 static void scan_on_host(const Case *test, uint64_t *elements) {
   Lines lines = lines_of(test);
-  for (int64_t first = 0; first < lines.count; first++) {
-    if (first / lines.step % lines.length != 0) {
-      continue;
-    }
-    Total total = total_of_nothing(test);
-    for (int64_t i = first; i < first + lines.length * lines.step; i += lines.step) {
-      Total next = add(test, total, elements[i]);
-      elements[i] = test->flags & GPUCC_SCAN_EXCLUSIVE ? total.bits : next.bits;
-      total = next;
-    }
+  Total *totals = calloc((size_t)lines.step, sizeof *totals);
+  EXPECT(totals, "out of memory");
+  for (size_t i = 0; i < (size_t)lines.count; i++) {
+    Total *total = &totals[i % (size_t)lines.step];
+    Total before = (int64_t)i / lines.step % lines.length == 0 ? total_of_nothing(test) : *total;
+    *total = add(test, before, elements[i]);
+    elements[i] = test->flags & GPUCC_SCAN_EXCLUSIVE ? before.bits : total->bits;
   }
+  free(totals);
 }
 
 static void check(Case test) {

@@ -8,7 +8,8 @@ typedef enum { RANDOM, EDGES, EQUAL, FEW, RISING, FALLING, DISTRIBUTIONS } Distr
 typedef enum { FRONT, SHIFTED, BACK, GAPPED, REVERSED, BROADCAST, LAYOUTS } Layout;
 
 typedef struct {
-  gpucc_type keys, values; // 0 for no values
+  gpucc_type keys;
+  unsigned values; // their type, or 0 for none
   int64_t count;
   unsigned flags;
   Distribution distribution;

@@ -22,7 +22,8 @@ static __forceinline__ Total walk(Kind kind, const ColumnScan *scan, uint64_t in
     for (unsigned i = 0; i < batch; i++) {
       Total result = advance(kind, scan->code, scan->is_exclusive, &total, elements[i]);
       if (scan->to) {
-        store_word(scan->to, index, kind.bytes, element_of(kind, scan->code, combine(kind, earlier, result)));
+        result = combine(kind, earlier, result);
+        store_word(scan->to, index, kind.bytes, element_of(kind, scan->code, result));
       }
       index += scan->inner;
     }

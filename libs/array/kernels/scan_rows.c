@@ -18,6 +18,7 @@ typedef union {
 } Vector;
 
 extern __shared__ Vector staged[];
+__shared__ Total siblings[SCAN_MAX_LEVELS];
 
 // Where rows start, counted in elements from the start of a tile, run or vector.
 typedef struct {
@@ -176,9 +177,9 @@ static __forceinline__ Stretch join_runs(Kind kind, Stretch run, Stretch *tile) 
 
 // The warps read the levels side by side.
 static __forceinline__ Total total_before(Kind kind, const RowScan *scan, Leaf leaf) {
-  __shared__ Total siblings[SCAN_MAX_LEVELS];
 #pragma unroll 1
   for (unsigned level = threadIdx.x / WARP_LANES; level < scan->levels; level += WARPS) {
+    __builtin_assume(level < SCAN_MAX_LEVELS);
     Total total = total_of_siblings(kind, scan, leaf, level);
     if (threadIdx.x % WARP_LANES == 0) {
       siblings[level] = total;
