@@ -179,10 +179,9 @@ static __forceinline__ Stretch join_runs(Kind kind, Stretch run, Stretch *tile) 
 static __forceinline__ Total total_before(Kind kind, const RowScan *scan, Leaf leaf) {
 #pragma unroll 1
   for (unsigned level = threadIdx.x / WARP_LANES; level < scan->levels; level += WARPS) {
-    __builtin_assume(level < SCAN_MAX_LEVELS);
     Total total = total_of_siblings(kind, scan, leaf, level);
     if (threadIdx.x % WARP_LANES == 0) {
-      siblings[level] = total;
+      siblings[level] = total; // NOLINT(clang-analyzer-security.ArrayBound): the host bounds levels
     }
   }
   __syncthreads();

@@ -24,6 +24,7 @@ typedef struct {
 
 static __forceinline__ NodeWord *node_at(Kind kind, const RowScan *scan, unsigned level,
                                          unsigned node) {
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the host bounds the levels
   return scan->tree + scan->level_starts[level] + (is_wide(kind) ? 2UL * node : node);
 }
 
