@@ -2,6 +2,7 @@
 // writes as many bytes in all as the operation must.
 #include "bench/array_contest.h"
 #include "bench/array_peer.h"
+#include "kernels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -208,6 +209,26 @@ void time_awkward_layouts(void) {
   time_layouts_of(GPUCC_HALF);
   time_layouts_of(GPUCC_FLOAT);
   time_layouts_of(GPUCC_DOUBLE);
+}
+
+// ---- The map and the reduction of examples/array ----
+
+static gpucc_status score(const gpucc_array *result, const gpucc_array *a, const gpucc_array *b,
+                          gpucc_stream stream) {
+  return gpucc_array_map(GPUCC_OPERATION(standard_score), result,
+                         GPUCC_INPUTS(a, b, GPUCC_NUMBER(2)), stream);
+}
+
+static gpucc_status sum_squares(const gpucc_array *result, const gpucc_array *a, int axis,
+                                gpucc_stream stream) {
+  return gpucc_array_reduce(GPUCC_OPERATION(squared_distance), result,
+                            GPUCC_INPUTS(a, GPUCC_NUMBER(1)), axis, stream);
+}
+
+void time_own_operations(void) {
+  time_beside_copy("standard_score", (Job){make_whole(GPUCC_FLOAT), make_whole(GPUCC_FLOAT),
+                                           make_whole(GPUCC_FLOAT), .binary = score});
+  time_beside_copy("squared_distance", whole_reduction(GPUCC_FLOAT, sum_squares));
 }
 
 // ---- Random numbers ----

@@ -30,6 +30,7 @@ void time_short_reductions(void);
 void time_reductions_along_axes(void);
 void time_elementwise(void);
 void time_awkward_layouts(void);
+void time_own_operations(void);
 void time_random_numbers(void);
 void time_scans(void);
 void time_scans_along_axes(void);

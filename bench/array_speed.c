@@ -13,6 +13,7 @@ static const struct {
     {"reduce-axes", "copy", time_reductions_along_axes},
     {"elementwise", "copy", time_elementwise},
     {"layouts", "copy", time_awkward_layouts},
+    {"own", "copy", time_own_operations},
     {"random", "copy", time_random_numbers},
     {"scan", "CUB", time_scans},
     {"scan-axes", "copy", time_scans_along_axes},

@@ -62,6 +62,9 @@ ARRAY_EXAMPLE := $(BUILD)/examples/array/main
 $(ARRAY_EXAMPLE): examples/array/main.c $(BUILD)/kernels/examples/array/kernels.o $(ARRAY)
 	$(LINK_WITH_ARRAY)
 
+$(BUILD)/bench/array_speed: $(BUILD)/kernels/examples/array/kernels.o
+tidy-host/bench/array_arithmetic.c: TIDY_INCLUDES := -iquote $(BUILD)/kernels/examples/array
+
 examples test: $(ARRAY_EXAMPLE)
 PACKED += $(ARRAY_EXAMPLE)
 TIDY_PREREQUISITES += $(BUILD)/kernels/examples/array/kernels.o
