@@ -5,7 +5,7 @@
 
 #include "scan_totals.h"
 
-// Other targets would compile a kernel that can wait to take turns, also for launches that do not.
+// Other GPUs would compile a kernel that can wait to take turns, also for launches that do not.
 #if defined(__GPUCC_PTX__) || defined(__GPUCC_CPU__)
 #define CAN_WAIT true
 typedef volatile uint64_t NodeWord;
@@ -24,6 +24,7 @@ typedef struct {
 
 static __forceinline__ NodeWord *node_at(Kind kind, const RowScan *scan, unsigned level,
                                          unsigned node) {
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the host bounds the levels
   return scan->tree + scan->level_starts[level] + (is_wide(kind) ? 2UL * node : node);
 }
 
