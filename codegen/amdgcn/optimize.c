@@ -72,7 +72,7 @@ void amdgcn_optimize(Build *build) {
   }
   begin_pass("lower-waits");
   lower_waits(unit, WAITS_OF_THE_LIVING);
-  amdgcn_protect_absent_warps(unit);
+  amdgcn_guard_products(unit);
   amdgcn_place_objects(unit);
   if (finish_pass(unit)) {
     define_waits(build);

@@ -32,7 +32,7 @@ void amdgcn_optimize(Build *build);
 const char *amdgcn_library_for_tiles(const Target *target);
 
 // For kernels whose waits are still builtins, and have all been inlined.
-void amdgcn_protect_absent_warps(Unit *unit);
+void amdgcn_guard_products(Unit *unit);
 
 // Rewrites what LLVM's code generator would get wrong. No optimisation may follow.
 void amdgcn_avoid_faults(Unit *unit);

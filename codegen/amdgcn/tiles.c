@@ -1,10 +1,12 @@
-// Which matrix units a processor has, and what CDNA's need where a wavefront's two warps may part.
+// Which matrix units a processor has, and what they need where not all warps come to a product.
+// Their instructions run in every lane, even if none is active.
+#include "codegen/amdgcn/device/tiles/cdna.h"
 #include "codegen/amdgcn/passes.h"
+#include "codegen/machine.h"
 #include "ir/emit.h"
 #include "ir/waits.h"
 
-// CDNA 1 keeps sums in registers that LLVM cannot reserve for a whole wavefront, and gfx1250 has
-// other shapes.
+// CDNA 1 lacks the form for bfloat16, and gfx1250 has other shapes.
 const char *amdgcn_library_for_tiles(const Target *target) {
   static const struct {
     const char *feature, *library;
@@ -20,51 +22,41 @@ const char *amdgcn_library_for_tiles(const Target *target) {
   return NULL;
 }
 
-enum { MATRIX_OPERANDS = 3 };
-
-static bool is_mfma(Value value) {
-  return value && LLVMIsAInstruction(value) && starts_with(intrinsic_of(value), "amdgcn.mfma.");
+static bool is_product(Value instruction) {
+  return starts_with(intrinsic_of(instruction), "amdgcn.wmma.") ||
+         calls_function(instruction, MULTIPLY_ANYWHERE_SYMBOL);
 }
 
-static bool leads_to_another(Value product) {
-  Value user = only_user(product);
-  return is_mfma(product) && is_mfma(user) &&
-         LLVMGetInstructionParent(user) == LLVMGetInstructionParent(product);
+// LLVM lets a wavefront run through a short block with no lane active, rather than jump over it,
+// unless the block has assembly.
+static void keep_jump_around(Value product) {
+  build_assembly(product, function_type("v", ""), "", "", NULL);
 }
 
-// LLVM gives registers of their own to the values between these two intrinsics.
-static void run_in_whole_wavefront(Value product) {
-  build_before(product);
-  for (unsigned i = 0; i < MATRIX_OPERANDS; i++) {
-    Value operand = LLVMGetOperand(product, i);
-    if (!leads_to_another(operand)) {
-      LLVMSetOperand(
-          product, i,
-          EMIT_INTRINSIC("amdgcn.set.inactive", operand, LLVMGetPoison(LLVMTypeOf(operand))));
+static void guard_products(Value kernel, const Values *products) {
+  Values loads = find_loads_racing_between_barriers(kernel);
+  Divergence divergence = find_divergence(kernel, &loads);
+  FOR_EACH (product, *products) {
+    bool may_be_skipped = map_has(&divergence.blocks, LLVMGetInstructionParent(*product));
+    bool is_wmma = !calls_function(*product, MULTIPLY_ANYWHERE_SYMBOL);
+    if (is_wmma && may_be_skipped) {
+      keep_jump_around(*product);
+    } else if (!is_wmma && !may_be_skipped) {
+      LLVMSetOperand(*product, operand_count(*product) - 1,
+                     declare_function(LLVMGetGlobalParent(kernel), MULTIPLY_TOGETHER_SYMBOL,
+                                      LLVMGetCalledFunctionType(*product)));
     }
   }
-  if (!leads_to_another(product)) {
-    build_before(LLVMGetNextInstruction(product));
-    Value result = EMIT_INTRINSIC("amdgcn.strict.wwm", product);
-    LLVMReplaceAllUsesWith(product, result);
-    LLVMSetOperand(result, 0, product);
-  }
 }
 
-// MFMA writes all 64 lanes, whichever are active. LLVM does not allow for that, and may keep the
-// values of the warp that is elsewhere in the same registers.
-void amdgcn_protect_absent_warps(Unit *unit) {
+void amdgcn_guard_products(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
-    Values products = find_instructions(function, is_mfma);
-    if (products.count == 0) {
-      continue;
+    Values products = find_instructions(function, is_product);
+    if (products.count > 0) {
+      guard_products(function, &products);
     }
-    Values loads = find_loads_racing_between_barriers(function);
-    Divergence divergence = find_divergence(function, &loads);
-    FOR_EACH (product, products) {
-      if (map_has(&divergence.blocks, LLVMGetInstructionParent(*product))) {
-        run_in_whole_wavefront(*product);
-      }
-    }
+  }
+  if (LLVMGetNamedFunction(unit->module, MULTIPLY_ANYWHERE_SYMBOL)) {
+    link_library(unit, "tiles-cdna_products");
   }
 }

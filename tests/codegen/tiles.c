@@ -36,7 +36,7 @@
 // PTX: ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16
 // PTX-COUNT-2: mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32
 // VOLTA-COUNT-4: mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32
-// CDNA-NOT: s_or_saveexec
+// CDNA-NOT: ds_bpermute
 // CDNA-COUNT-8: v_mfma_f32_4x4x4{{(_16b_)?}}f16 {{.*}} cbsz:2
 // RDNA: v_wmma_f32_16x16x16_f16
 // AIR-COUNT-8: call {{.*}}@air.simdgroup_matrix_8x8_multiply_accumulate.v64f32.v64f16.v64f16.v64f32(
@@ -59,13 +59,45 @@ __global__ void from_global(const nv_bfloat16 *a, const nv_bfloat16 *b, int stri
   MULTIPLY(bfloat16, a, b, stride, c);
 }
 
-// MFMA writes the registers of a warp that has gone another way, so it must have its own.
+// The instructions ignore which lanes are active. So WMMA must be jumped over even where that seems
+// not to pay, and MFMA needs both of a wavefront's warps.
 // CHECK-LABEL: {{(entry |^|void @)}}in_some_warps{{[(:]}}
-// CDNA: s_or_saveexec_b64 s[{{.*}}], -1
-// CDNA: v_mfma
+// CDNA: s_bcnt1_i32_b64
+// CDNA-DAG: v_mfma
+// CDNA-DAG: ds_bpermute
+// RDNA: v_wmma
+// RDNA: s_cbranch_execz
+// RDNA: v_wmma
 __global__ void in_some_warps(const half *a, const int *is_wanted, float *c) {
-  if (is_wanted[threadIdx.x / 32]) {
-    MULTIPLY(half, a, a, 16, c);
+  MULTIPLY(half, a, a, 16, c);
+  if (__builtin_expect(is_wanted[threadIdx.x / 32], 1)) {
+    gpucc_tile_multiply_add(&sum, &left, &right);
+  }
+  gpucc_tile_store(&sum, c + 256, 16, GPUCC_ROW_MAJOR);
+}
+
+// The same with more sums than a wavefront has registers for.
+// CHECK-LABEL: {{(entry |^|void @)}}many_sums{{[(:]}}
+// CDNA: v_mfma
+__global__ void many_sums(unsigned warps, const half *a, float *c) {
+  if (threadIdx.x / 32 >= warps) {
+    return;
+  }
+  gpucc_tile_a_half left;
+  gpucc_tile_b_half right;
+  gpucc_tile_float sums[16] = {0};
+#pragma unroll 1
+  for (unsigned k = 0; k < warps; k++) {
+    gpucc_tile_load(&left, a + 16 * k, 16, GPUCC_ROW_MAJOR);
+#pragma unroll
+    for (int i = 0; i < 16; i++) {
+      gpucc_tile_load(&right, a + 16 * (k + i), 16, GPUCC_COLUMN_MAJOR);
+      gpucc_tile_multiply_add(&sums[i], &left, &right);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < 16; i++) {
+    gpucc_tile_store(&sums[i], c + 256 * i, 16, GPUCC_ROW_MAJOR);
   }
 }
 

@@ -32,10 +32,14 @@ static inline unsigned bit(unsigned number, unsigned position) {
   return number >> position & 1;
 }
 
-static inline unsigned own_lane(void) {
+static inline unsigned own_thread(void) {
   unsigned row = __gpucc_builtin_thread_index_y() +
                  __gpucc_builtin_block_size_y() * __gpucc_builtin_thread_index_z();
-  return (__gpucc_builtin_thread_index_x() + __gpucc_builtin_block_size_x() * row) % WARP_SIZE;
+  return __gpucc_builtin_thread_index_x() + __gpucc_builtin_block_size_x() * row;
+}
+
+static inline unsigned own_lane(void) {
+  return own_thread() % WARP_SIZE;
 }
 
 // Element 0 or 1 of a word.

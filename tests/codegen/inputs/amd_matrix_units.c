@@ -10,6 +10,7 @@
 #define own_lane library_lane
 #if defined(CDNA)
 #include "codegen/amdgcn/device/tiles/cdna.c"
+#include "codegen/amdgcn/device/tiles/cdna_products.c"
 #elif defined(RDNA3)
 #include "codegen/amdgcn/device/tiles/rdna3.c"
 #else
@@ -62,6 +63,13 @@ Floats4 multiply_halves(Halves4 a, Halves4 b, Floats4 sum, int broadcast, int so
 Floats4 multiply_bfloat16s(Shorts4 a, Shorts4 b, Floats4 sum, int broadcast, int source,
                            int pattern) {
   return multiply(&a, &b, sum, broadcast, source, pattern, true);
+}
+
+// A wavefront seems to have both of its warps only to the first warp, so that the tests
+// take both ways.
+uint64_t lanes_where(bool condition) {
+  uint64_t lanes = __ballot_sync(~0U, condition);
+  return warp_number() == 0 ? lanes << WARP_SIZE | lanes : lanes;
 }
 
 // The pattern has three masks of five bits: and, or, xor.
