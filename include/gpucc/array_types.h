@@ -4,6 +4,7 @@
 #define GPUCC_ARRAY_TYPES_H
 
 typedef enum {
+  GPUCC_NO_TYPE = 0, /* of a zeroed array */
   GPUCC_INT8 = 1,
   GPUCC_UINT8 = 2,
   GPUCC_INT16 = 3,

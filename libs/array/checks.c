@@ -10,7 +10,7 @@ enum { MAX_COUNT_BITS = 59 };
 gpucc_status check_type(gpucc_type type, const char *name) {
   return gpucc_type_size(type) > 0
              ? GPUCC_OK
-             : INVALID("the type of '%s' is %d, which is no gpucc_type", name, (int)type);
+             : INVALID("the type of '%s' is %d, which is no type of element", name, (int)type);
 }
 
 gpucc_status check_shape(int rank, const int64_t *shape, const char *name) {

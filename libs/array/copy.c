@@ -121,11 +121,12 @@ gpucc_status gpucc_array_copy(const gpucc_array *to, const gpucc_array *from, gp
 }
 
 static gpucc_status fill(const gpucc_array *array, const gpucc_array *value, gpucc_stream stream) {
-  Inputs inputs = {0};
+  Inputs inputs = {1, {{.name = "value", .is_number = true}}};
   Number number;
   TRY(check_result(array, "array"));
   TRY(read_number(&number, value, "value"));
-  TRY(add_input(&inputs, value, "value", array->type, array, "array"));
+  TRY(number_to_bits(&inputs.each[0].bits, number, array->type, "value"));
+  inputs.each[0].array.type = array->type;
   return run_map(copier(array->type), array, "array", &inputs, stream);
 }
 
@@ -147,7 +148,8 @@ static int group_of(gpucc_type type) {
 static const gpucc_array_launcher CONVERTERS[GROUPS][GROUPS] = {EACH_CONVERSION(CONVERTER)};
 
 static gpucc_status convert(const gpucc_array *to, const gpucc_array *from, gpucc_stream stream) {
-  static const gpucc_type WITHOUT_SIGN[] = {GPUCC_UINT8, GPUCC_UINT16, GPUCC_UINT32, GPUCC_UINT64};
+  static const gpucc_type WITHOUT_SIGN[GROUPS] = {GPUCC_UINT8, GPUCC_UINT16, GPUCC_UINT32,
+                                                  GPUCC_UINT64};
   Inputs inputs = {0};
   TRY(check_result(to, "to"));
   TRY(check_array(from, "from"));

@@ -123,7 +123,7 @@ static void form_teams(gpucc_work_pass *pass, int64_t outputs, bool are_outputs_
   // A small team is sooner done with joining its states, so it shrinks while blocks are ample.
   while (pass->team_size > (are_outputs_adjacent ? 1 : SMALL_TEAM) &&
          2 * pass->items <= (uint64_t)pass->team_size * USUAL_ITEMS &&
-         outputs / (2 * GPUCC_WORK_THREADS / pass->team_size) >= 2 * AMPLE_BLOCKS) {
+         outputs / (2 * GPUCC_WORK_THREADS / pass->team_size) >= 2L * AMPLE_BLOCKS) {
     pass->team_size /= 2;
   }
   pass->group_size = GPUCC_WORK_THREADS / pass->team_size;

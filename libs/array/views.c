@@ -95,12 +95,12 @@ gpucc_status gpucc_array_transpose(gpucc_array *view, const gpucc_array *array, 
 
 // Going outwards, each new axis is cut from a run of evenly spaced elements. Where what is left of
 // the run is no multiple of its length, the next old axis must carry the run on.
-static bool restride(gpucc_array *reshaped, const gpucc_array *array) {
+static bool restride(int64_t *strides, int rank, const int64_t *shape, const gpucc_array *array) {
   int64_t left = 1;
   int64_t stride = 1;
   int old = array->rank;
-  for (int axis = reshaped->rank - 1; axis >= 0; axis--) {
-    while (left % reshaped->shape[axis] != 0 && old-- > 0) {
+  for (int axis = rank - 1; axis >= 0; axis--) {
+    while (left % shape[axis] != 0 && old-- > 0) {
       if (left == 1) {
         stride = array->strides[old];
       } else if (array->shape[old] > 1 && array->strides[old] != stride * left) {
@@ -108,9 +108,9 @@ static bool restride(gpucc_array *reshaped, const gpucc_array *array) {
       }
       left *= array->shape[old];
     }
-    reshaped->strides[axis] = stride;
-    left /= reshaped->shape[axis];
-    stride *= reshaped->shape[axis];
+    strides[axis] = stride;
+    left /= shape[axis];
+    stride *= shape[axis];
   }
   return true;
 }
@@ -130,7 +130,7 @@ static gpucc_status reshape(gpucc_array *view, const gpucc_array *array, int ran
   }
   if (is_contiguous(array)) {
     set_contiguous_strides(&reshaped);
-  } else if (!restride(&reshaped, array)) {
+  } else if (!restride(reshaped.strides, rank, shape, array)) {
     return INVALID(
         "with the shape %s and the strides %s, 'array' needs a copy to take the shape %s",
         shape_of(array).text, shape_text(array->rank, array->strides).text,

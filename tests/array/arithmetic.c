@@ -4,6 +4,7 @@
 typedef enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, MINIMUM, MAXIMUM, OPERATORS } Operator;
 typedef gpucc_status (*Binary)(const gpucc_array *, const gpucc_array *, const gpucc_array *,
                                gpucc_stream);
+typedef gpucc_status (*Unary)(const gpucc_array *, const gpucc_array *, gpucc_stream);
 static const Binary CALLS[OPERATORS] = {gpucc_array_add,      gpucc_array_subtract,
                                         gpucc_array_multiply, gpucc_array_divide,
                                         gpucc_array_minimum,  gpucc_array_maximum};
@@ -128,8 +129,7 @@ static void test_signs_and_numbers(gpucc_type type) {
   discard(&result);
 }
 
-static void test_function(gpucc_type type, __typeof__(gpucc_array_exp) *call,
-                          long double (*reference)(long double)) {
+static void test_function(gpucc_type type, Unary call, long double (*reference)(long double)) {
   static const long double ERRORS[] = {[GPUCC_HALF] = 0x1p-10L,
                                        [GPUCC_BFLOAT16] = 0x1p-7L,
                                        [GPUCC_FLOAT] = 0x1p-20L,

@@ -7,8 +7,7 @@ static void test_creation(void) {
   const int64_t huge = 1L << 40;
   REFUSED(gpucc_array_create(NULL, 0, GPUCC_FLOAT, GPUCC_SHAPE(1)),
           "gpucc_array_create: 'array' is null");
-  REFUSED(gpucc_array_create(&array, 0, array.type, GPUCC_SHAPE(1)),
-          "is 0, which is no gpucc_type");
+  REFUSED(gpucc_array_create(&array, 0, GPUCC_NO_TYPE, GPUCC_SHAPE(1)), "is 0, which is no type");
   REFUSED(gpucc_array_create(&array, 0, GPUCC_FLOAT, 2, NULL), "the shape of 'array' is null");
   REFUSED(gpucc_array_create(&array, 0, GPUCC_FLOAT, -1, NULL), "must be from 0 to 8");
   REFUSED(gpucc_array_create(&array, 0, GPUCC_FLOAT, GPUCC_SHAPE(1, 1, 1, 1, 1, 1, 1, 1, 1)),
@@ -21,7 +20,7 @@ static void test_creation(void) {
         GPUCC_ERROR_OUT_OF_MEMORY, "gpucc_array_create");
   SAME(array.storage, 0);
   SAME(gpucc_array_count(NULL), 0);
-  SAME(gpucc_type_size(array.type), 0);
+  SAME(gpucc_type_size(GPUCC_NO_TYPE), 0);
 }
 
 static void test_views(const gpucc_array *array) {

@@ -10,8 +10,7 @@ static int64_t integer_at(const gpucc_array *array, int64_t index) {
   return value;
 }
 
-static int64_t reduced(__typeof__(gpucc_array_sum) *call, gpucc_type type,
-                       const gpucc_array *array) {
+static int64_t reduced(Reduction call, gpucc_type type, const gpucc_array *array) {
   gpucc_array result;
   OK(gpucc_array_create(&result, 0, type, 0, NULL));
   OK(call(&result, array, GPUCC_ALL_AXES, NULL));

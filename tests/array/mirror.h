@@ -13,6 +13,8 @@
 #define EACH_TYPE(type) for (gpucc_type type = GPUCC_INT8; type <= GPUCC_DOUBLE; type++)
 #define REFUSED(call, ...) FAILS(call, GPUCC_ERROR_INVALID_VALUE, __VA_ARGS__)
 
+typedef gpucc_status (*Reduction)(const gpucc_array *, const gpucc_array *, int, gpucc_stream);
+
 // ---- Elements. A long double holds those of every type exactly ----
 
 static inline bool is_real(gpucc_type type) {
@@ -201,6 +203,7 @@ static inline int random_shape(int64_t *shape, int64_t limit) {
 static inline void *element_in(const Mirror *mirror, const gpucc_array *shaped, int64_t index) {
   const gpucc_array *view = &mirror->view;
   int64_t offset = 0;
+  EXPECT(view->rank <= shaped->rank && shaped->rank <= GPUCC_ARRAY_MAX_RANK, "a rank is wrong");
   for (int back = 1; back <= view->rank; back++) {
     int64_t length = shaped->shape[shaped->rank - back];
     offset += index % length % view->shape[view->rank - back] * view->strides[view->rank - back];

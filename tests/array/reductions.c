@@ -2,8 +2,8 @@
 #include "tests/array/mirror.h"
 
 typedef enum { SUM, MIN, MAX, ARGMIN, ARGMAX, KINDS } Kind;
-static __typeof__(gpucc_array_sum) *const CALLS[KINDS] = {
-    gpucc_array_sum, gpucc_array_min, gpucc_array_max, gpucc_array_argmin, gpucc_array_argmax};
+static const Reduction CALLS[KINDS] = {gpucc_array_sum, gpucc_array_min, gpucc_array_max,
+                                       gpucc_array_argmin, gpucc_array_argmax};
 
 static gpucc_type result_type(Kind kind, gpucc_type type) {
   if (kind != SUM || type == GPUCC_DOUBLE || random_below(3) == 0) {
@@ -75,7 +75,7 @@ static void check(Kind kind, const Mirror *array, const long double *values, int
 }
 
 static void check_axes(Kind first, Kind last, const Mirror *array) {
-  long double *values = malloc((size_t)(count_of(array) + 1) * sizeof *values);
+  long double *values = calloc((size_t)count_of(array) + 1, sizeof *values);
   EXPECT(values, "out of memory");
   for (int64_t index = 0; index < count_of(array); index++) {
     values[index] = value_at(array, index);

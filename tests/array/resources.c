@@ -10,7 +10,7 @@ static _Thread_local bool refuses_growth;
 
 gpucc_status __real_gpucc_alloc_async(void **pointer, size_t bytes, gpucc_stream stream);
 gpucc_status __wrap_gpucc_alloc_async(void **pointer, size_t bytes, gpucc_stream stream) {
-  if (allocations_left >= 0 && allocations_left-- == 0) {
+  if (allocations_left-- == 0) {
     return gpucc_set_error(GPUCC_ERROR_OUT_OF_MEMORY, "the pool is empty");
   }
   return __real_gpucc_alloc_async(pointer, bytes, stream);

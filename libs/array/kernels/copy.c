@@ -2,7 +2,8 @@
 // FLAGS: -fno-specialize
 #include <gpucc/array_kernels.h>
 
-GPUCC_STEP void keep(gpucc_pack *result, const gpucc_pack *inputs, int, unsigned) {
+GPUCC_STEP void keep(gpucc_pack *result, const gpucc_pack *inputs, int /*lanes*/,
+                     unsigned /*option*/) {
   *result = inputs[0];
 }
 

@@ -23,7 +23,7 @@ GPUCC_STEP bool has_sign(gpucc_type type) {
   }                                                                                                \
   GPUCC_REDUCE_FRAME(name, uint64_t, uint64_t, 0, name##_fold, GPUCC_PLUS, keep_bits, (Type, a))
 
-GPUCC_STEP uint64_t keep_bits(uint64_t sum, unsigned) {
+GPUCC_STEP uint64_t keep_bits(uint64_t sum, unsigned /*option*/) {
   return sum;
 }
 
