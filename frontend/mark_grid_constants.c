@@ -8,7 +8,7 @@ static bool is_grid_constant_mark(LLVMValueRef instruction) {
   size_t length = 0;
   LLVMValueRef text = LLVMGetInitializer(LLVMGetOperand(instruction, 1));
   return LLVMIsAConstantDataArray(text) &&
-         equal(LLVMGetAsString(text, &length), GRID_CONSTANT_ATTRIBUTE);
+         equal(LLVMGetAsString(text, &length), GRID_CONSTANT_MARK);
 }
 
 // It means nothing for a number or a pointer, which Clang has copied to the stack.

@@ -277,6 +277,19 @@ static bool is_constant_variable(LLVMValueRef origin) {
   return LLVMIsAGlobalVariable(origin) && is_in_section(origin, CONSTANT_SECTION);
 }
 
+static bool is_outside_global(LLVMValueRef origin) {
+  return is_stack_or_shared(origin) || is_constant_variable(origin);
+}
+
+static const char *why_not_copyable(LLVMValueRef copy) {
+  if (all_origins_are(LLVMGetOperand(copy, 0), is_outside_shared)) {
+    return "an asynchronous copy goes to shared memory, which is its first argument";
+  }
+  return all_origins_are(LLVMGetOperand(copy, 1), is_outside_global)
+             ? "an asynchronous copy comes from global memory"
+             : NULL;
+}
+
 static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruction) {
   if (involves_type(instruction, is_long_double)) {
     return "device code does not have 'long double'; use 'double'";
@@ -290,6 +303,9 @@ static const char *why_not_allowed(const Checker *checker, LLVMValueRef instruct
   if (written_address(instruction) &&
       all_origins_are(written_address(instruction), is_constant_variable)) {
     return "only the host can write to a __constant__ variable";
+  }
+  if (checker->is_final && calls_function(instruction, BUILTIN_PREFIX "start_copy")) {
+    return why_not_copyable(instruction);
   }
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMCallBr:

@@ -30,6 +30,12 @@ bool is_stack_or_shared(LLVMValueRef origin) {
   return is_stack_object(origin) || is_shared_variable(origin);
 }
 
+bool is_outside_shared(LLVMValueRef origin) {
+  return is_stack_object(origin) ||
+         (LLVMIsAGlobalVariable(origin) && !is_shared_variable(origin)) ||
+         (LLVMIsAArgument(origin) && is_kernel(LLVMGetParamParent(origin)));
+}
+
 bool is_absolute_address(LLVMValueRef origin) {
   return LLVMIsAConstantPointerNull(origin) ||
          (LLVMIsAConstantExpr(origin) && LLVMGetConstOpcode(origin) == LLVMIntToPtr);

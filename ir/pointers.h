@@ -20,6 +20,9 @@ bool all_origins_are(LLVMValueRef pointer, bool (*test)(LLVMValueRef origin));
 bool is_stack_object(LLVMValueRef origin);
 bool is_stack_or_shared(LLVMValueRef origin);
 
+// On the stack, or in what a kernel gets from its launch or its module.
+bool is_outside_shared(LLVMValueRef origin);
+
 // Null, or another constant number.
 bool is_absolute_address(LLVMValueRef origin);
 

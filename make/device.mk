@@ -7,8 +7,8 @@ DEVICE_LANGUAGE = $(DEVICE_TARGET) -std=gnu23 -ffreestanding -nogpulib -nostdlib
 DEVICE_CC = $(LLVM_BIN)/clang $(DEVICE_LANGUAGE) $(WARNINGS) -O2 -fomit-frame-pointer -emit-llvm -c
 DEVICE_HEADERS := $(wildcard $(addprefix include/gpucc/,narrow.inc device/builtins.h \
   device/constants.h device/*.def) codegen/device/*.h codegen/*/device/*.h codegen/device/*/*.h \
-  frontend/device/*.h ir/device/*.h) fatbin/cpu_image.h fatbin/log.h fatbin/spirv_image.h \
-  fatbin/air_image.h fatbin/device_index.h
+  codegen/*/device/*/*.h frontend/device/*.h ir/device/*.h) fatbin/cpu_image.h fatbin/log.h \
+  fatbin/spirv_image.h fatbin/air_image.h fatbin/device_index.h
 DEVICE_SOURCES := $(call sources,ir/device codegen/device $(BACKENDS:%=codegen/%/device))
 # codegen/BACKEND/device/NAME.c becomes BACKEND-NAME.bc, and any other NAME.c becomes NAME.bc.
 DEVICE_LIBRARIES := $(patsubst %.c,$(BUILD)/lib/gpucc/%.bc,$(subst /,-,$(subst device/,,$(subst \
@@ -56,7 +56,7 @@ DEVICE_SOURCES += $(TILE_SOURCES)
 DEVICE_LIBRARIES += $(patsubst %.c,$(BUILD)/lib/gpucc/tiles-%.bc,$(notdir $(TILE_SOURCES)))
 
 define TILE_RULE
-$(BUILD)/lib/gpucc/tiles-%.bc: $(1)/%.c $(DEVICE_HEADERS) $(wildcard $(1)/*.h)
+$(BUILD)/lib/gpucc/tiles-%.bc: $(1)/%.c $(DEVICE_HEADERS)
 	$$(call SAY,BITCODE) $$(DEVICE_CC) -Xclang -disable-llvm-passes -fno-strict-aliasing $$< -o $$@ && \
 	  $(LLVM_BIN)/opt -force-attribute=alwaysinline $$@ -o $$@ \
 	  -passes='forceattrs,always-inline,function(sroa,loop-unroll,sroa,early-cse,simplifycfg)'

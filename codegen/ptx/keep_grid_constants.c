@@ -3,26 +3,12 @@
 #include "codegen/ptx/passes.h"
 #include "ir/pointers.h"
 
-// nvcc would insist on `const`.
-static bool is_changed(LLVMValueRef copy, LLVMValueRef first_write) {
-  FOR_EACH_INSTRUCTION (instruction, function_of(first_write)) {
-    LLVMValueRef address = instruction == first_write ? NULL : written_address(instruction);
-    Origins origins = address ? origins_of(address) : (Origins){0};
-    FOR_EACH (origin, origins) {
-      if (*origin == copy) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
 static void use_in_place(LLVMValueRef kernel, unsigned index) {
   LLVMValueRef parameter = LLVMGetParam(kernel, index);
   LLVMValueRef write = only_user(parameter);
   LLVMValueRef copy = write && LLVMIsAMemCpyInst(write) ? LLVMGetOperand(write, 0) : NULL;
   if (!copy || !is_stack_object(copy) ||
-      LLVMGetAllocatedType(copy) != by_value_type(kernel, index) || is_changed(copy, write)) {
+      LLVMGetAllocatedType(copy) != by_value_type(kernel, index)) {
     return;
   }
   FOR_EACH_USE (use, copy) {

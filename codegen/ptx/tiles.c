@@ -8,8 +8,10 @@
 
 #include <gpucc/device/constants.h>
 
+enum { AMPERE = 80 };
+
 const char *ptx_library_for_tiles(const Target *target) {
-  return ptx_capability(target) < FIRST_WITH_BFLOAT16 ? "volta" : "ampere";
+  return ptx_capability(target) < AMPERE ? "volta" : "ampere";
 }
 
 static bool is_multiple(Algebra *algebra, Value value, uint64_t factor) {
@@ -18,18 +20,13 @@ static bool is_multiple(Algebra *algebra, Value value, uint64_t factor) {
          polynomial.constant % factor == 0;
 }
 
-static bool is_not_shared(Value origin) {
-  return LLVMIsAArgument(origin) ? is_kernel(LLVMGetParamParent(origin))
-                                 : LLVMIsAGlobalVariable(origin) && !is_shared_variable(origin);
-}
-
 static bool is_question(Value instruction) {
   return calls_function(instruction, SUITS_LDMATRIX_SYMBOL);
 }
 
 static Value find_answer(Algebra *algebra, Value question) {
   Value address = LLVMGetOperand(question, 0);
-  if (all_origins_are(address, is_not_shared)) {
+  if (all_origins_are(address, is_outside_shared)) {
     return LLVMConstNull(LLVMTypeOf(question));
   }
   bool is_suited =

@@ -7,6 +7,9 @@
 
 #include <llvm-c/Types.h>
 
+// Clang annotates a `__grid_constant__` parameter with this text.
+#define GRID_CONSTANT_MARK "gpucc.grid-constant"
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -225,6 +225,26 @@ struct ConstantAttribute : ParsedAttrInfo {
   }
 };
 
+struct GridConstantAttribute : ParsedAttrInfo {
+  GridConstantAttribute() {
+    static constexpr Spelling SPELLING = {ParsedAttr::AS_GNU, "gpucc_grid_constant"};
+    Spellings = SPELLING;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
+                                   const ParsedAttr & /*attribute*/) const override {
+    auto *parameter = dyn_cast<ParmVarDecl>(declaration);
+    if (!parameter || !parameter->getType().isConstQualified()) {
+      report(sema, declaration->getLocation(), "only a const parameter can be __grid_constant__");
+      return AttributeNotApplied;
+    }
+    mark(*parameter, GRID_CONSTANT_MARK);
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<GridConstantAttribute>
+    GRID_CONSTANT_ATTRIBUTE("gpucc_grid_constant", "");
 const ParsedAttrInfoRegistry::Add<DeviceAttribute> DEVICE_ATTRIBUTE("gpucc_device", "");
 const ParsedAttrInfoRegistry::Add<ConstantAttribute> CONSTANT_ATTRIBUTE("gpucc_constant", "");
 const ParsedAttrInfoRegistry::Add<KernelAttribute> KERNEL_ATTRIBUTE("gpucc_kernel", "");

@@ -229,6 +229,9 @@ const char *why_no_header(StringRef name) {
   if (name.starts_with("cooperative_groups")) {
     return GROUPS;
   }
+  if (name == "mma.h") {
+    return "wmma is a C++ library; use gpucc_tile_load and its kin, which need no header";
+  }
   if (name.contains("texture") || name.starts_with("surface_")) {
     return TEXTURES;
   }

@@ -50,7 +50,9 @@ __global__ void from_shared(const half *a, float *c) {
 }
 
 // CHECK-LABEL: {{(entry |^|void @)}}from_global{{[(:]}}
-// PTX-NOT: {{ldmatrix|bra}}
+// PTX-NOT: ldmatrix
+// PTX: ld.global.b32
+// PTX-COUNT-4: movmatrix
 // PTX-COUNT-2: mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32
 // CDNA-COUNT-8: v_mfma_f32_4x4x4{{(_16b_)?}}bf16
 // RDNA: v_wmma_f32_16x16x16_bf16

@@ -129,17 +129,19 @@ TEST(memory_chosen_at_run_time, .threads = 64) {
     EXACTLY(GLOBAL(float, MATRIX_C)[row * SIZE + column], wanted);                                 \
   }
 
-TEST(products_of_halves_are_floats,
-     .threads = 32){CHECK_FILLED(half, 1023.0F, 513.0F, 16.0F, 16 * 1023 * 513 + 16)}
+TEST(products_of_halves_are_floats, .threads = 32) {
+  CHECK_FILLED(half, 1023.0F, 513.0F, 16.0F, 16 * 1023 * 513 + 16);
+}
 
-TEST(bfloat16_has_the_range_of_float,
-     .threads = 32){CHECK_FILLED(bfloat16, 0x1.02p60F, -0x1p40F, 0x1p104F, -0x1p97F)}
+TEST(bfloat16_has_the_range_of_float, .threads = 32) {
+  CHECK_FILLED(bfloat16, 0x1.02p60F, -0x1p40F, 0x1p104F, -0x1p97F);
+}
 
 // An infinity in one warp's factors must not reach the other's, even times zero.
 TEST(warps_keep_their_infinities, .threads = 64) {
   bool is_first = own_warp() == 0;
   CHECK_FILLED(half, is_first ? INFINITY : 0.0F, is_first ? INFINITY : 2.0F, 3.0F,
-               is_first ? INFINITY : 3.0F)
+               is_first ? INFINITY : 3.0F);
 }
 
 // ---- Control ----

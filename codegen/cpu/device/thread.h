@@ -76,8 +76,9 @@ uint32_t gpucc_cpu_converge(uint32_t place);
 // Waits for the warp, and has one lane's function run.
 void gpucc_cpu_share_job(Job *job);
 
-// As the builtin tile_multiply_add, with the two factors one after the other.
-void gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16);
+// As the builtin tile_multiply_add, with the two factors one after the other. Returns false if a
+// lane is missing.
+uint32_t gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16);
 
 // Each passes its arguments on to the runtime's CpuChecks.
 void gpucc_cpu_check_block(const CpuChecks *runtime, const CpuObjects *objects, uint64_t block);

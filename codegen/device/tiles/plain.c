@@ -17,21 +17,34 @@ void __gpucc_builtin_tile_multiply_add(float *sum, const void *a, const void *b,
   multiply_by_shuffles(sum, a, b, is_bfloat16);
 }
 
-#define COPY(bytes)                                                                                \
-  if (size == (bytes) && copied == (bytes)) {                                                      \
-    __builtin_memcpy(__builtin_assume_aligned(to, bytes), __builtin_assume_aligned(from, bytes),   \
-                     bytes);                                                                       \
+// The accesses claim the alignment that cp.async needs, so that --check tests it.
+#define COPY(T, bytes)                                                                             \
+  if (size == (bytes)) {                                                                           \
+    typedef uint8_t __attribute__((aligned(bytes))) FirstByte;                                     \
+    if (copied >= (bytes)) {                                                                       \
+      *(T *)to = *(const T *)from;                                                                 \
+      return;                                                                                      \
+    }                                                                                              \
+    *(T *)to = (T)0;                                                                               \
+    if (copied > 0) {                                                                              \
+      *(uint8_t *)to = *(const FirstByte *)from;                                                   \
+      copy_other_bytes(to, from, copied);                                                          \
+    }                                                                                              \
     return;                                                                                        \
   }
 
-void __gpucc_builtin_start_copy(void *to, const void *from, unsigned size, unsigned copied) {
-  COPY(4)
-  COPY(8)
-  COPY(16)
+static void copy_other_bytes(uint8_t *to, const uint8_t *from, unsigned count) {
 #pragma nounroll
-  for (unsigned i = 0; i < size; i++) {
-    ((char *)to)[i] = i < copied ? ((const char *)from)[i] : 0;
+  for (unsigned i = 1; i < count; i++) {
+    to[i] = from[i];
   }
+}
+
+void __gpucc_builtin_start_copy(void *to, const void *from, unsigned size, unsigned copied) {
+  COPY(uint32_t, 4)
+  COPY(uint64_t, 8)
+  COPY(Words4, 16)
+  __builtin_trap();
 }
 
 void __gpucc_builtin_commit_copies(void) {

@@ -20,6 +20,7 @@
 #define __shared__ __attribute__((__gpucc_shared__))
 #define __device__ __attribute__((__gpucc_device__))
 #define __constant__ __attribute__((__gpucc_constant__))
+#define __grid_constant__ __attribute__((__gpucc_grid_constant__))
 #else
 #define __GPUCC_NAME(name) name
 // The host may be the only user, and another thread may have set a shared variable.
@@ -27,6 +28,7 @@
 #define __shared__ _Pragma("clang diagnostic ignored \"-Wuninitialized\"")
 #define __device__ __attribute__((__unused__))
 #define __constant__ __attribute__((__unused__))
+#define __grid_constant__
 #endif
 
 // Kernels test this to choose device code, and features that the language has on every target.
@@ -34,7 +36,6 @@
 #define __CUDA_ARCH__ 800
 
 #define __host__
-#define __grid_constant__ __attribute__((__annotate__("gpucc.grid-constant")))
 #define __inline_hint__
 #define __launch_bounds__(...) __attribute__((__annotate__("gpucc.launch_bounds", __VA_ARGS__)))
 #define __forceinline__ __attribute__((__always_inline__, __unused__))

@@ -33,17 +33,27 @@ __GPUCC_FUNCTION long __gpucc_tile_offset(unsigned place, long stride, unsigned 
 
 // The lane's part of an offset comes first, so that the optimiser sees which elements are
 // neighbours.
+__GPUCC_FUNCTION long __gpucc_element_offset(unsigned role, unsigned index, long stride,
+                                             unsigned order) {
+  return __gpucc_tile_offset(__gpucc_builtin_tile_place(role, 0, index), stride, order);
+}
+
+#define __GPUCC_LANE_OFFSET(role) __gpucc_tile_offset(__gpucc_tile_place(role, 0), stride, order)
 #define __GPUCC_ELEMENT(role, matrix, index)                                                       \
-  (matrix +                                                                                        \
-   __gpucc_tile_offset(                                                                            \
-       __gpucc_tile_place(role, 0), stride,                                                        \
-       order))[__gpucc_tile_offset(__gpucc_builtin_tile_place(role, 0, index), stride, order)]
+  (matrix + __GPUCC_LANE_OFFSET(role))[__gpucc_element_offset(role, index, stride, order)]
+
+#define __GPUCC_CHECK_ORDER                                                                        \
+  __attribute__((__diagnose_if__(                                                                  \
+      (unsigned)order > __GPUCC_COLUMN_MAJOR,                                                      \
+      "the stride comes third, and then GPUCC_ROW_MAJOR or GPUCC_COLUMN_MAJOR", "error")))
 
 #define __GPUCC_EACH(i, count) _Pragma("unroll") for (unsigned i = 0; i < count; i++)
 
 // Without these, a call with a wrong pointer would only be called ambiguous.
 #define __GPUCC_MISUSE(reason) __attribute__((__overloadable__, __unavailable__(reason)))
-#define __GPUCC_WRONG_MATRIX __GPUCC_MISUSE("the matrix must have the type of the tile's elements")
+#define __GPUCC_WRONG_MATRIX                                                                       \
+  __GPUCC_MISUSE("the matrix must be a plain pointer to the tile's type of element, such as "      \
+                 "&m[0][0], and for a store not const")
 #define __GPUCC_WRONG_FACTORS(A, B)                                                                \
   void gpucc_tile_multiply_add(gpucc_tile_float *, const A *, const B *)                           \
       __GPUCC_MISUSE("the factors must be a tile of A and then one of B, of one type");
@@ -52,8 +62,12 @@ __GPUCC_FUNCTION long __gpucc_tile_offset(unsigned place, long stride, unsigned 
   typedef struct __attribute__((__aligned__(16))) {                                                \
     T elements[__GPUCC_TILE_ELEMENTS];                                                             \
   } Tile;                                                                                          \
-  void gpucc_tile_load(Tile *, const void *, long, gpucc_tile_order) __GPUCC_WRONG_MATRIX;         \
-  void gpucc_tile_store(const Tile *, const void *, long, gpucc_tile_order) __GPUCC_WRONG_MATRIX;  \
+  void gpucc_tile_store(const void *, const Tile *, long, gpucc_tile_order)                        \
+      __GPUCC_MISUSE("the tile comes first, and then the matrix");                                 \
+  void gpucc_tile_load(Tile *, const volatile void *, long, gpucc_tile_order)                      \
+      __GPUCC_WRONG_MATRIX;                                                                        \
+  void gpucc_tile_store(const Tile *, const volatile void *, long, gpucc_tile_order)               \
+      __GPUCC_WRONG_MATRIX;                                                                        \
   __GPUCC_FUNCTION int gpucc_tile_row(const Tile *tile, int index) {                               \
     return (int)(__gpucc_tile_place(role, index) / __GPUCC_TILE_SIZE);                             \
   }                                                                                                \
@@ -61,7 +75,7 @@ __GPUCC_FUNCTION long __gpucc_tile_offset(unsigned place, long stride, unsigned 
     return (int)(__gpucc_tile_place(role, index) % __GPUCC_TILE_SIZE);                             \
   }                                                                                                \
   __GPUCC_FUNCTION void gpucc_tile_store(const Tile *tile, T *to, long stride,                     \
-                                         gpucc_tile_order order) {                                 \
+                                         gpucc_tile_order order) __GPUCC_CHECK_ORDER {             \
     __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {                                                       \
       __GPUCC_ELEMENT(role, to, i) = tile->elements[i];                                            \
     }                                                                                              \
@@ -76,28 +90,31 @@ __GPUCC_FUNCTION void gpucc_tile_fill(gpucc_tile_float *tile, float value) {
 }
 
 __GPUCC_FUNCTION void gpucc_tile_load(gpucc_tile_float *tile, const float *from, long stride,
-                                      gpucc_tile_order order) {
+                                      gpucc_tile_order order) __GPUCC_CHECK_ORDER {
   __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS) {
     tile->elements[i] = __GPUCC_ELEMENT(__GPUCC_TILE_SUM, from, i);
   }
 }
 
 // The instructions take a factor as words. Written by elements, it would get twice the registers.
-#define __GPUCC_SET_WORDS(tile, T, first, second)                                                  \
-  __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS / 2) {                                                     \
-    T __attribute__((__ext_vector_type__(2))) pair = {first, second};                              \
-    ((unsigned *)tile)[i] = __builtin_bit_cast(unsigned, pair);                                    \
-  }
+#define __GPUCC_SET_WORD(tile, i, T, first, second)                                                \
+  T __attribute__((__ext_vector_type__(2))) pair = {first, second};                                \
+  ((unsigned *)tile)[i] = __builtin_bit_cast(unsigned, pair)
 
 #define __GPUCC_FACTOR(Tile, T, role)                                                              \
   __GPUCC_TILE(Tile, T, role)                                                                      \
-  __GPUCC_FUNCTION void gpucc_tile_fill(Tile *tile, T value){__GPUCC_SET_WORDS(                    \
-      tile, T, value, value)} __GPUCC_FUNCTION void gpucc_tile_load(Tile *tile, const T *from,     \
-                                                                    long stride,                   \
-                                                                    gpucc_tile_order order) {      \
+  __GPUCC_FUNCTION void gpucc_tile_fill(Tile *tile, T value) {                                     \
+    __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS / 2) {                                                   \
+      __GPUCC_SET_WORD(tile, i, T, value, value);                                                  \
+    }                                                                                              \
+  }                                                                                                \
+  __GPUCC_FUNCTION void gpucc_tile_load(Tile *tile, const T *from, long stride,                    \
+                                        gpucc_tile_order order) __GPUCC_CHECK_ORDER {              \
     if (!__gpucc_builtin_tile_load(tile, from, stride, role, order)) {                             \
-      __GPUCC_SET_WORDS(tile, T, __GPUCC_ELEMENT(role, from, 2 * i),                               \
-                        __GPUCC_ELEMENT(role, from, 2 * i + 1))                                    \
+      __GPUCC_EACH(i, __GPUCC_TILE_ELEMENTS / 2) {                                                 \
+        __GPUCC_SET_WORD(tile, i, T, __GPUCC_ELEMENT(role, from, 2 * i),                           \
+                         __GPUCC_ELEMENT(role, from, 2 * i + 1));                                  \
+      }                                                                                            \
     }                                                                                              \
   }
 

@@ -1,10 +1,10 @@
-// Tiles on the CPU. A lane has half a row of each, so the lanes' parts in order are the matrix.
+// Tiles on the CPU. multiply.c has the product.
+#include "codegen/cpu/device/tiles/cpu.h"
+
 #include "codegen/cpu/device/thread.h"
-#include "codegen/device/tiles/tiles.h"
 
 unsigned __gpucc_builtin_tile_place(unsigned role, unsigned lane, unsigned index) {
-  (void)role;
-  return lane * ELEMENTS + index;
+  return first_place(role, lane) + index;
 }
 
 // The copies are for --check, which sees no accesses beyond this function.
@@ -14,5 +14,7 @@ void __gpucc_builtin_tile_multiply_add(float *sum, const void *a, const void *b,
   __builtin_memcpy(factors[0], a, sizeof *factors);
   __builtin_memcpy(factors[1], b, sizeof *factors);
   __builtin_memmove(sum, sum, ELEMENTS * sizeof *sum);
-  gpucc_cpu_multiply(sum, factors, is_bfloat16);
+  if (!gpucc_cpu_multiply(sum, factors, is_bfloat16)) {
+    __builtin_trap();
+  }
 }

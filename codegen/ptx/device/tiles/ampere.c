@@ -31,21 +31,53 @@ unsigned __gpucc_builtin_tile_place(unsigned role, unsigned lane, unsigned index
                    : "memory")
 
 // Each lane gives the address of one line of one block.
-unsigned __gpucc_builtin_tile_load(void *tile, const void *from, long stride, unsigned role,
-                                   unsigned order) {
-  if (!suits_ldmatrix(from, stride)) {
-    return false;
-  }
-  uint32_t *words = tile;
+static void load_at_once(uint32_t *words, const uint16_t *from, long stride, bool is_by_rows,
+                         bool turns) {
   unsigned lane = own_lane();
-  bool is_by_rows = order == __GPUCC_ROW_MAJOR;
   unsigned line = lane % BLOCK_SIZE + BLOCK_SIZE * bit(lane, is_by_rows ? 3 : 4);
   unsigned along = BLOCK_SIZE * bit(lane, is_by_rows ? 4 : 3);
-  const uint16_t *address = (const uint16_t *)from + (line * stride + along);
-  if (is_by_rows == (role == __GPUCC_TILE_A)) {
-    LOAD_BLOCKS("");
-  } else {
+  const uint16_t *address = from + (line * stride + along);
+  if (turns) {
     LOAD_BLOCKS(".trans");
+  } else {
+    LOAD_BLOCKS("");
+  }
+}
+
+// The same from anywhere. Each lane reads two neighbours in each block.
+static void load_by_lanes(uint32_t *words, const uint16_t *from, long stride, bool is_by_rows,
+                          bool turns) {
+  const uint16_t *first = from + (own_lane() / 4 * stride + own_lane() % 4 * 2);
+  long down = BLOCK_SIZE * (is_by_rows ? stride : 1);
+  long across = BLOCK_SIZE * (is_by_rows ? 1 : stride);
+  const uint16_t *pairs[WORDS] = {first, first + down, first + across, first + down + across};
+  if (((uintptr_t)from | stride * sizeof *from) % sizeof *words == 0) {
+#pragma unroll
+    for (unsigned i = 0; i < WORDS; i++) {
+      words[i] = *(const uint32_t *)pairs[i];
+    }
+  } else {
+#pragma unroll
+    for (unsigned i = 0; i < WORDS; i++) {
+      words[i] = pairs[i][0] | (uint32_t)pairs[i][1] << 16;
+    }
+  }
+#pragma unroll
+  for (unsigned i = 0; i < WORDS; i++) {
+    if (turns) {
+      __asm__("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(words[i]));
+    }
+  }
+}
+
+unsigned __gpucc_builtin_tile_load(void *tile, const void *from, long stride, unsigned role,
+                                   unsigned order) {
+  bool is_by_rows = order == __GPUCC_ROW_MAJOR;
+  bool turns = is_by_rows != (role == __GPUCC_TILE_A);
+  if (suits_ldmatrix(from, stride)) {
+    load_at_once(tile, from, stride, is_by_rows, turns);
+  } else {
+    load_by_lanes(tile, from, stride, is_by_rows, turns);
   }
   return true;
 }
@@ -81,6 +113,7 @@ void __gpucc_builtin_tile_multiply_add(float *sum, const void *a, const void *b,
                      :                                                                             \
                      : "r"(shared_address(to)), "l"(global), "r"(copied)                           \
                      : "memory");                                                                  \
+    return;                                                                                        \
   }
 
 void __gpucc_builtin_start_copy(void *to, const void *from, unsigned size, unsigned copied) {
@@ -88,6 +121,7 @@ void __gpucc_builtin_start_copy(void *to, const void *from, unsigned size, unsig
   COPY(4, "ca")
   COPY(8, "ca")
   COPY(16, "cg")
+  __builtin_trap();
 }
 
 void __gpucc_builtin_commit_copies(void) {
