@@ -5,6 +5,7 @@
 #include "ir/emit.h"
 #include "ir/pointers.h"
 #include "ir/polynomial.h"
+#include "ir/rewriting.h"
 #include "ir/variants/draft.h"
 
 typedef struct {
@@ -42,6 +43,15 @@ static unsigned demanded_of(const Demands *demands, int64_t offset) {
   return multiple;
 }
 
+// LLVM makes `(x << 1) & 6` of `x % 4 * 2`, which hides the factor.
+static unsigned known_multiple(const Search *search, Value factor) {
+  if (!factor || LLVMGetInstructionOpcode(factor) != LLVMAnd) {
+    return 1;
+  }
+  unsigned zeros = llvm_known_trailing_zeros(factor, first_instruction(search->draft->function));
+  return 1U << smaller(zeros, __builtin_ctz(WIDEST_ACCESS));
+}
+
 // Returns whether the term is then a multiple of `width`.
 static bool demand_of_term(const Search *search, Demands *demands, const Term *term,
                            unsigned width) {
@@ -54,7 +64,7 @@ static bool demand_of_term(const Search *search, Demands *demands, const Term *t
       continue;
     }
     int64_t offset = argument_offset(draft, factor);
-    multiple *= demanded_of(demands, offset);
+    multiple *= offset >= 0 ? demanded_of(demands, offset) : known_multiple(search, factor);
     if (offset > candidate && (is_pointer(factor) || draft->plan.aligns_strides)) {
       candidate = offset;
     }

@@ -11,6 +11,12 @@
 // RUN:   --emit=asm %s -o - | FileCheck --implicit-check-not=mfma --implicit-check-not=v_wmma %s || exit 1; done
 // RUN: gpucc -fno-specialize --target=air --emit=asm %s -o - | FileCheck --check-prefixes=CHECK,AIR %s
 
+// A variant that knows the alignment loads factors by words, and stores sums in pairs.
+// RUN: gpucc --target=ptx:sm_90 --emit=asm %s -o - | FileCheck --check-prefix=ALIGNED %s
+// ALIGNED: entry from_global__aligned(
+// ALIGNED-NOT: ld.global{{.*}}.b16 %rs{{[0-9]+}},
+// ALIGNED: st.global.{{(v2.b32|b64)}}
+
 // By default a file with tiles also has PTX for the first GPUs with all the instructions.
 // RUN: gpucc --target=ptx,cpu:x86-64 --emit=fatbin %s -o %t && gpucc-info %t | FileCheck --check-prefix=IMAGES %s
 // RUN: gpucc --target=ptx:sm_75 --emit=fatbin %s -o %t && gpucc-info %t | not grep sm_80
@@ -51,7 +57,6 @@ __global__ void from_shared(const half *a, float *c) {
 
 // CHECK-LABEL: {{(entry |^|void @)}}from_global{{[(:]}}
 // PTX-NOT: ldmatrix
-// PTX: ld.global.b32
 // PTX-COUNT-4: movmatrix
 // PTX-COUNT-2: mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32
 // CDNA-COUNT-8: v_mfma_f32_4x4x4{{(_16b_)?}}bf16

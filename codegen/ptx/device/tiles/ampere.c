@@ -44,26 +44,18 @@ static void load_at_once(uint32_t *words, const uint16_t *from, long stride, boo
   }
 }
 
-// The same from anywhere. Each lane reads two neighbours in each block.
+// The same from anywhere. Each lane reads two neighbours in each block, which a variant that knows
+// their alignment makes one load. A test here would cost more than it saves.
 static void load_by_lanes(uint32_t *words, const uint16_t *from, long stride, bool is_by_rows,
                           bool turns) {
   const uint16_t *first = from + (own_lane() / 4 * stride + own_lane() % 4 * 2);
   long down = BLOCK_SIZE * (is_by_rows ? stride : 1);
   long across = BLOCK_SIZE * (is_by_rows ? 1 : stride);
   const uint16_t *pairs[WORDS] = {first, first + down, first + across, first + down + across};
-  if (((uintptr_t)from | stride * sizeof *from) % sizeof *words == 0) {
-#pragma unroll
-    for (unsigned i = 0; i < WORDS; i++) {
-      words[i] = *(const uint32_t *)pairs[i];
-    }
-  } else {
-#pragma unroll
-    for (unsigned i = 0; i < WORDS; i++) {
-      words[i] = pairs[i][0] | (uint32_t)pairs[i][1] << 16;
-    }
-  }
 #pragma unroll
   for (unsigned i = 0; i < WORDS; i++) {
+    uint16_t VECTOR(2) pair = {pairs[i][0], pairs[i][1]};
+    words[i] = __builtin_bit_cast(uint32_t, pair);
     if (turns) {
       __asm__("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(words[i]));
     }
