@@ -79,6 +79,7 @@ static void mark_constant_arguments(Unit *unit) {
 static const Pass PASSES[] = {
     {"mark-constant-arguments", .run = mark_constant_arguments},
     {"hide-slow-arithmetic", .run = ptx_hide_slow_arithmetic},
+    {"keep-wide-loads", .run = ptx_keep_wide_loads},
     {"choose-tile-loads-early", .run = ptx_choose_tile_loads_early},
     {"standard", .run = machine_optimize},
     {"choose-tile-loads", .run = ptx_choose_tile_loads},

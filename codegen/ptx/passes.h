@@ -31,6 +31,8 @@ void ptx_place_constants(Unit *unit);
 
 void ptx_optimize(Build *build);
 
+void ptx_keep_wide_loads(Unit *unit);
+
 // Decide between ldmatrix and loads of elements. The first does what it can before optimisation, so
 // that the way not taken does not count against unrolling.
 void ptx_choose_tile_loads_early(Unit *unit);

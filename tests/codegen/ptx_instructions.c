@@ -74,3 +74,15 @@ __global__ void blurs(int n, const unsigned char *in, unsigned char *out) {
   }
   out[x] = sum / max(count, 1);
 }
+
+// CHECK-LABEL: .entry wide_if_aligned(
+// CHECK: ld.global.v4.b32
+__global__ void wide_if_aligned(const float *from, int stride, float *sum) {
+  float4 values;
+  if (stride == 1 && (size_t)from % sizeof values == 0) {
+    values = *(const float4 *)from;
+  } else {
+    values = make_float4(from[0], from[stride], from[2 * stride], from[3 * stride]);
+  }
+  *sum = values.x + values.y + values.z + values.w;
+}
