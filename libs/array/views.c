@@ -93,6 +93,7 @@ gpucc_status gpucc_array_transpose(gpucc_array *view, const gpucc_array *array, 
   return NAMED(transpose(view, array, axes));
 }
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): it cannot see that the ranks have been checked
 // Going outwards, each new axis is cut from a run of evenly spaced elements. Where what is left of
 // the run is no multiple of its length, the next old axis must carry the run on.
 static bool restride(int64_t *strides, int rank, const int64_t *shape, const gpucc_array *array) {
@@ -114,6 +115,7 @@ static bool restride(int64_t *strides, int rank, const int64_t *shape, const gpu
   }
   return true;
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 static gpucc_status reshape(gpucc_array *view, const gpucc_array *array, int rank,
                             const int64_t *shape) {

@@ -203,10 +203,11 @@ static inline int random_shape(int64_t *shape, int64_t limit) {
 static inline void *element_in(const Mirror *mirror, const gpucc_array *shaped, int64_t index) {
   const gpucc_array *view = &mirror->view;
   int64_t offset = 0;
-  EXPECT(view->rank <= shaped->rank && shaped->rank <= GPUCC_ARRAY_MAX_RANK, "a rank is wrong");
-  for (int back = 1; back <= view->rank; back++) {
-    int64_t length = shaped->shape[shaped->rank - back];
-    offset += index % length % view->shape[view->rank - back] * view->strides[view->rank - back];
+  int added = shaped->rank - view->rank;
+  EXPECT(added >= 0 && shaped->rank <= GPUCC_ARRAY_MAX_RANK, "a rank is wrong");
+  for (int axis = view->rank - 1; axis >= 0; axis--) {
+    int64_t length = shaped->shape[added + axis];
+    offset += index % length % view->shape[axis] * view->strides[axis];
     index /= length;
   }
   return mirror->host + ((char *)view->data - (char *)mirror->whole.data) +
