@@ -31,6 +31,7 @@ unsigned __gpucc_builtin_tile_place(unsigned role, unsigned lane, unsigned index
                    : "memory")
 
 // Each lane gives the address of one line of one block.
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes it.
 static void load_at_once(uint32_t *words, const uint16_t *from, long stride, bool is_by_rows,
                          bool turns) {
   unsigned lane = own_lane();
@@ -48,7 +49,8 @@ static void load_at_once(uint32_t *words, const uint16_t *from, long stride, boo
 // their alignment makes one load. A test here would cost more than it saves.
 static void load_by_lanes(uint32_t *words, const uint16_t *from, long stride, bool is_by_rows,
                           bool turns) {
-  const uint16_t *first = from + (own_lane() / 4 * stride + own_lane() % 4 * 2);
+  unsigned along = own_lane() % 4 * 2;
+  const uint16_t *first = from + (own_lane() / 4 * stride + along);
   long down = BLOCK_SIZE * (is_by_rows ? stride : 1);
   long across = BLOCK_SIZE * (is_by_rows ? 1 : stride);
   const uint16_t *pairs[WORDS] = {first, first + down, first + across, first + down + across};
