@@ -3,7 +3,7 @@
 .PHONY: lint lint-format lint-python
 
 CODE := $(shell find bench codegen driver examples fatbin frontend include ir libs macos \
-  runtime support tests tools -name '*.[ch]' -o -name '*.[ch]pp' | sort)
+  runtime support tests tools -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.inc' | sort)
 PYTHON := $(shell find bench examples tests -name '*.py' | sort)
 
 lint-format:

@@ -35,11 +35,11 @@ GPUCC_STEP void gpucc_set_lane_bits(gpucc_pack *pack, int bytes, int lane, uint6
 }
 
 #define GPUCC_UNSIGNED_LIKE(Type)                                                                  \
-  __typeof__(_Generic((char(*)[sizeof(Type)])0,                                                    \
-                 char(*)[1]: (uint8_t)0,                                                           \
-                 char(*)[2]: (uint16_t)0,                                                          \
-                 char(*)[4]: (uint32_t)0,                                                          \
-                 char(*)[8]: (uint64_t)0))
+  __typeof__(_Generic((char (*)[sizeof(Type)])0,                                                   \
+                 char (*)[1]: (uint8_t)0,                                                          \
+                 char (*)[2]: (uint16_t)0,                                                         \
+                 char (*)[4]: (uint32_t)0,                                                         \
+                 char (*)[8]: (uint64_t)0))
 #define GPUCC_TO_BITS(Type, value) __builtin_bit_cast(GPUCC_UNSIGNED_LIKE(Type), (Type)(value))
 #define GPUCC_FROM_BITS(Type, bits) __builtin_bit_cast(Type, (GPUCC_UNSIGNED_LIKE(Type))(bits))
 
@@ -50,6 +50,8 @@ GPUCC_STEP void gpucc_set_lane_bits(gpucc_pack *pack, int bytes, int lane, uint6
 
 #define GPUCC_UNROLLED(counter, count)                                                             \
   _Pragma("unroll") for (int counter = 0; counter < (int)(count); counter++)
+
+#define GPUCC_ROLLED _Pragma("unroll 1")
 
 /* ---- Places ---- */
 
@@ -168,9 +170,10 @@ GPUCC_STEP gpucc_pack gpucc_load_apart(const char *address, int64_t stride, int 
   return pack;
 }
 
-GPUCC_STEP gpucc_pack gpucc_load_pack(const gpucc_work_operand *input, int64_t offset, int bytes,
-                                      int lanes, int used) {
-  const char *address = input->data + offset;
+GPUCC_STEP gpucc_pack gpucc_load_pack(const gpucc_array_work *work, const gpucc_place *place,
+                                      int column, int bytes, int lanes, int used) {
+  const gpucc_work_operand *input = &work->operands[column];
+  const char *address = input->data + place->columns[column];
   if (input->access == GPUCC_ACCESS_WIDE && used == lanes) {
     return gpucc_load_wide(address, bytes * lanes);
   }
@@ -182,9 +185,10 @@ GPUCC_STEP gpucc_pack gpucc_load_pack(const gpucc_work_operand *input, int64_t o
 }
 
 /* Here the lanes that are not used repeat the last store, which needs no branch. */
-GPUCC_STEP void gpucc_store_pack(const gpucc_work_operand *result, int64_t offset, int bytes,
+GPUCC_STEP void gpucc_store_pack(const gpucc_array_work *work, const gpucc_place *place, int bytes,
                                  int lanes, int used, const gpucc_pack *pack) {
-  char *address = result->data + offset;
+  const gpucc_work_operand *result = &work->operands[GPUCC_COLUMN_RESULT];
+  char *address = result->data + place->columns[GPUCC_COLUMN_RESULT];
   if (result->access == GPUCC_ACCESS_WIDE && used == lanes) {
     gpucc_store_wide(address, bytes * lanes, pack);
     return;

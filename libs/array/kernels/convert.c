@@ -73,8 +73,9 @@ typedef uint64_t Bits_8, Bits_double;
 
 #define CONVERSION(from, to)                                                                       \
   GPUCC_STEP void convert_##from##_##to(gpucc_pack *result, const gpucc_pack *inputs, int lanes,   \
-                                        unsigned option){SOURCES_##from(                           \
-      PAIRS_FROM, TARGETS_##to)} GPUCC_MAP_FRAME(array_convert_##from##_##to, Bits_##to,           \
-                                                 convert_##from##_##to, (Bits_##from, a))
+                                        unsigned option) {                                         \
+    SOURCES_##from(PAIRS_FROM, TARGETS_##to);                                                      \
+  }                                                                                                \
+  GPUCC_MAP_FRAME(array_convert_##from##_##to, Bits_##to, convert_##from##_##to, (Bits_##from, a))
 
 EACH_CONVERSION(CONVERSION)

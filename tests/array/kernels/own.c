@@ -2,7 +2,7 @@
 // FLAGS: -Wall -Wextra
 #include <gpucc/array_kernels.h>
 
-GPUCC_MAP(axpy, float, (float, a), (float, x), (float, y)) {
+GPUCC_MAP(axpy, float, (const float, a), (float, x), (float, y)) {
   return a * x + y;
 }
 
@@ -16,7 +16,7 @@ GPUCC_REDUCE(dot, float, 0, GPUCC_PLUS, (float, x), (float, y)) {
   return x * y;
 }
 
-GPUCC_REDUCE(first_above, int64_t, INT64_MAX, min, (int8_t, x), (int, limit)) {
+GPUCC_REDUCE(first_above, int64_t, INT64_MAX, min, (const int8_t, x), (int, limit)) {
   return x > limit ? index : INT64_MAX;
 }
 
