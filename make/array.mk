@@ -91,7 +91,8 @@ $(ARRAY_TESTS): tests/run/harness.h $(wildcard tests/array/*.h) $(ARRAY)
 $(BUILD)/array/%: tests/array/%.c
 	$(LINK_WITH_ARRAY)
 
-$(BUILD)/array/resources: private HOST_LIBRARIES += -Wl,--wrap=gpucc_alloc_async,--wrap=realloc
+$(BUILD)/array/resources: private HOST_LIBRARIES += \
+  -Wl,--wrap=gpucc_alloc_async,--wrap=gpucc_copy_async,--wrap=realloc
 
 array-tests: $(ARRAY_TESTS)
 test: array-tests

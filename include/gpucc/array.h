@@ -50,8 +50,13 @@ typedef struct {
 GPUCC_API gpucc_status gpucc_array_create(gpucc_array *array, int device, gpucc_type type, int rank,
                                           const int64_t *shape);
 
+/* Fills in a description of elements in C's order at `data`, for gpucc_array_wrap. */
+GPUCC_API gpucc_status gpucc_array_describe(gpucc_array *array, void *data, int device,
+                                            gpucc_type type, int rank, const int64_t *shape);
+
 /* Makes an array of memory that is someone else's: from gpucc_alloc, or from another library. The
- * caller has filled in all but `storage`. `release`, if not null, is called once with `context`
+ * caller has filled in all but `storage`: a stride that is left at 0 repeats one element. The
+ * device must be able to reach the memory. `release`, if not null, is called once with `context`
  * when gpucc no longer needs the memory, and not at all if this call fails. */
 GPUCC_API gpucc_status gpucc_array_wrap(gpucc_array *array, void (*release)(void *context),
                                         void *context);
@@ -113,7 +118,8 @@ GPUCC_API gpucc_status gpucc_array_copy(const gpucc_array *to, const gpucc_array
                                         gpucc_stream stream);
 
 /* The same from any type to any other, on one device. An integer wraps round. A float is rounded to
- * the nearest, or for an integer type is cut towards zero and clamped, and a NaN gives 0. */
+ * the nearest, or for an integer type is cut towards zero and clamped, and a NaN gives 0. A number
+ * on the host is not converted so, but is taken as by gpucc_array_fill. */
 GPUCC_API gpucc_status gpucc_array_convert(const gpucc_array *to, const gpucc_array *from,
                                            gpucc_stream stream);
 
@@ -123,8 +129,9 @@ GPUCC_API gpucc_status gpucc_array_upload(const gpucc_array *array, const void *
 GPUCC_API gpucc_status gpucc_array_download(void *to, size_t bytes, const gpucc_array *array,
                                             gpucc_stream stream);
 
-/* Waits, and reads one element as a number of `type`, into which it must fit. There is an index for
- * each axis. */
+/* Waits, and reads one element as a number of `type`. That rounds it for a floating type, but is an
+ * error out of the type's range, or for a fraction and an integer type. There is an index for each
+ * axis. */
 GPUCC_API gpucc_status gpucc_array_get(void *value, gpucc_type type, const gpucc_array *array,
                                        const int64_t *indices, gpucc_stream stream);
 
@@ -138,7 +145,8 @@ GPUCC_API gpucc_status gpucc_array_print(FILE *file, const gpucc_array *array, g
 GPUCC_API gpucc_status gpucc_array_fill(const gpucc_array *array, const gpucc_array *value,
                                         gpucc_stream stream);
 
-/* Element i, in C's order, becomes start + i * step. All must be within the type's range. */
+/* Element i, in C's order, becomes start + i * step. All must be finite, and within the type's
+ * range. */
 GPUCC_API gpucc_status gpucc_array_range(const gpucc_array *array, const gpucc_array *start,
                                          const gpucc_array *step, gpucc_stream stream);
 

@@ -76,19 +76,57 @@ gpucc_status temporary_free(const gpucc_array *array, gpucc_stream stream, gpucc
 
 // ---- Other people's memory ----
 
+static gpucc_status describe_memory(gpucc_array *array, void *data, int device, gpucc_type type,
+                                    int rank, const int64_t *shape) {
+  if (!array) {
+    return INVALID("'array' is null");
+  }
+  gpucc_array made;
+  TRY(describe(&made, device, type, rank, shape));
+  made.data = data;
+  *array = made;
+  return GPUCC_OK;
+}
+
+gpucc_status gpucc_array_describe(gpucc_array *array, void *data, int device, gpucc_type type,
+                                  int rank, const int64_t *shape) {
+  return NAMED(describe_memory(array, data, device, type, rank, shape));
+}
+
+static bool has_backend(const gpucc_device_info *device, const char *backend) {
+  return strcmp(device->backend, backend) == 0;
+}
+
+// The rule of a launch, for pinned and managed memory.
+static gpucc_status check_reach(const gpucc_array *array, const gpucc_pointer_info *known,
+                                const gpucc_device_info *device) {
+  const gpucc_device_info *owner = NULL;
+  TRY(gpucc_get_device_info(known->device, &owner));
+  bool is_pinned = known->kind == GPUCC_MEMORY_PINNED;
+  bool shares_addresses = has_backend(device, owner->backend) &&
+                          (has_backend(device, "cuda") || has_backend(device, "hip"));
+  bool is_near = known->device == array->device || has_backend(device, "cpu") || shares_addresses;
+  return is_near && (!is_pinned || device->reaches_pinned_memory)
+             ? GPUCC_OK
+             : INVALID("'array' names device %d, whose kernels cannot reach its data in the %s "
+                       "memory of device %d",
+                       array->device, is_pinned ? "pinned" : "managed", known->device);
+}
+
 static gpucc_status check_foreign_memory(const gpucc_array *array, Span span,
                                          const gpucc_device_info *device) {
   gpucc_pointer_info known;
   TRY(gpucc_get_pointer_info(array->data, &known));
   if (known.kind == GPUCC_MEMORY_UNKNOWN) {
-    bool must_be_known = !strcmp(device->backend, "opencl") || !strcmp(device->backend, "metal");
+    bool must_be_known = has_backend(device, "opencl") || has_backend(device, "metal");
     return must_be_known ? INVALID("the data of 'array', at %p, is unknown to gpucc, and on %s "
                                    "must first be given to gpucc_wrap",
                                    array->data, device->backend)
                          : GPUCC_OK;
   }
-  bool is_shared = known.kind == GPUCC_MEMORY_PINNED || known.kind == GPUCC_MEMORY_MANAGED;
-  if (known.device != array->device && !is_shared) {
+  if (known.kind == GPUCC_MEMORY_PINNED || known.kind == GPUCC_MEMORY_MANAGED) {
+    TRY(check_reach(array, &known, device));
+  } else if (known.device != array->device) {
     return INVALID("'array' names device %d, but its data is on device %d", array->device,
                    known.device);
   }

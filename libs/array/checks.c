@@ -118,6 +118,25 @@ gpucc_status check_same_shape(const gpucc_array *first, const char *first_name,
                        shape_of(first).text, second_name, shape_of(second).text);
 }
 
+static gpucc_type accumulator_of(gpucc_type type) {
+  if (is_float(type)) {
+    return type == GPUCC_DOUBLE ? GPUCC_DOUBLE : GPUCC_FLOAT;
+  }
+  return is_signed_integer(type) ? GPUCC_INT64 : GPUCC_UINT64;
+}
+
+gpucc_status check_sum_type(const gpucc_array *result, const gpucc_array *array) {
+  gpucc_type wide = accumulator_of(array->type);
+  if (wide == array->type) {
+    return check_same_type(result, "result", array, "array");
+  }
+  return result->type == array->type || result->type == wide
+             ? GPUCC_OK
+             : INVALID("'result' has the type %s, but a sum of %s has that type or %s",
+                       gpucc_type_name(result->type), gpucc_type_name(array->type),
+                       gpucc_type_name(wide));
+}
+
 gpucc_status check_arithmetic(gpucc_type type, int device) {
   if (type != GPUCC_DOUBLE) {
     return GPUCC_OK;

@@ -28,6 +28,9 @@ gpucc_status check_same_type(const gpucc_array *first, const char *first_name,
 gpucc_status check_same_shape(const gpucc_array *first, const char *first_name,
                               const gpucc_array *second, const char *second_name);
 
+// A sum's result has the type of 'array', or that in which it is added up.
+gpucc_status check_sum_type(const gpucc_array *result, const gpucc_array *array);
+
 // Fails for arithmetic on doubles where the device has none.
 gpucc_status check_arithmetic(gpucc_type type, int device);
 

@@ -7,6 +7,7 @@
 #include "libs/array/kernels/options.h"
 #include "libs/array/map.h"
 #include "libs/array/numbers.h"
+#include "libs/array/storage.h"
 #include "libs/array/temporary.h"
 
 // ---- Within a device ----
@@ -19,11 +20,17 @@ static Kernel copier(gpucc_type type) {
   return (Kernel){.launch = BY_SIZE[gpucc_type_size(type)]};
 }
 
+// The runtime may take other people's memory for the host's pageable kind, and block to copy it.
+static bool is_own_and_contiguous(const gpucc_array *array) {
+  Storage storage;
+  return is_contiguous(array) && storage_find(array->storage, &storage) && storage.allocation;
+}
+
 // The input has elements of the result's size.
 static gpucc_status copy_bits(const gpucc_array *to, Inputs *inputs, gpucc_stream stream) {
   const gpucc_array *from = &inputs->each[0].array;
-  if (inputs->each[0].is_number || !is_same_shape(to, from) || !is_contiguous(to) ||
-      !is_contiguous(from) || may_overlap(to, from)) {
+  if (inputs->each[0].is_number || !is_same_shape(to, from) || !is_own_and_contiguous(to) ||
+      !is_own_and_contiguous(from) || may_overlap(to, from)) {
     return run_map(copier(to->type), to, "to", inputs, stream);
   }
   TRY(resolve_stream(&stream, to->device));
@@ -150,6 +157,9 @@ static const gpucc_array_launcher CONVERTERS[GROUPS][GROUPS] = {EACH_CONVERSION(
 static gpucc_status convert(const gpucc_array *to, const gpucc_array *from, gpucc_stream stream) {
   static const gpucc_type WITHOUT_SIGN[GROUPS] = {GPUCC_UINT8, GPUCC_UINT16, GPUCC_UINT32,
                                                   GPUCC_UINT64};
+  if (is_number(from)) {
+    return copy_array(to, from, stream);
+  }
   Inputs inputs = {0};
   TRY(check_result(to, "to"));
   TRY(check_array(from, "from"));

@@ -29,6 +29,15 @@ gpucc_status broadcast_inputs(Inputs *inputs, int rank, const int64_t *shape, co
   return GPUCC_OK;
 }
 
+bool overlaps_inputs(const gpucc_array *result, const Inputs *inputs, OverlapTest *overlaps) {
+  for (const Input *input = inputs->each; input < inputs->each + inputs->count; input++) {
+    if (overlaps(result, &input->array)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void plan_inputs(gpucc_array_work *work, Axes *axes, const Inputs *inputs) {
   for (int column = 0; column < inputs->count; column++) {
     const Input *input = &inputs->each[column];

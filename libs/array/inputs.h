@@ -29,6 +29,10 @@ gpucc_status add_input(Inputs *inputs, const gpucc_array *array, const char *nam
 // Stretches each to a shape, which a message calls `whose`.
 gpucc_status broadcast_inputs(Inputs *inputs, int rank, const int64_t *shape, const char *whose);
 
+// Whether the result overlaps any of them, by one of the tests in layout.h.
+typedef bool OverlapTest(const gpucc_array *first, const gpucc_array *second);
+bool overlaps_inputs(const gpucc_array *result, const Inputs *inputs, OverlapTest *overlaps);
+
 // The inputs must have been broadcast.
 void plan_inputs(gpucc_array_work *work, Axes *axes, const Inputs *inputs);
 

@@ -5,11 +5,8 @@
 
 #include <limits.h>
 
-static const int fraction_bits[TYPE_LIMIT] = {
-    [GPUCC_HALF] = 10, [GPUCC_BFLOAT16] = 7, [GPUCC_FLOAT] = 23, [GPUCC_DOUBLE] = 52};
-
 static uint64_t nans_of_each_sign(gpucc_type type) {
-  return ((uint64_t)1 << fraction_bits[type]) - 1;
+  return ((uint64_t)1 << fraction_bits(type, (int)gpucc_type_size(type))) - 1;
 }
 
 // Once its negative half is folded, a float's bits are in order as a signed integer, with NaNs at

@@ -31,6 +31,12 @@ bool is_same_shape(const gpucc_array *first, const gpucc_array *second);
 // Whether each index leads to the same bytes in both.
 bool is_same_view(const gpucc_array *first, const gpucc_array *second);
 
+// Whether work that goes element for element could write one array where it has yet to read the
+// other.
+static inline bool overlaps_out_of_step(const gpucc_array *first, const gpucc_array *second) {
+  return may_overlap(first, second) && !is_same_view(first, second);
+}
+
 // Stretches the array to a shape by NumPy's rules, or gives false. `view` may be `array`.
 bool broadcast_to(gpucc_array *view, const gpucc_array *array, int rank, const int64_t *shape);
 

@@ -56,15 +56,6 @@ static gpucc_status launch_map(Kernel kernel, const gpucc_array *result, const I
   return kernel.launch(config, work, kernel.option);
 }
 
-static bool would_overwrite_input(const gpucc_array *result, const Inputs *inputs) {
-  for (const Input *input = inputs->each; input < inputs->each + inputs->count; input++) {
-    if (may_overlap(result, &input->array) && !is_same_view(result, &input->array)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 gpucc_status run_map(Kernel kernel, const gpucc_array *result, const char *result_name,
                      Inputs *inputs, gpucc_stream stream) {
   TRY(broadcast_inputs(inputs, result->rank, result->shape, result_name));
@@ -72,7 +63,7 @@ gpucc_status run_map(Kernel kernel, const gpucc_array *result, const char *resul
   if (gpucc_array_count(result) == 0) {
     return GPUCC_OK;
   }
-  if (!would_overwrite_input(result, inputs)) {
+  if (!overlaps_inputs(result, inputs, overlaps_out_of_step)) {
     return launch_map(kernel, result, inputs, stream);
   }
   gpucc_array apart;

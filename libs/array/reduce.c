@@ -210,15 +210,6 @@ static gpucc_status align_result(gpucc_array *aligned, const gpucc_array *result
                        shape_of(aligned).text);
 }
 
-static bool overlaps_input(const gpucc_array *result, const Inputs *inputs) {
-  for (int input = 0; input < inputs->count; input++) {
-    if (may_overlap(result, &inputs->each[input].array)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 gpucc_status run_reduction(Kernel kernel, bool has_identity, const gpucc_array *result,
                            const Inputs *inputs, int axis, gpucc_stream stream) {
   const gpucc_array *input = &inputs->each[0].array;
@@ -236,7 +227,7 @@ gpucc_status run_reduction(Kernel kernel, bool has_identity, const gpucc_array *
   if (gpucc_array_count(result) == 0) {
     return GPUCC_OK;
   }
-  if (!overlaps_input(result, inputs)) {
+  if (!overlaps_inputs(result, inputs, may_overlap)) {
     return launch_reduction(kernel, &aligned, inputs, axis, stream);
   }
   gpucc_array apart;

@@ -18,41 +18,24 @@ static gpucc_status check_arguments(Inputs *inputs, const gpucc_array *result,
 
 // ---- Sums ----
 
-typedef struct {
-  Kernel kernel;
-  gpucc_type wide_type;
-} Sum;
-
-static const Sum SUMS[TYPE_LIMIT] = {
-    [GPUCC_INT8] = {REDUCER(array_sum_1), GPUCC_INT64},
-    [GPUCC_UINT8] = {REDUCER(array_sum_1), GPUCC_UINT64},
-    [GPUCC_INT16] = {REDUCER(array_sum_2), GPUCC_INT64},
-    [GPUCC_UINT16] = {REDUCER(array_sum_2), GPUCC_UINT64},
-    [GPUCC_INT32] = {REDUCER(array_sum_4), GPUCC_INT64},
-    [GPUCC_UINT32] = {REDUCER(array_sum_4), GPUCC_UINT64},
-    [GPUCC_INT64] = {REDUCER(array_sum_8), GPUCC_INT64},
-    [GPUCC_UINT64] = {REDUCER(array_sum_8), GPUCC_UINT64},
-    [GPUCC_HALF] = {REDUCER(array_sum_half), GPUCC_FLOAT},
-    [GPUCC_BFLOAT16] = {REDUCER(array_sum_bfloat16), GPUCC_FLOAT},
-    [GPUCC_FLOAT] = {REDUCER(array_sum_float), GPUCC_FLOAT},
-    [GPUCC_DOUBLE] = {REDUCER(array_sum_double), GPUCC_DOUBLE},
+static const Kernel SUMS[TYPE_LIMIT] = {
+    [GPUCC_INT8] = REDUCER(array_sum_1),      [GPUCC_UINT8] = REDUCER(array_sum_1),
+    [GPUCC_INT16] = REDUCER(array_sum_2),     [GPUCC_UINT16] = REDUCER(array_sum_2),
+    [GPUCC_INT32] = REDUCER(array_sum_4),     [GPUCC_UINT32] = REDUCER(array_sum_4),
+    [GPUCC_INT64] = REDUCER(array_sum_8),     [GPUCC_UINT64] = REDUCER(array_sum_8),
+    [GPUCC_HALF] = REDUCER(array_sum_half),   [GPUCC_BFLOAT16] = REDUCER(array_sum_bfloat16),
+    [GPUCC_FLOAT] = REDUCER(array_sum_float), [GPUCC_DOUBLE] = REDUCER(array_sum_double),
 };
 
 static gpucc_status sum(const gpucc_array *result, const gpucc_array *array, int axis,
                         gpucc_stream stream) {
   Inputs inputs;
   TRY(check_arguments(&inputs, result, array));
-  Sum row = SUMS[array->type];
-  if (row.wide_type == array->type) {
-    TRY(check_same_type(result, "result", array, "array"));
-  } else if (result->type != array->type && result->type != row.wide_type) {
-    return INVALID("'result' has the type %s, but a sum of %s has that type or %s",
-                   gpucc_type_name(result->type), gpucc_type_name(array->type),
-                   gpucc_type_name(row.wide_type));
-  }
+  TRY(check_sum_type(result, array));
   TRY(check_arithmetic(array->type, array->device));
-  row.kernel.option = TYPE_PAIR(array->type, result->type);
-  return run_reduction(row.kernel, true, result, &inputs, axis, stream);
+  Kernel kernel = SUMS[array->type];
+  kernel.option = TYPE_PAIR(array->type, result->type);
+  return run_reduction(kernel, true, result, &inputs, axis, stream);
 }
 
 gpucc_status gpucc_array_sum(const gpucc_array *result, const gpucc_array *array, int axis,

@@ -71,35 +71,13 @@ static gpucc_status run_scan(Scan scan) {
   if (scan.axis != GPUCC_ALL_AXES) {
     order_axes(&scan);
   }
-  bool is_in_the_way =
-      may_overlap(&scan.result, &scan.array) && !is_same_view(&scan.result, &scan.array);
-  if (is_contiguous(&scan.result) && !is_in_the_way) {
+  if (is_contiguous(&scan.result) && !overlaps_out_of_step(&scan.result, &scan.array)) {
     return scan_into_contiguous(&scan, &scan.result);
   }
   gpucc_array scanned;
   TRY(temporary_like(&scanned, &scan.result, scan.stream));
   return deliver_temporary(&scan.result, &scanned, scan.stream,
                            scan_into_contiguous(&scan, &scanned));
-}
-
-static gpucc_type wide_sum_type(gpucc_type type) {
-  if (is_float(type)) {
-    return type == GPUCC_DOUBLE ? GPUCC_DOUBLE : GPUCC_FLOAT;
-  }
-  return is_signed_integer(type) ? GPUCC_INT64 : GPUCC_UINT64;
-}
-
-static gpucc_status check_types(const gpucc_array *result, const gpucc_array *array,
-                                gpucc_reduction reduction) {
-  gpucc_type wide = wide_sum_type(array->type);
-  if (reduction != GPUCC_SUM || wide == array->type) {
-    return check_same_type(result, "result", array, "array");
-  }
-  return result->type == array->type || result->type == wide
-             ? GPUCC_OK
-             : INVALID("'result' has the type %s, but sums of %s have that type or %s",
-                       gpucc_type_name(result->type), gpucc_type_name(array->type),
-                       gpucc_type_name(wide));
 }
 
 static gpucc_status scan_array(const gpucc_array *result, const gpucc_array *array,
@@ -113,7 +91,8 @@ static gpucc_status scan_array(const gpucc_array *result, const gpucc_array *arr
     return INVALID("'reduction' is %d, and must be GPUCC_SUM, GPUCC_MIN or GPUCC_MAX",
                    (int)reduction);
   }
-  TRY(check_types(result, array, reduction));
+  TRY(reduction == GPUCC_SUM ? check_sum_type(result, array)
+                             : check_same_type(result, "result", array, "array"));
   if (axis != GPUCC_ALL_AXES) {
     TRY(resolve_axis(&axis, array));
   }

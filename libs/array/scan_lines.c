@@ -4,6 +4,7 @@
 #include "libs/array/checks.h"
 #include "libs/array/kernels/scan_jobs.h"
 #include "libs/array/key_order.h"
+#include "libs/array/plan.h"
 #include "libs/array/temporary.h"
 #include "scan_columns_kernels.h"
 #include "scan_rows_kernels.h"
@@ -59,7 +60,7 @@ static KeyCode code_for(const Lines *lines) {
 // ---- Columns ----
 
 enum {
-  COLUMN_THREADS = 256,
+  COLUMN_THREADS = GPUCC_WORK_THREADS,
   // Cutting the lines of a GPU costs a second reading, so it is done only if there are few.
   GPU_ENOUGH_LINES = 1 << 16,
   // A CPU's next thread finds its elements in the cache if a piece reaches over no more than this.
@@ -87,8 +88,9 @@ static gpucc_status scan_columns(const Kernels *kernels, ColumnScan scan, bool i
   int64_t threads = scan.outer * scan.pieces * scan.inner;
   int64_t block =
       is_gpu ? COLUMN_THREADS : clamp(CPU_BLOCK_ELEMENTS / scan.piece_length, 1, COLUMN_THREADS);
-  gpucc_config config = gpucc_cover_1d((size_t)threads, (unsigned)block);
-  config.stream = stream;
+  gpucc_config config;
+  TRY(cover_blocks(&config, (uint64_t)divide_up(threads, block), stream));
+  config.block.x = (unsigned)block;
   if (scan.pieces == 1) {
     return kernels->scan_columns(config, scan);
   }

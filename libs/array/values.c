@@ -8,6 +8,8 @@
 #include "random_kernels.h"
 #include "range_kernels.h"
 
+#include <math.h>
+
 typedef gpucc_status (*Launcher)(gpucc_config config, Output output, uint64_t first,
                                  uint64_t second);
 
@@ -44,15 +46,27 @@ static gpucc_status make_values(const Maker *maker, const gpucc_array *array, gp
 
 // ---- Ranges ----
 
+static const char LAST_NAME[] = "start + (count - 1) * step";
+
+static gpucc_status check_finite(Number number, const char *name) {
+  return isfinite(number.real) ? GPUCC_OK
+                               : INVALID("'%s' is %s, and must be finite", name,
+                                         number_text(number, GPUCC_DOUBLE).text);
+}
+
 static gpucc_status prepare_floats(Maker *maker, gpucc_type type, Number start, Number step,
                                    int64_t steps) {
   gpucc_type computed = type == GPUCC_DOUBLE ? GPUCC_DOUBLE : GPUCC_FLOAT;
   maker->launch = type == GPUCC_DOUBLE ? array_range_double_launch : array_range_float_launch;
+  TRY(check_finite(start, "start"));
+  TRY(check_finite(step, "step"));
   TRY(number_to_bits(&maker->first, start, computed, "start"));
   TRY(number_to_bits(&maker->second, step, computed, "step"));
+  // Halved, the product overflows only if the sum does.
+  Number end = real_number(2 * (start.real / 2 + (double)steps * (step.real / 2)));
   uint64_t last = 0;
-  return number_to_bits(&last, real_number(start.real + (double)steps * step.real), type,
-                        "start + (count - 1) * step");
+  TRY(check_finite(end, LAST_NAME));
+  return number_to_bits(&last, end, type, LAST_NAME);
 }
 
 // A step may be negative even if the type has no sign.
@@ -63,7 +77,7 @@ static gpucc_status prepare_integers(Maker *maker, gpucc_type type, Number step,
   Integer end =
       number_at(&maker->first, type).integer + steps * number_at(&maker->second, step_type).integer;
   uint64_t last = 0;
-  return number_to_bits(&last, integer_number(end), type, "start + (count - 1) * step");
+  return number_to_bits(&last, integer_number(end), type, LAST_NAME);
 }
 
 static gpucc_status range(const gpucc_array *array, const gpucc_array *start,

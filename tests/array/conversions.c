@@ -43,6 +43,16 @@ static void test_in_place(void) {
   discard(&wide);
 }
 
+static void test_number(void) {
+  Mirror array = mirror_of(GPUCC_HALF, GPUCC_SHAPE(5));
+  OK(gpucc_array_convert(&array.view, GPUCC_NUMBER(0.1), NULL));
+  for (int index = 0; index < count_of(&array); index++) {
+    set_at(&array, index, 0.1);
+  }
+  AGREE(&array);
+  discard(&array);
+}
+
 int main(void) {
   EACH_TYPE(from) {
     EACH_TYPE(to) {
@@ -50,4 +60,5 @@ int main(void) {
     }
   }
   test_in_place();
+  test_number();
 }

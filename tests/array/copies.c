@@ -142,6 +142,26 @@ static void test_devices(void) {
   OK(gpucc_stream_destroy(streams[1]));
 }
 
+// Device 1 may wrap device 0's pinned memory only if it can then work on it.
+static void test_pinned_memory(void) {
+  const gpucc_device_info *second = NULL;
+  void *memory = NULL;
+  gpucc_array array;
+  OK(gpucc_get_device_info(1, &second));
+  OK(gpucc_alloc_on(&memory, sizeof(int), 0, GPUCC_MEMORY_PINNED));
+  OK(gpucc_array_describe(&array, memory, 1, GPUCC_INT32, 0, NULL));
+  if (strcmp(second->backend, "opencl") == 0 || strcmp(second->backend, "metal") == 0) {
+    REFUSED(gpucc_array_wrap(&array, NULL, NULL), "names device 1, whose kernels cannot reach",
+            "pinned memory of device 0");
+  } else {
+    OK(gpucc_array_wrap(&array, NULL, NULL));
+    OK(gpucc_array_fill(&array, GPUCC_NUMBER(7), NULL));
+    OK(gpucc_array_free(&array));
+    SAME(*(int *)memory, 7);
+  }
+  OK(gpucc_free(memory));
+}
+
 int main(void) {
   // On a GPU, the CPU is the second device.
   const char *backend = getenv("GPUCC_BACKEND");
@@ -165,6 +185,7 @@ int main(void) {
   test_get();
   if (gpucc_device_count() > 1) {
     test_devices();
+    test_pinned_memory();
   }
   OK(gpucc_stream_destroy(stream));
 }

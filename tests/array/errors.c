@@ -18,6 +18,9 @@ static void test_creation(void) {
   FAILS(gpucc_array_create(&array, 99, GPUCC_FLOAT, GPUCC_SHAPE(0)), GPUCC_ERROR_NO_DEVICE, "99");
   FAILS(gpucc_array_create(&array, 0, GPUCC_FLOAT, GPUCC_SHAPE(1L << 50)),
         GPUCC_ERROR_OUT_OF_MEMORY, "gpucc_array_create");
+  REFUSED(gpucc_array_describe(NULL, NULL, 0, GPUCC_FLOAT, GPUCC_SHAPE(1)),
+          "gpucc_array_describe: 'array' is null");
+  REFUSED(gpucc_array_describe(&array, NULL, 0, GPUCC_FLOAT, GPUCC_SHAPE(-1)), "negative length");
   SAME(array.storage, 0);
   SAME(gpucc_array_count(NULL), 0);
   SAME(gpucc_type_size(GPUCC_NO_TYPE), 0);
@@ -117,6 +120,25 @@ static void test_numbers(const gpucc_array *floats, const gpucc_array *bytes) {
   REFUSED(gpucc_array_range(bytes, GPUCC_NUMBER(0), GPUCC_NUMBER(1.5), NULL), "'step' is 1.5");
   REFUSED(gpucc_array_range(floats, GPUCC_NUMBER(0), GPUCC_NUMBER(1e38), NULL),
           "float cannot hold");
+  REFUSED(gpucc_array_range(floats, GPUCC_NUMBER(0), GPUCC_NUMBER(INFINITY), NULL),
+          "'step' is inf, and must be finite");
+  REFUSED(gpucc_array_range(floats, GPUCC_NUMBER(NAN), GPUCC_NUMBER(1), NULL), "'start' is nan,");
+  REFUSED(gpucc_array_convert(bytes, GPUCC_NUMBER(256), NULL),
+          "gpucc_array_convert: 'from' is 256");
+}
+
+static void test_range_of_double(void) {
+  Mirror doubles = mirror_of(GPUCC_DOUBLE, GPUCC_SHAPE(3));
+  REFUSED(gpucc_array_range(&doubles.view, GPUCC_NUMBER(1e308), GPUCC_NUMBER(1e308), NULL),
+          "step' is inf, and must be finite");
+  if (computes_with(GPUCC_DOUBLE)) {
+    OK(gpucc_array_range(&doubles.view, GPUCC_NUMBER(-1e308), GPUCC_NUMBER(1e308), NULL));
+    for (int index = 0; index < 3; index++) {
+      set_at(&doubles, index, (index - 1) * 1e308);
+    }
+  }
+  AGREE(&doubles);
+  discard(&doubles);
 }
 
 static void test_host(const gpucc_array *floats) {
@@ -139,6 +161,7 @@ int main(void) {
   test_descriptions(&floats.view);
   test_operations(&floats.view, &bytes.view);
   test_numbers(&floats.view, &bytes.view);
+  test_range_of_double();
   test_host(&floats.view);
   AGREE(&floats);
   AGREE(&bytes);

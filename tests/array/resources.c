@@ -1,5 +1,6 @@
 // A failed allocation leaks nothing and changes nothing, and threads may use the library at once.
-// It is linked with --wrap for the two calls by which an operation can run out of memory.
+// It is linked with --wrap for the two calls by which an operation can run out of memory, and
+// for the copy that may block.
 #include "tests/array/mirror.h"
 
 #include <pthread.h>
@@ -19,6 +20,15 @@ gpucc_status __wrap_gpucc_alloc_async(void **pointer, size_t bytes, gpucc_stream
 void *__real_realloc(void *pointer, size_t bytes);
 void *__wrap_realloc(void *pointer, size_t bytes) {
   return refuses_growth ? NULL : __real_realloc(pointer, bytes);
+}
+
+static _Thread_local int runtime_copies;
+
+gpucc_status __real_gpucc_copy_async(void *to, const void *from, size_t bytes, gpucc_stream stream);
+gpucc_status __wrap_gpucc_copy_async(void *to, const void *from, size_t bytes,
+                                     gpucc_stream stream) {
+  runtime_copies++;
+  return __real_gpucc_copy_async(to, from, bytes, stream);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage)
 
@@ -126,7 +136,30 @@ static void test_threads(void) {
   REFUSED(gpucc_array_free(&shared), "has been freed");
 }
 
+// The runtime blocks to copy memory that it does not know, so such copies must not reach it.
+static void test_foreign_copies(void) {
+  int values[] = {1, 2, 3, 4, 5, 6};
+  gpucc_array foreign;
+  gpucc_array own;
+  OK(gpucc_array_describe(&foreign, values, 0, GPUCC_INT32, GPUCC_SHAPE(LENGTH(values))));
+  OK(gpucc_array_wrap(&foreign, NULL, NULL));
+  OK(gpucc_array_create(&own, 0, GPUCC_INT32, GPUCC_SHAPE(LENGTH(values))));
+  runtime_copies = 0;
+  OK(gpucc_array_copy(&own, &foreign, NULL));
+  OK(gpucc_array_negate(&own, &own, NULL));
+  OK(gpucc_array_convert(&foreign, &own, NULL));
+  SAME(runtime_copies, 0);
+  OK(gpucc_array_free(&foreign));
+  OK(gpucc_array_free(&own));
+  for (int i = 0; i < (int)LENGTH(values); i++) {
+    SAME(values[i], -1 - i);
+  }
+}
+
 int main(void) {
+  if (is_on_cpu()) {
+    test_foreign_copies();
+  }
   for (Operation operation = COPY; operation < OPERATIONS; operation++) {
     test_empty_pool(operation);
   }

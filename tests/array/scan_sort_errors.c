@@ -45,7 +45,7 @@ static void test_scan_arguments(void) {
   REFUSED(gpucc_array_scan(&ints, NULL, GPUCC_SUM, 0, 0, NULL), "'array' is null");
   REFUSED(gpucc_array_scan(&repeating, &ints, GPUCC_SUM, 0, 0, NULL), "'result' cannot be written");
   REFUSED(gpucc_array_scan(&ints, &floats, GPUCC_SUM, 0, 0, NULL), "int32", "float");
-  REFUSED(gpucc_array_scan(&floats, &ints, GPUCC_SUM, 0, 0, NULL), "sums of int32", "or int64");
+  REFUSED(gpucc_array_scan(&floats, &ints, GPUCC_SUM, 0, 0, NULL), "a sum of int32", "or int64");
   REFUSED(gpucc_array_scan(&floats, &ints, GPUCC_MAX, 0, 0, NULL), "'array' has the type int32");
   REFUSED(gpucc_array_scan(&fewer, &ints, GPUCC_SUM, 0, 0, NULL), "(5)", "(70000)");
   REFUSED(gpucc_array_scan(&ints, &ints, (gpucc_reduction)(GPUCC_MAX + ints.rank), 0, 0, NULL),

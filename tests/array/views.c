@@ -140,9 +140,23 @@ static void test_wrapping(void) {
   }
 }
 
+static void test_describing(void) {
+  const int values[] = {1, 2, 3, 4, 5, 6};
+  int *memory = UPLOAD(values);
+  gpucc_array array;
+  int got = 0;
+  OK(gpucc_array_describe(&array, memory, 0, GPUCC_INT32, GPUCC_SHAPE(2, 3)));
+  OK(gpucc_array_wrap(&array, NULL, NULL));
+  OK(gpucc_array_get(&got, GPUCC_INT32, &array, (const int64_t[]){1, 1}, NULL));
+  SAME(got, 5);
+  OK(gpucc_array_free(&array));
+  OK(gpucc_free(memory));
+}
+
 int main(void) {
   test_views();
   test_reshapes();
   test_references();
   test_wrapping();
+  test_describing();
 }

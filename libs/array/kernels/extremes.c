@@ -1,6 +1,7 @@
 // The least and the greatest element, and their indices. Each element becomes a key without a sign,
 // of which the greatest wins, so a kernel serves both directions and all types of one size.
 // FLAGS: -fno-specialize
+#include "key_code.h"
 #include "options.h"
 
 #include <gpucc/array_kernels.h>
@@ -12,16 +13,6 @@ typedef struct {
   uint64_t nans;          // so many of each sign: taking it away moves the lowest round to the top
   uint64_t nan_key;       // the lowest key that a NaN can have
 } Order;
-
-GPUCC_STEP int fraction_bits(gpucc_type type, int bytes) {
-  if (bytes == sizeof(half) && type >= GPUCC_HALF) {
-    return type == GPUCC_HALF ? 10 : 7;
-  }
-  if (bytes >= (int)sizeof(float) && type >= GPUCC_FLOAT) {
-    return bytes == sizeof(float) ? 23 : 52;
-  }
-  return 0;
-}
 
 GPUCC_STEP Order order_of(unsigned option, int bytes) {
   const uint64_t sign = 1ULL << 63;

@@ -4,7 +4,20 @@
 #ifndef LIBS_ARRAY_KERNELS_KEY_CODE_H
 #define LIBS_ARRAY_KERNELS_KEY_CODE_H
 
+#include <gpucc/array_types.h>
+
 #include <stdint.h>
+
+// 0 for an integer type. `bytes` is the type's size, which a kernel knows as a constant.
+static inline int fraction_bits(gpucc_type type, int bytes) {
+  if (bytes == sizeof(uint16_t) && type >= GPUCC_HALF) {
+    return type == GPUCC_HALF ? 10 : 7;
+  }
+  if (bytes >= (int)sizeof(float) && type >= GPUCC_FLOAT) {
+    return bytes == sizeof(float) ? 23 : 52;
+  }
+  return 0;
+}
 
 // All zeros leave the bits as they are.
 typedef struct {

@@ -32,7 +32,8 @@ static __forceinline__ Total walk(Kind kind, const ColumnScan *scan, uint64_t in
 }
 
 static __forceinline__ void scan_piece(Kind kind, const ColumnScan *scan) {
-  uint64_t thread = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+  uint64_t block = (uint64_t)blockIdx.y * gridDim.x + blockIdx.x;
+  uint64_t thread = block * blockDim.x + threadIdx.x;
   uint64_t row = thread / scan->inner;
   uint64_t outer = row / scan->pieces;
   if (outer >= scan->outer) {
