@@ -6,22 +6,25 @@
 typedef struct {
   bool has_output;
   unsigned member;
-  uint64_t output, part, item, end;
+  uint64_t output, item, end;
+  uint64_t number_out; /* of its state among those of the pass */
   gpucc_place start;
 } gpucc_share;
 
 GPUCC_STEP gpucc_share gpucc_find_share(const gpucc_array_work *work) {
   const gpucc_work_pass *pass = &work->pass;
   uint64_t block = gpucc_block_number();
-  gpucc_share share = {.part = gpucc_divide(block, &pass->groups)};
-  uint64_t group = block - share.part * pass->groups.value;
+  uint64_t part = gpucc_divide(block, &pass->groups);
+  gpucc_share share = {0};
+  uint64_t group = block - part * pass->groups.value;
   share.output =
       group * pass->group_size + (threadIdx.x >> pass->team_shift & (pass->group_size - 1));
   share.member = threadIdx.x >> pass->member_shift & (pass->team_size - 1);
   share.has_output = block < work->blocks && share.output < work->outputs.count;
   if (share.has_output) {
-    share.item = share.part * pass->part_items + share.member;
-    share.end = min((share.part + 1) * pass->part_items, pass->items);
+    share.number_out = part * work->outputs.count + share.output;
+    share.item = part * pass->part_items + share.member;
+    share.end = min((part + 1) * pass->part_items, pass->items);
     share.start =
         gpucc_locate(work, &work->outputs, work->packs.end_inner, share.start, share.output);
   }
@@ -184,15 +187,19 @@ GPUCC_STEP const void *gpucc_states_in(const gpucc_array_work *work) {
   return work->pass.states_in;
 }
 
-/* Past the end, the last state is loaded again. */
+GPUCC_STEP uint64_t gpucc_output_of(const gpucc_share *share) {
+  return share->output;
+}
+
+/* From an output's first state to a later one. Past the end, the last is loaded again. */
 GPUCC_STEP uint64_t gpucc_number_in(const gpucc_array_work *work, const gpucc_share *share,
                                     int ahead) {
-  uint64_t part = min(share->item + ahead * work->pass.team_size, share->end - 1);
-  return part * work->outputs.count + share->output;
+  return min(share->item + ahead * work->pass.team_size, share->end - 1) * work->outputs.count;
 }
 
 #define GPUCC_FOLD_STATES(State, combine)                                                          \
-  const State *gpucc_earlier = (const State *)gpucc_states_in(&gpucc_work);                        \
+  const State *gpucc_earlier =                                                                     \
+      (const State *)gpucc_states_in(&gpucc_work) + gpucc_output_of(&gpucc_own);                   \
   GPUCC_ROLLED while (gpucc_has_item(&gpucc_work, &gpucc_own, 0)) {                                \
     State gpucc_states[GPUCC_BATCH];                                                               \
     GPUCC_UNROLLED(gpucc_ahead, GPUCC_BATCH) {                                                     \
@@ -244,8 +251,8 @@ GPUCC_STEP void *gpucc_states_out(const gpucc_array_work *work) {
   return work->pass.states_out;
 }
 
-GPUCC_STEP uint64_t gpucc_number_out(const gpucc_array_work *work, const gpucc_share *share) {
-  return share->part * work->outputs.count + share->output;
+GPUCC_STEP uint64_t gpucc_number_out(const gpucc_share *share) {
+  return share->number_out;
 }
 
 GPUCC_STEP void gpucc_deliver(const gpucc_array_work *work, const gpucc_share *share,
@@ -263,9 +270,9 @@ GPUCC_STEP void gpucc_deliver(const gpucc_array_work *work, const gpucc_share *s
     GPUCC_FOLD_PACKS(fold, __VA_ARGS__)                                                            \
   }                                                                                                \
   GPUCC_JOIN_TEAM(State, combine)                                                                  \
-  State *gpucc_later = (State *)gpucc_states_out(&gpucc_work);                                     \
-  if (gpucc_delivers(&gpucc_own) && gpucc_later) {                                                 \
-    gpucc_later[gpucc_number_out(&gpucc_work, &gpucc_own)] = gpucc_state;                          \
+  if (gpucc_delivers(&gpucc_own) && gpucc_states_out(&gpucc_work)) {                               \
+    State *gpucc_later = (State *)gpucc_states_out(&gpucc_work);                                   \
+    gpucc_later[gpucc_number_out(&gpucc_own)] = gpucc_state;                                       \
   } else if (gpucc_delivers(&gpucc_own)) {                                                         \
     gpucc_deliver(&gpucc_work, &gpucc_own, finish(gpucc_state, gpucc_option));                     \
   }

@@ -53,6 +53,7 @@ static const Kernel PLACES[] = {[1] = REDUCER(array_place_1),
                                 [2] = REDUCER(array_place_2),
                                 [4] = REDUCER(array_place_4),
                                 [8] = REDUCER(array_place_8)};
+static const Kernel PLACE_OF_DOUBLE = REDUCER(array_place_double);
 
 static gpucc_status seek(const Kernel *kernels, unsigned direction, const gpucc_array *result,
                          const gpucc_array *array, int axis, gpucc_stream stream) {
@@ -64,7 +65,8 @@ static gpucc_status seek(const Kernel *kernels, unsigned direction, const gpucc_
     return INVALID("'result' has the type %s, but an index has the type int64",
                    gpucc_type_name(result->type));
   }
-  Kernel kernel = kernels[gpucc_type_size(array->type)];
+  bool has_own_kernel = kernels == PLACES && array->type == GPUCC_DOUBLE;
+  Kernel kernel = has_own_kernel ? PLACE_OF_DOUBLE : kernels[gpucc_type_size(array->type)];
   kernel.option = array->type | direction;
   return run_reduction(kernel, false, result, &inputs, axis, stream);
 }

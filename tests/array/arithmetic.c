@@ -71,6 +71,32 @@ static void test_edges(gpucc_type type) {
   discard(&result);
 }
 
+static uint64_t random_word(void) {
+  uint64_t high = random_bits();
+  return high << 32 | random_bits();
+}
+
+// GPUs divide 64 bits by estimates, which come nearest to failing at and just under a multiple.
+static void test_long_quotients(gpucc_type type) {
+  enum { BITS = 64, COUNT = BITS * BITS * 4 };
+  Mirror dividends = mirror_of(type, GPUCC_SHAPE(COUNT));
+  Mirror divisors = mirror_of(type, GPUCC_SHAPE(COUNT));
+  Mirror result = mirror_of(type, GPUCC_SHAPE(COUNT));
+  for (int index = 0; index < COUNT; index++) {
+    uint64_t dividend = random_word() >> index % BITS;
+    uint64_t divisor = random_word() >> index / BITS % BITS;
+    uint64_t multiple = divisor > 0 ? dividend / divisor * divisor : dividend;
+    set_at(&dividends, index, multiple - (uint64_t)(index < COUNT / 2));
+    set_at(&divisors, index, divisor);
+  }
+  send(&dividends);
+  send(&divisors);
+  check(DIVIDE, &result, &dividends, &divisors);
+  discard(&dividends);
+  discard(&divisors);
+  discard(&result);
+}
+
 // The short types divide through floats, which comes nearest to failing for large dividends.
 static void test_quotients(gpucc_type type) {
   enum { DIVISORS = 256, DIVIDENDS = 256 };
@@ -178,6 +204,8 @@ int main(void) {
       test_function(type, gpucc_array_log, logl);
     } else if (gpucc_type_size(type) <= 2) {
       test_quotients(type);
+    } else if (gpucc_type_size(type) == sizeof(uint64_t)) {
+      test_long_quotients(type);
     }
   }
 }

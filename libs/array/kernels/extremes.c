@@ -14,14 +14,16 @@ typedef struct {
   uint64_t nan_key;       // the lowest key that a NaN can have
 } Order;
 
-GPUCC_STEP Order order_of(unsigned option, int bytes) {
+#define FRACTION_IN(option, Type) fraction_bits(TYPE_IN(option), sizeof(Type))
+
+GPUCC_STEP Order order_of(unsigned option, int bytes, int fraction) {
   const uint64_t sign = 1ULL << 63;
   const uint64_t unit = 1ULL << (64 - 8 * bytes);
   const uint64_t all = -unit;
   gpucc_type type = TYPE_IN(option);
   bool is_unsigned =
       type == GPUCC_UINT8 || type == GPUCC_UINT16 || type == GPUCC_UINT32 || type == GPUCC_UINT64;
-  uint64_t nans = (unit << fraction_bits(type, bytes)) - unit;
+  uint64_t nans = (unit << fraction) - unit;
   return (Order){.negative_flip = nans > 0 ? all ^ sign : 0,
                  .flip = (is_unsigned ? 0 : sign) ^ (option & SEEKS_LEAST ? all : 0),
                  .nans = nans,
@@ -65,22 +67,22 @@ KEYS(LongKey, int64_t, LongWinner)
 // Lanes that are not used repeat an earlier one, and so cannot win.
 #define EXTREME(name, Type, Key)                                                                   \
   GPUCC_STEP Key name##_fold(Key best, const gpucc_lanes *all, unsigned option) {                  \
-    Order order = order_of(option, sizeof(Type));                                                  \
+    Order order = order_of(option, sizeof(Type), FRACTION_IN(option, Type));                       \
     GPUCC_UNROLLED(lane, all->lanes) {                                                             \
       best = max(best, Key##_of(all->inputs, sizeof(Type), lane, &order));                         \
     }                                                                                              \
     return best;                                                                                   \
   }                                                                                                \
   GPUCC_STEP uint64_t name##_finish(Key best, unsigned option) {                                   \
-    Order order = order_of(option, sizeof(Type));                                                  \
+    Order order = order_of(option, sizeof(Type), FRACTION_IN(option, Type));                       \
     return Key##_bits(best, sizeof(Type), &order);                                                 \
   }                                                                                                \
   GPUCC_REDUCE_FRAME(name, Type, Key, 0, name##_fold, max, name##_finish, (Type, a))
 
 // All NaNs get one key. Where a key has bits to spare, they carry its lane through the maximum.
-#define PLACE_OF_EXTREME(name, Type, Key, Winner)                                                  \
+#define PLACE_OF_EXTREME(name, Type, Key, Winner, fraction)                                        \
   GPUCC_STEP Winner name##_fold(Winner winner, const gpucc_lanes *all, unsigned option) {          \
-    Order order = order_of(option, sizeof(Type));                                                  \
+    Order order = order_of(option, sizeof(Type), fraction);                                        \
     const Key spare = sizeof(Type) < sizeof(Key) ? GPUCC_PACK_BYTES - 1 : 0;                       \
     Key best = 0;                                                                                  \
     int best_lane = 0;                                                                             \
@@ -103,7 +105,10 @@ EXTREME(array_extreme_2, uint16_t, ShortKey)
 EXTREME(array_extreme_4, uint32_t, ShortKey)
 EXTREME(array_extreme_8, uint64_t, LongKey)
 
-PLACE_OF_EXTREME(array_place_1, uint8_t, ShortKey, ShortWinner)
-PLACE_OF_EXTREME(array_place_2, uint16_t, ShortKey, ShortWinner)
-PLACE_OF_EXTREME(array_place_4, uint32_t, ShortKey, ShortWinner)
-PLACE_OF_EXTREME(array_place_8, uint64_t, LongKey, LongWinner)
+// With 64 bits the keys take longer than the loads, unless it is known whether there are NaNs.
+PLACE_OF_EXTREME(array_place_1, uint8_t, ShortKey, ShortWinner, 0)
+PLACE_OF_EXTREME(array_place_2, uint16_t, ShortKey, ShortWinner, FRACTION_IN(option, uint16_t))
+PLACE_OF_EXTREME(array_place_4, uint32_t, ShortKey, ShortWinner, FRACTION_IN(option, uint32_t))
+PLACE_OF_EXTREME(array_place_8, uint64_t, LongKey, LongWinner, 0)
+PLACE_OF_EXTREME(array_place_double, uint64_t, LongKey, LongWinner,
+                 FRACTION_IN(GPUCC_DOUBLE, uint64_t))
