@@ -159,11 +159,11 @@ FUNCTION void take_step(Work *work, const Problem *problem, int stage_count, int
 #pragma unroll
   for (int k = 0; k < DEPTH; k += TILE) {
     Factors factors = work->factors;
-    if (k + TILE < DEPTH) {
-      load_factors(&work->factors, &work->stages[work->present], work->warp, k + TILE);
-    }
     if (k == 0) {
       start_stage(&work->stages[work->vacant], problem, work->block, coming_step, is_whole);
+    }
+    if (k + TILE < DEPTH) {
+      load_factors(&work->factors, &work->stages[work->present], work->warp, k + TILE);
     }
     if (k + TILE == DEPTH) {
       work->vacant = work->present;

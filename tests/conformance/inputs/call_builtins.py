@@ -14,6 +14,7 @@ def kernel(row: str) -> str:
     result, name = match["result"].strip(), match["name"]
     parameters = [] if match["parameters"] == "void" else match["parameters"].split(",")
     arguments = [re.split(r"\W", parameter.strip())[-1] for parameter in parameters]
+    arguments = ["shared" if argument == "to" else argument for argument in arguments]
     store = "" if result == "void" else "*returned = "
     return (
         f"__global__ void call_{name}({', '.join([f'{result} *returned', *parameters])}) {{\n"
@@ -23,5 +24,6 @@ def kernel(row: str) -> str:
 
 
 if __name__ == "__main__":
+    print("extern __shared__ char shared[];")  # A copy can go nowhere else.
     for line in sys.stdin.readlines()[HEADING_LINES:]:
         print(kernel(line))
