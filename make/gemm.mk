@@ -8,8 +8,10 @@ LINK_WITH_GEMM = $(call SAY,CC) $(HOST_CC) -I. -iquote $(GEMM_FOLDER) $(filter %
 
 $(GEMM_FOLDER)/kernels.o: private KERNEL_FLAGS := --target=all,ptx:sm_90
 
+ifndef SANITIZER
 $(GEMM_FOLDER)/hopper.o: examples/gemm/hopper.c $(wildcard examples/gemm/*.h) $(COMPILER)
 	$(call SAY,GPUCC) $(GPUCC) --target=ptx:sm_90a -c $< -o $@ --header $(@:.o=.h)
+endif
 
 $(BUILD)/examples/gemm: examples/gemm/main.c $(GEMM)
 	$(LINK_WITH_GEMM)

@@ -3,7 +3,7 @@
 
 SANITIZED_RUN_TESTS := $(addprefix tests/optimized/,$(RUN_NAMES))
 SANITIZED_KERNELS := $(if $(HAS_MPI),kernels/libs/grid/kernels.o kernels/tests/grid/kernels.o) \
-  $(patsubst $(BUILD)/%,%,$(ARRAY_KERNELS) $(ARRAY_TEST_KERNELS))
+  $(patsubst $(BUILD)/%,%,$(ARRAY_KERNELS) $(ARRAY_TEST_KERNELS) $(GEMM_KERNELS))
 
 ifndef SANITIZER
 
@@ -58,7 +58,7 @@ else
 
 .PHONY: sanitized-tree
 sanitized-tree: $(RUNTIME) $(BUILD)/bin/gpucc-info $(addprefix $(BUILD)/,\
-  $(SANITIZED_RUN_TESTS) tests/optimized/by_name.fatbin)
+  $(SANITIZED_RUN_TESTS) tests/optimized/by_name.fatbin examples/gemm)
 sanitized-tree: $(addprefix $(BUILD)/array/,arithmetic copies errors own printing resources values \
   views)
 

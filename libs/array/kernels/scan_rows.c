@@ -223,8 +223,6 @@ static __forceinline__ void scan_tile(Kind kind, const RowScan *scan) {
 #define DEFINE_KERNEL(name, combining, bytes)                                                      \
   __global__ void __launch_bounds__(SCAN_THREADS, BLOCKS_TOGETHER)                                 \
       scan_rows_##name(RowScan scan) {                                                             \
-    scan_tile((Kind){combining, bytes}, &scan);                                                    \
+    ONLY_ON_GPU(scan_tile((Kind){combining, bytes}, &scan));                                       \
   }
-#ifdef HAS_GPU_KERNELS
 SCAN_KINDS(DEFINE_KERNEL)
-#endif

@@ -8,12 +8,10 @@ typedef uint32_t Word;
 
 #include "sort_tiles.h"
 
-#ifdef HAS_GPU_KERNELS
 __global__ void __launch_bounds__(THREADS) sort_count_narrow(SortPass pass) {
-  count_span(&pass);
+  ONLY_ON_GPU(count_span(&pass));
 }
 
 __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER) sort_move_narrow(SortPass pass) {
-  move_tile(&pass);
+  ONLY_ON_GPU(move_tile(&pass));
 }
-#endif

@@ -8,12 +8,10 @@ typedef uint64_t Word;
 
 #include "sort_tiles.h"
 
-#ifdef HAS_GPU_KERNELS
 __global__ void __launch_bounds__(THREADS) sort_count_wide(SortPass pass) {
-  count_span(&pass);
+  ONLY_ON_GPU(count_span(&pass));
 }
 
 __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER) sort_move_wide(SortPass pass) {
-  move_tile(&pass);
+  ONLY_ON_GPU(move_tile(&pass));
 }
-#endif

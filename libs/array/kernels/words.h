@@ -5,9 +5,12 @@
 #include <stdint.h>
 
 // The CPU device has no use for the kernels that are written for GPUs, which are slow to compile
-// for it. The tests ask for them, to run them under --check.
+// for it. It keeps only their heads, so that every choice of targets has their launchers. The tests
+// ask for the bodies too, to run them under --check.
 #if !defined(__GPUCC_CPU__) || defined(GPU_KERNELS_ON_CPU)
-#define HAS_GPU_KERNELS
+#define ONLY_ON_GPU(call) call
+#else
+#define ONLY_ON_GPU(call) __trap()
 #endif
 
 enum { WARP_LANES = 32 };
