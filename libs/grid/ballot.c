@@ -1,6 +1,6 @@
 #include "libs/grid/ballot.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 
 #include <limits.h>
 #include <stdio.h>

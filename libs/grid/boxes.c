@@ -1,5 +1,5 @@
 // Parts a rank's points into boundary boxes and the interior.
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/fields.h"
 #include "libs/grid/handles.h"
 

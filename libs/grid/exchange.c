@@ -2,7 +2,7 @@
 // ranks together, so that an update needs no collective call.
 #include "libs/grid/exchange.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/fields.h"
 #include "libs/grid/handles.h"
 

@@ -1,7 +1,7 @@
 // Laying out, allocating and checking fields.
 #include "libs/grid/fields.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/handles.h"
 
 #include <stdlib.h>

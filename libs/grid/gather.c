@@ -1,6 +1,6 @@
 // Gathers a field on one rank. It goes in chunks, so that no count is beyond MPI's int, and no rank
 // needs a second copy of its part.
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/fields.h"
 #include "libs/grid/handles.h"
 

@@ -1,5 +1,5 @@
 // Making and destroying a grid.
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/exchange.h"
 #include "libs/grid/handles.h"
 #include "libs/grid/placement.h"

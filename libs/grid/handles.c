@@ -1,6 +1,6 @@
 #include "libs/grid/handles.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/exchange.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "libs/grid/placement.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 
 #include <dlfcn.h>
 #include <limits.h>

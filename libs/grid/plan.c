@@ -1,6 +1,6 @@
 #include "libs/grid/plan.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 
 #include <limits.h>
 #include <stdlib.h>

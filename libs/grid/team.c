@@ -1,6 +1,6 @@
 #include "libs/grid/team.h"
 
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // A halo update: pack, copy to the host if need be, swap messages, copy back, and unpack.
-#include "libs/grid/errors.h"
+#include "libs/errors.h"
 #include "libs/grid/exchange.h"
 #include "libs/grid/fields.h"
 #include "libs/grid/handles.h"

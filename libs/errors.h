@@ -1,6 +1,6 @@
-// Short forms for the library's failures.
-#ifndef LIBS_GRID_ERRORS_H
-#define LIBS_GRID_ERRORS_H
+// Short forms for the libraries' failures.
+#ifndef LIBS_ERRORS_H
+#define LIBS_ERRORS_H
 
 #include <gpucc/runtime.h>
 
