@@ -1,4 +1,4 @@
-// Which matrix units a processor has, and what they need where not all warps come to a product.
+// Which matrix units a processor has, and what they need where not all lanes are active.
 // Their instructions run in every lane, even if none is active.
 #include "codegen/amdgcn/device/tiles/cdna.h"
 #include "codegen/amdgcn/passes.h"
@@ -22,26 +22,43 @@ const char *amdgcn_library_for_tiles(const Target *target) {
   return NULL;
 }
 
-static bool is_product(Value instruction) {
-  return starts_with(intrinsic_of(instruction), "amdgcn.wmma.") ||
-         calls_function(instruction, MULTIPLY_ANYWHERE_SYMBOL);
+static bool is_wmma(Value instruction) {
+  return starts_with(intrinsic_of(instruction), "amdgcn.wmma.");
 }
 
-// LLVM lets a wavefront run through a short block with no lane active, rather than jump over it,
-// unless the block has assembly.
-static void keep_jump_around(Value product) {
-  build_assembly(product, function_type("v", ""), "", "", NULL);
+static bool is_mfma(Value instruction) {
+  return calls_function(instruction, MULTIPLY_ANYWHERE_SYMBOL);
 }
 
-static void guard_products(Value kernel, const Values *products) {
+static bool is_operand(Value value, Value instruction) {
+  for (unsigned i = 0; i < operand_count(instruction); i++) {
+    if (LLVMGetOperand(instruction, i) == value) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Without assembly that uses its result, LLVM would sink RDNA 3's product into a branch that only
+// some lanes take, and would let a wavefront run through a short block with no lane active rather
+// than jump over it. The assembly comes late, to leave the scheduler free.
+static void pin_to_block(Value product) {
+  Value place = product;
+  while (!is_operand(product, place) && !LLVMIsATerminatorInst(place)) {
+    place = LLVMGetNextInstruction(place);
+  }
+  if (!is_wmma(place)) {
+    LLVMTypeRef type = LLVMTypeOf(product);
+    build_assembly(place, LLVMFunctionType(LLVMVoidTypeInContext(llvm_context()), &type, 1, false),
+                   "", "v", &product);
+  }
+}
+
+static void drop_needless_tests(Value kernel, const Values *products) {
   Values loads = find_loads_racing_between_barriers(kernel);
   Divergence divergence = find_divergence(kernel, &loads);
   FOR_EACH (product, *products) {
-    bool may_be_skipped = map_has(&divergence.blocks, LLVMGetInstructionParent(*product));
-    bool is_wmma = !calls_function(*product, MULTIPLY_ANYWHERE_SYMBOL);
-    if (is_wmma && may_be_skipped) {
-      keep_jump_around(*product);
-    } else if (!is_wmma && !may_be_skipped) {
+    if (!map_has(&divergence.blocks, LLVMGetInstructionParent(*product))) {
       LLVMSetOperand(*product, operand_count(*product) - 1,
                      declare_function(LLVMGetGlobalParent(kernel), MULTIPLY_TOGETHER_SYMBOL,
                                       LLVMGetCalledFunctionType(*product)));
@@ -51,9 +68,13 @@ static void guard_products(Value kernel, const Values *products) {
 
 void amdgcn_guard_products(Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
-    Values products = find_instructions(function, is_product);
-    if (products.count > 0) {
-      guard_products(function, &products);
+    Values wmmas = find_instructions(function, is_wmma);
+    FOR_EACH (product, wmmas) {
+      pin_to_block(*product);
+    }
+    Values mfmas = find_instructions(function, is_mfma);
+    if (mfmas.count > 0) {
+      drop_needless_tests(function, &mfmas);
     }
   }
   if (LLVMGetNamedFunction(unit->module, MULTIPLY_ANYWHERE_SYMBOL)) {

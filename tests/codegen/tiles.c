@@ -83,7 +83,31 @@ __global__ void in_some_warps(const half *a, const int *is_wanted, float *c) {
   gpucc_tile_store(&sum, c + 256, 16, GPUCC_ROW_MAJOR);
 }
 
-// The same with more sums than a wavefront has registers for.
+// Nor may a product follow its result into a branch.
+// CHECK-LABEL: {{(entry |^|void @)}}used_by_some_lanes{{[(:]}}
+// PTX-NOT: bra
+// PTX-COUNT-2: mma.sync
+// CDNA-NOT: saveexec
+// CDNA-COUNT-8: v_mfma
+// RDNA-NOT: {{saveexec|v_cmpx}}
+// RDNA-COUNT-2: v_wmma
+// RDNA: {{saveexec|v_cmpx}}
+__global__ void used_by_some_lanes(const half *a, int columns, float *c) {
+  gpucc_tile_a_half left;
+  gpucc_tile_b_half right;
+  gpucc_tile_float sum = {0};
+  gpucc_tile_load(&left, a, 16, GPUCC_ROW_MAJOR);
+  gpucc_tile_load(&right, a, 16, GPUCC_ROW_MAJOR);
+  gpucc_tile_multiply_add(&sum, &left, &right);
+  gpucc_tile_multiply_add(&sum, &left, &right);
+  for (int i = 0; i < GPUCC_TILE_ELEMENTS; i++) {
+    if (gpucc_tile_column(&sum, i) < columns) {
+      c[gpucc_tile_row(&sum, i) * columns + gpucc_tile_column(&sum, i)] = sum.elements[i];
+    }
+  }
+}
+
+// Not all warps come, and there are more sums than a wavefront has registers for.
 // CHECK-LABEL: {{(entry |^|void @)}}many_sums{{[(:]}}
 // CDNA: v_mfma
 __global__ void many_sums(unsigned warps, const half *a, float *c) {

@@ -266,6 +266,16 @@ TEST(elements_by_their_coordinates, .threads = 64) {
   }
 }
 
+TEST(only_some_lanes_use_the_sum, .threads = 64) {
+  START_PRODUCT;
+  gpucc_tile_multiply_add(&sum, &left, &right);
+  if (own_lane() % INT(3) == 0) {
+    for (int i = 0; i < GPUCC_TILE_ELEMENTS; i++) {
+      EXACTLY(sum.elements[i], product_at(gpucc_tile_row(&sum, i), gpucc_tile_column(&sum, i)));
+    }
+  }
+}
+
 #define COUNT_ELEMENTS(Tile, counts)                                                               \
   for (int i = 0; i < GPUCC_TILE_ELEMENTS; i++) {                                                  \
     const Tile tile = {0};                                                                         \
