@@ -74,7 +74,8 @@ typedef struct {
 
 typedef enum {
   CPU_FINISHED = 0,
-  CPU_DEADLOCK = 1, // a warp operation waits for a thread that waits elsewhere
+  CPU_DEADLOCK = 1,           // a warp operation waits for a thread that waits elsewhere
+  CPU_INCOMPLETE_PRODUCT = 2, // not all of a warp's 32 lanes come to a product of tiles
 } CpuResult;
 
 // Runs `count` blocks, one after another, from number `first`; x varies fastest.

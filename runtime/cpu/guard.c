@@ -103,7 +103,10 @@ bool guard_run(Guard *guard, CpuEntry *entry, const CpuLaunch *launch, uint64_t 
   CpuResult result = entry(launch, first, count);
   guard->is_armed = false;
   guard->has_address = false;
-  guard->cause = "a deadlock: a warp operation waits for a lane in its mask that waits elsewhere";
+  guard->cause =
+      result == CPU_INCOMPLETE_PRODUCT
+          ? "a product of tiles to which only some of a warp's 32 lanes come"
+          : "a deadlock: a warp operation waits for a lane in its mask that waits elsewhere";
   return result == CPU_FINISHED;
 }
 

@@ -7,7 +7,7 @@ typedef struct {
   Job job;
   float *sum;
   uint16_t a[ELEMENTS], b[ELEMENTS];
-  bool is_bfloat16, is_done;
+  bool is_bfloat16;
 } Part;
 
 typedef float Run __attribute__((ext_vector_type(ELEMENTS), aligned(sizeof(float))));
@@ -24,15 +24,12 @@ static void multiply(Job *const *jobs) {
 #pragma nounroll
   for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
     const Part *part = (const Part *)jobs[lane];
-    if (!part) {
-      return;
-    }
     widen_run(&a[first_place(__GPUCC_TILE_A, lane)], part->a, part->is_bfloat16);
     widen_run(&b[first_place(__GPUCC_TILE_B, lane)], part->b, part->is_bfloat16);
   }
 #pragma nounroll
   for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
-    Part *part = (Part *)jobs[lane];
+    const Part *part = (const Part *)jobs[lane];
     unsigned row = first_place(__GPUCC_TILE_SUM, lane) / TILE_SIZE;
     unsigned column = first_place(__GPUCC_TILE_SUM, lane) % TILE_SIZE;
     Run total = *(Run *)part->sum;
@@ -40,15 +37,13 @@ static void multiply(Job *const *jobs) {
       total += a[place_at(row, k)] * *(const Run *)&b[place_at(k, column)];
     }
     *(Run *)part->sum = total;
-    part->is_done = true;
   }
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the job writes it.
-uint32_t gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16) {
+void gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16) {
   Part part = {.job = {multiply}, .sum = sum, .is_bfloat16 = is_bfloat16};
   __builtin_memcpy(part.a, factors, sizeof part.a);
   __builtin_memcpy(part.b, (const char *)factors + sizeof part.a, sizeof part.b);
   gpucc_cpu_share_job(&part.job);
-  return part.is_done;
 }

@@ -69,6 +69,17 @@ static uint32_t start_threads(const Thread *thread, Warp *warps, Lane *lanes) {
   return warp_count;
 }
 
+static CpuResult reason_for_stall(const Warp *warps, uint32_t warp_count, const Lane *lanes) {
+  for (const Warp *warp = warps; warp < warps + warp_count; warp++) {
+    FOR_EACH_LANE(lane, warp->exchanging) {
+      if (lanes[warp->first_thread + lane].exchange.operation == WARP_JOB) {
+        return CPU_INCOMPLETE_PRODUCT;
+      }
+    }
+  }
+  return CPU_DEADLOCK;
+}
+
 CpuResult gpucc_cpu_schedule(Thread *thread, Step *step) {
   Lane lanes[CPU_MAX_BLOCK_THREADS];
   Warp warps[CPU_MAX_BLOCK_THREADS / WARP_SIZE];
@@ -86,7 +97,7 @@ CpuResult gpucc_cpu_schedule(Thread *thread, Step *step) {
       continue;
     }
     if (any.alive == 0 || any.exchanging != 0) {
-      return any.alive == 0 ? CPU_FINISHED : CPU_DEADLOCK;
+      return any.alive == 0 ? CPU_FINISHED : reason_for_stall(warps, warp_count, lanes);
     }
     if (thread->checks) {
       thread->checks->open_barrier();

@@ -41,8 +41,7 @@ typedef struct {
   WarpOperation operation;
 } Exchange;
 
-// The start of a lane's part in work that a warp does as one. The function gets each lane's part,
-// or null for a lane that is missing.
+// The start of a lane's part in work that a warp does as one. The function gets each lane's part.
 typedef struct Job {
   void (*run)(struct Job *const *jobs);
 } Job;
@@ -73,12 +72,11 @@ void gpucc_cpu_yield(Wait wait);
 // the source. Returns the lanes that have come.
 uint32_t gpucc_cpu_converge(uint32_t place);
 
-// Waits for the warp, and has one lane's function run.
+// Waits for all 32 lanes to come to this place, and has one lane's function run.
 void gpucc_cpu_share_job(Job *job);
 
-// As the builtin tile_multiply_add, with the two factors one after the other. Returns false if a
-// lane is missing.
-uint32_t gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16);
+// As the builtin tile_multiply_add, with the two factors one after the other.
+void gpucc_cpu_multiply(float *sum, const void *factors, uint32_t is_bfloat16);
 
 // Each passes its arguments on to the runtime's CpuChecks.
 void gpucc_cpu_check_block(const CpuChecks *runtime, const CpuObjects *objects, uint64_t block);

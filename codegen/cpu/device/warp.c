@@ -32,14 +32,14 @@ static uint32_t reduce(const Lane *lanes, uint32_t group) {
   return result;
 }
 
-static void run_job(const Lane *lanes, uint32_t group) {
-  Job *jobs[WARP_SIZE] = {0};
-  FOR_EACH_LANE(lane, group) {
+static void run_job(const Lane *lanes) {
+  Job *jobs[WARP_SIZE];
+  for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
     const Exchange *exchange = &lanes[lane].exchange;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     jobs[lane] = (Job *)((uintptr_t)exchange->operand << 32 | exchange->value);
   }
-  jobs[__builtin_ctz(group)]->run(jobs); // NOLINT(clang-analyzer-core.NullDereference)
+  jobs[0]->run(jobs);
 }
 
 static void deliver(Lane *lanes, uint32_t group, WarpOperation operation) {
@@ -65,13 +65,21 @@ static void deliver(Lane *lanes, uint32_t group, WarpOperation operation) {
     give_to_all(lanes, group, reduce(lanes, group));
     break;
   case WARP_JOB:
-    run_job(lanes, group);
+    run_job(lanes);
     break;
   }
 }
 
+static bool are_all_at_one_place(const Lane *lanes, uint32_t group) {
+  uint32_t together = 0;
+  FOR_EACH_LANE(lane, group) {
+    together |= (uint32_t)(lanes[lane].state == lanes[0].state) << lane;
+  }
+  return together == ~0U;
+}
+
 // An operation completes when every living lane of its mask waits in one of its kind, with that
-// mask.
+// mask. A job stands for an instruction that all 32 must run together.
 static uint32_t complete_exchanges(const Warp *warp, Lane *lanes, const CpuChecks *checks) {
   uint32_t released = 0;
   for (uint32_t pending = warp->exchanging; pending != 0;) {
@@ -81,7 +89,8 @@ static uint32_t complete_exchanges(const Warp *warp, Lane *lanes, const CpuCheck
       const Exchange *other = &lanes[lane].exchange;
       group |= (uint32_t)(other->mask == first.mask && other->operation == first.operation) << lane;
     }
-    if ((first.mask & warp->alive & ~group) == 0) {
+    if (first.operation == WARP_JOB ? are_all_at_one_place(lanes, group)
+                                    : (first.mask & warp->alive & ~group) == 0) {
       deliver(lanes, group, first.operation);
       released |= group;
       if (checks && first.operation == WARP_BARRIER) {

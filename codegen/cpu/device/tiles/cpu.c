@@ -14,7 +14,5 @@ void __gpucc_builtin_tile_multiply_add(float *sum, const void *a, const void *b,
   __builtin_memcpy(factors[0], a, sizeof *factors);
   __builtin_memcpy(factors[1], b, sizeof *factors);
   __builtin_memmove(sum, sum, ELEMENTS * sizeof *sum);
-  if (!gpucc_cpu_multiply(sum, factors, is_bfloat16)) {
-    __builtin_trap();
-  }
+  gpucc_cpu_multiply(sum, factors, is_bfloat16);
 }
