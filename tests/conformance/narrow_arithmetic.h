@@ -128,6 +128,12 @@ TEST(minimum_and_maximum, SWEEP) {
   Real least = real_negate(larger(real_negate(a), real_negate(b)));
   CHECK_BINARY(__hmax, __hmax2, most, most);
   CHECK_BINARY(__hmin, __hmin2, least, least);
+#ifdef __GPUCC__
+  static_assert(sizeof max(x, 0) == sizeof x && sizeof min(1.0F, x) == sizeof(float));
+  IS(max(x, y), most);
+  IS(min(x, y), least);
+  IS(max(x, 1), larger(a, real_of(1)));
+#endif
   if (is_nan(a) || is_nan(b)) {
     most = least = real_of(NAN);
   }

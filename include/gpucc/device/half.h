@@ -180,6 +180,20 @@ typedef __GPUCC_NAME(__nv_bfloat162) __GPUCC_NAME(nv_bfloat162);
   __GPUCC_BY_FLOAT(T, P, trunc)                                                                    \
   __GPUCC_IN_FLOAT(T, P, rcp, 1 / (float)x)
 
+// As for the other types, min and max work in the type of x + y.
+#define __GPUCC_MIXED_EXTREMES(A, B)                                                               \
+  __GPUCC_DEFINE(__typeof__((A)0 + (B)0), min, (A x, B y),                                         \
+                 __GPUCC_NAME(min)((__typeof__(x + y))x, (__typeof__(x + y))y))                    \
+  __GPUCC_DEFINE(__typeof__((A)0 + (B)0), max, (A x, B y),                                         \
+                 __GPUCC_NAME(max)((__typeof__(x + y))x, (__typeof__(x + y))y))
+#define __GPUCC_EXTREMES_BESIDE(Other, T)                                                          \
+  __GPUCC_MIXED_EXTREMES(Other, T) __GPUCC_MIXED_EXTREMES(T, Other)
+#define __GPUCC_NARROW_EXTREMES(T)                                                                 \
+  __GPUCC_DEFINE(T, min, (T x, T y), __GPUCC_NAME(__hmin)(x, y))                                   \
+  __GPUCC_DEFINE(T, max, (T x, T y), __GPUCC_NAME(__hmax)(x, y))                                   \
+  __GPUCC_EACH_INTEGER(__GPUCC_EXTREMES_BESIDE, T)                                                 \
+  __GPUCC_EACH_FLOAT(__GPUCC_EXTREMES_BESIDE, T)
+
 #define __GPUCC_NARROW_TYPE(T, P, name)                                                            \
   __GPUCC_CONVERSIONS(T, P, name)                                                                  \
   __GPUCC_PAIRINGS(T, P, name)                                                                     \
@@ -187,6 +201,7 @@ typedef __GPUCC_NAME(__nv_bfloat162) __GPUCC_NAME(nv_bfloat162);
   __GPUCC_OPERATIONS(P, 2)                                                                         \
   __GPUCC_COMPARISONS(T, P)                                                                        \
   __GPUCC_NARROW_MATHS(T, P)                                                                       \
+  __GPUCC_NARROW_EXTREMES(T)                                                                       \
   __GPUCC_DEFINE(                                                                                  \
       P, __hcmadd, (P x, P y, P z),                                                                \
       __builtin_elementwise_fma((P){-x.y, x.y}, y.yx, __builtin_elementwise_fma(x.xx, y, z)))      \
