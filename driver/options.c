@@ -125,6 +125,7 @@ HANDLER(set_prefix) {
     report_error(NOWHERE, "--prefix takes the start of a C name, and not '%s'", value);
   }
   options->prefix = value;
+  PUSH_STRINGS(options->clang_flags, "-U__GPUCC_PREFIX__", format("-D__GPUCC_PREFIX__=%s", value));
 }
 
 HANDLER(add_header) {

@@ -6,6 +6,8 @@
 
 #include <gpucc/array_work.h>
 
+#include <stdbool.h>
+
 #include "array_packs.inc"
 
 #include "array_map.inc"
@@ -81,6 +83,7 @@
 
 /* ---- Their parts ---- */
 
+#define GPUCC_NO_OPTION __attribute__((__unused__)) unsigned gpucc_option
 #define GPUCC_PARAMETER(number, Type, name) , Type name
 #define GPUCC_ELEMENT(number, Type, name) , GPUCC_LANE(Type, &gpucc_inputs[number], gpucc_lane)
 #define GPUCC_BODY(name, Result, index, ...)                                                       \
@@ -89,16 +92,16 @@
 
 #define GPUCC_DEFINE_MAP(name, Result, ...)                                                        \
   GPUCC_CHECK_TYPES(name, Result, __VA_ARGS__);                                                    \
-  GPUCC_BODY(name, Result, , __VA_ARGS__);                                                         \
+  GPUCC_BODY(name, Result, gpucc_index, __VA_ARGS__);                                              \
   GPUCC_STEP void gpucc_compute_##name(gpucc_pack *gpucc_result, const gpucc_pack *gpucc_inputs,   \
-                                       int gpucc_count, unsigned) {                                \
+                                       int gpucc_count, GPUCC_NO_OPTION) {                         \
     GPUCC_UNROLLED(gpucc_lane, gpucc_count) {                                                      \
       GPUCC_SET_LANE(Result, gpucc_result, gpucc_lane,                                             \
                      gpucc_body_##name(0 GPUCC_EACH(GPUCC_ELEMENT, __VA_ARGS__)));                 \
     }                                                                                              \
   }                                                                                                \
   GPUCC_MAP_FRAME(name, Result, gpucc_compute_##name, __VA_ARGS__)                                 \
-  GPUCC_BODY(name, Result, , __VA_ARGS__)
+  GPUCC_BODY(name, Result, gpucc_index, __VA_ARGS__)
 
 #define GPUCC_DEFINE_REDUCTION(name, Result, State, identity, combine, finish, ...)                \
   GPUCC_CHECK_COMBINE(name, combine);                                                              \
@@ -111,7 +114,8 @@
   GPUCC_STEP State gpucc_combine_##name(State gpucc_first, State gpucc_second) {                   \
     return combine(gpucc_first, gpucc_second);                                                     \
   }                                                                                                \
-  GPUCC_STEP State gpucc_fold_##name(State gpucc_state, const gpucc_lanes *gpucc_all, unsigned) {  \
+  GPUCC_STEP State gpucc_fold_##name(State gpucc_state, const gpucc_lanes *gpucc_all,              \
+                                     GPUCC_NO_OPTION) {                                            \
     const gpucc_pack *gpucc_inputs = gpucc_inputs_of(gpucc_all);                                   \
     GPUCC_UNROLLED(gpucc_lane, gpucc_lane_count(gpucc_all)) {                                      \
       if (gpucc_is_used(gpucc_all, gpucc_lane)) {                                                  \
@@ -122,7 +126,7 @@
     }                                                                                              \
     return gpucc_state;                                                                            \
   }                                                                                                \
-  GPUCC_STEP uint64_t gpucc_finish_##name(State gpucc_state, unsigned) {                           \
+  GPUCC_STEP uint64_t gpucc_finish_##name(State gpucc_state, GPUCC_NO_OPTION) {                    \
     return GPUCC_TO_BITS(Result, finish(gpucc_state));                                             \
   }                                                                                                \
   GPUCC_STEP State gpucc_identity_##name(void) {                                                   \

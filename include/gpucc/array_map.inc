@@ -50,16 +50,25 @@
      GPUCC_EACH(GPUCC_MEMBER, __VA_ARGS__)                                                         \
    }))
 
+/* The host knows the enum below by the kernel's name, so --prefix must start both. */
+#ifdef __GPUCC_PREFIX__
+#define GPUCC_FOR_HOST(name) GPUCC_JOIN(__GPUCC_PREFIX__, name)
+#else
+#define GPUCC_FOR_HOST(name) name
+#endif
+#define GPUCC_JOIN(first, second) GPUCC_JOIN_AS_THEY_ARE(first, second)
+#define GPUCC_JOIN_AS_THEY_ARE(first, second) first##second
+
 /* As the type of the kernel's last parameter, this enum reaches the host through the generated
  * header. Its value is an option, by which one kernel can serve several operations. */
 #define GPUCC_SIGNATURE(name, Result, state_bytes, ...)                                            \
-  enum name##_signature {                                                                          \
-    name##_types = GPUCC_TYPE_OF(Result) GPUCC_EACH(GPUCC_TYPE_TERM, __VA_ARGS__),                 \
-    name##_state_bytes = state_bytes                                                               \
+  enum GPUCC_FOR_HOST(name##_signature) {                                                          \
+    GPUCC_FOR_HOST(name##_types) = GPUCC_TYPE_OF(Result) GPUCC_EACH(GPUCC_TYPE_TERM, __VA_ARGS__), \
+    GPUCC_FOR_HOST(name##_state_bytes) = state_bytes                                               \
   }
 
 #define GPUCC_PARAMETERS(name)                                                                     \
-  struct gpucc_array_work gpucc_work, enum name##_signature gpucc_option
+  struct gpucc_array_work gpucc_work, enum GPUCC_FOR_HOST(name##_signature) gpucc_option
 
 #define GPUCC_LOAD(number, Type, name)                                                             \
   gpucc_load_pack(&gpucc_work, &gpucc_at, number, sizeof(Type), GPUCC_LANES, gpucc_used),
