@@ -73,7 +73,10 @@ static gpucc_status prepare_floats(Maker *maker, gpucc_type type, Number start, 
 static gpucc_status prepare_integers(Maker *maker, gpucc_type type, Number step, int64_t steps) {
   gpucc_type step_type = step.real < 0 ? GPUCC_INT64 : GPUCC_UINT64;
   maker->launch = array_range_integer_launch;
-  TRY(number_to_bits(&maker->second, step, step_type, "step"));
+  if (number_to_bits(&maker->second, step, step_type, "step") != GPUCC_OK) {
+    return INVALID("'step' is %s, and for %s must be a whole number of up to 64 bits",
+                   number_text(step, GPUCC_DOUBLE).text, gpucc_type_name(type));
+  }
   Integer end =
       number_at(&maker->first, type).integer + steps * number_at(&maker->second, step_type).integer;
   uint64_t last = 0;

@@ -117,7 +117,8 @@ static void test_numbers(const gpucc_array *floats, const gpucc_array *bytes) {
   REFUSED(gpucc_array_fill(floats, NULL, NULL), "'value' is null");
   REFUSED(gpucc_array_range(bytes, GPUCC_NUMBER(245), GPUCC_NUMBER(1), NULL),
           "step' is 256, which uint8");
-  REFUSED(gpucc_array_range(bytes, GPUCC_NUMBER(0), GPUCC_NUMBER(1.5), NULL), "'step' is 1.5");
+  REFUSED(gpucc_array_range(bytes, GPUCC_NUMBER(0), GPUCC_NUMBER(1.5), NULL),
+          "'step' is 1.5, and for uint8 must be a whole number");
   REFUSED(gpucc_array_range(floats, GPUCC_NUMBER(0), GPUCC_NUMBER(1e38), NULL),
           "float cannot hold");
   REFUSED(gpucc_array_range(floats, GPUCC_NUMBER(0), GPUCC_NUMBER(INFINITY), NULL),
